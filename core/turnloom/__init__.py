@@ -1,0 +1,30 @@
+"""Turnloom's core: load a game, play it, write it down and replay it. It names no game."""
+
+from turnloom.agents import make_agent
+from turnloom.data import checksum, from_data, option, to_data
+from turnloom.errors import (
+    IllegalAction,
+    NotationError,
+    OptionError,
+    RecordError,
+    SetupError,
+    TurnloomError,
+    UsageError,
+)
+from turnloom.features import Advice, hint
+from turnloom.hooks import hookimpl
+from turnloom.logs import read_log
+from turnloom.match import Match, play
+from turnloom.protocols import Action, Agent, Deal, Game, Observation, Outcome, State, Step, Turn
+from turnloom.records import Forfeit, Record, Run, record
+from turnloom.registry import load
+from turnloom.replays import Replay, replay, resume, verify
+from turnloom.rng import choose_seed
+
+__all__ = [
+    "Action", "Advice", "Agent", "Deal", "Forfeit", "Game", "IllegalAction", "Match", "NotationError",
+    "Observation", "OptionError", "Outcome", "Record", "RecordError", "Replay", "Run", "SetupError",
+    "State", "Step", "Turn", "TurnloomError", "UsageError", "checksum", "choose_seed", "from_data",
+    "hint", "hookimpl", "load", "make_agent", "option", "play", "read_log", "record", "replay",
+    "resume", "to_data", "verify",
+]  # fmt: skip

@@ -1,0 +1,15 @@
+"""Structured logging. It follows the host's structlog configuration, or else writes to standard error."""
+
+import sys
+from typing import Any
+
+
+def log() -> Any:
+    import structlog  # slow to import, so only when there is something to say
+
+    if structlog.is_configured():
+        return structlog.get_logger("turnloom")
+    renderer = structlog.dev.ConsoleRenderer(colors=False, sort_keys=False)
+    return structlog.wrap_logger(
+        structlog.PrintLogger(sys.stderr), processors=[structlog.processors.add_log_level, renderer]
+    )

@@ -1,0 +1,113 @@
+"""What only some games offer. A plugin names each in `turnloom_features`; it is imported when used.
+
+| Name       | Value                                                       |
+|------------|-------------------------------------------------------------|
+| `quick`    | a `QuickReplay`, for verifying long logs                    |
+| `levels`   | a `Campaign` class, for `sim run GAME` without a bot        |
+| `hint`     | a function from a state to `Advice`                         |
+| `draw`     | a function from an observation to SVG text                  |
+| `commands` | a `typer.Typer`, whose commands appear under `sim GAME ...` |
+"""
+
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Any, Literal, NamedTuple, Protocol
+
+from attrs import frozen
+
+from turnloom.errors import UsageError
+from turnloom.protocols import Action, Data, Game, Outcome, State
+from turnloom.records import Record, Run
+from turnloom.registry import registry
+
+
+class Ending(NamedTuple):
+    deal: str
+    """The deal's digest."""
+    outcome: Outcome | None
+
+
+class QuickReplay(Protocol):
+    def __call__(self, game: Game, record: Record) -> Ending | None:
+        """The ending, if every move is legal and written as `str` writes it.
+
+        None leaves the record to the ordinary replay, which alone explains faults.
+        """
+
+
+@frozen
+class Sources:
+    """A designer's own files. With none of them, a campaign is the game's built-in levels."""
+
+    layout: str | None = None
+    setup: Path | None = None
+    pack: Path | None = None
+
+
+@frozen(kw_only=True)
+class LevelReport:
+    level: int
+    template: str
+    facts: Data
+    """Numbers that describe the board, by name."""
+    digest: str | None = None
+    likeness: str | None = None
+    """Equal for boards that a player would call the same."""
+    faults: tuple[str, ...] = ()
+    """Why the board is invalid. Empty when it is valid."""
+    moves: int = 0
+    """The certificate's length."""
+    win_rate: float | None = None
+    target: float | None = None
+    flags: tuple[str, ...] = ()
+    """Doubts that are no fault: `off-target`, `duplicate`."""
+    duplicate_of: int | None = None
+    certificate: str | None = None
+    """A won record, as its line in a log."""
+    detail: Any = None
+    """Whatever the campaign's `html` needs."""
+
+
+class Campaign(Protocol):
+    """A game's levels, which are chosen by its option `level`."""
+
+    def __init__(self, sources: Sources) -> None: ...
+
+    @property
+    def length(self) -> int:
+        """How many levels a run takes when it is not told."""
+
+    def setup(self, game: Game, seed: int) -> Data | None:
+        """The board to pin for the game's level, or None if the game deals it. Raises UsageError if there
+        is no such level."""
+
+    def validate(
+        self, game: Game, run: Run, playouts: int, *, certificate: bool, detail: bool
+    ) -> LevelReport:
+        """Make the game's level again and check it. The two switches ask for those parts of the report."""
+
+    def html(self, reports: Sequence[LevelReport], playouts: int, tolerance: float) -> str:
+        """A page that needs no other file, from detailed reports."""
+
+
+@frozen
+class Advice:
+    """`win` comes with the next `move`. `loss` comes with the `undos` that lead back to a win, if any do."""
+
+    verdict: Literal["win", "loss", "unknown"]
+    move: Action | None = None
+    undos: int | None = None
+
+
+def hint(state: State) -> Advice:
+    """Advice for the player to move. It draws on the secrets, so show it only once a hint is paid for."""
+    advice: Advice = require(state.game.name, "hint")(state)
+    return advice
+
+
+def require(game: str, name: str) -> Any:
+    """The named feature, or a UsageError."""
+    feature = registry().feature(game, name)
+    if feature is None:
+        raise UsageError(f"{game} has no {name} feature")
+    return feature

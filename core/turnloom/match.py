@@ -1,0 +1,42 @@
+"""The match loop: bots play a game to its end."""
+
+from collections.abc import Sequence
+
+from attrs import frozen
+
+from turnloom.errors import IllegalAction, UsageError, describe
+from turnloom.protocols import Agent, Outcome, State
+from turnloom.records import MAX_MOVES, Forfeit
+
+
+@frozen
+class Match:
+    """A game played out. After a forfeit, `state` is the position in which the bot failed."""
+
+    state: State
+    forfeit: Forfeit | None = None
+
+    @property
+    def outcome(self) -> Outcome:
+        outcome = self.forfeit.outcome(self.state.game.players) if self.forfeit else self.state.outcome
+        assert outcome
+        return outcome
+
+
+def play(state: State, agents: Sequence[Agent]) -> Match:
+    """Play from `state` with one bot per seat. A bot that raises or moves illegally forfeits."""
+    if len(agents) != state.game.players:
+        raise UsageError(f"{state.game.name} has {state.game.players} seat(s), not {len(agents)}")
+    while turn := state.turn:
+        if turn.number >= MAX_MOVES:
+            return Match(state, Forfeit(turn.player, f"move-limit: no end after {MAX_MOVES:,} moves"))
+        observation = state.observe(turn.player)
+        try:
+            action = agents[turn.player].act(observation)
+        except (Exception, SystemExit) as error:
+            return Match(state, Forfeit(turn.player, f"exception: {describe(error)}"))
+        try:
+            state = state.apply(action)
+        except IllegalAction as error:
+            return Match(state, Forfeit(turn.player, f"illegal-move: {error}"))
+    return Match(state)

@@ -1,0 +1,134 @@
+"""Playing a record again, and checking all that it claims."""
+
+from collections.abc import Sequence
+from typing import Any
+
+import orjson
+from attrs import frozen
+
+from turnloom.data import to_data
+from turnloom.errors import IllegalAction, NotationError, OptionError, RecordError, SetupError, UsageError
+from turnloom.features import QuickReplay
+from turnloom.protocols import Data, Game, Outcome, State
+from turnloom.records import Record, digest
+from turnloom.registry import load
+
+Source = Record | Data | str | bytes
+"""A record, its JSON data, or its line."""
+
+
+@frozen
+class Replay:
+    """How far a record got. `state` is the last one reached, and None if the game could not begin."""
+
+    record: Record | None
+    state: State | None
+    outcome: Outcome | None
+    error: RecordError | None
+
+    def to_data(self) -> Data:
+        error = self.error
+        return {
+            "setup": self.state and self.state.deal.setup,
+            "steps": self.state.history if self.state else [],
+            "outcome": self.outcome,
+            "error": error and {"move": error.move, "reason": error.reason, "detail": error.detail},
+        }
+
+
+def replay(source: Source) -> Replay:
+    """Play a record as far as it goes. A fault is reported in the result, not raised."""
+    record = state = outcome = None
+    try:
+        record = _read(source)
+        game = _game_of(record)
+        state = _start(game, record)
+        moves = []
+        for number, text in enumerate(record.moves, 1):
+            try:
+                action = game.parse(text)
+                state = state.apply(action)
+            except NotationError as error:
+                raise RecordError("bad-notation", str(error), number) from None
+            except IllegalAction as error:
+                raise RecordError(error.reason, str(error), number) from None
+            moves.append(str(action))
+            outcome = state.outcome
+        outcome = _ending(record, state)
+        _check_claims(record, game, state.deal.digest, moves, outcome)
+    except RecordError as error:
+        return Replay(record, state, outcome, error)
+    return Replay(record, state, outcome, None)
+
+
+def resume(source: Source) -> State:
+    """The state after a record's moves. Raises RecordError."""
+    result = replay(source)
+    if result.error:
+        raise result.error
+    assert result.state
+    return result.state
+
+
+def verify(source: Source, quick: QuickReplay | None = None) -> Record:
+    """The record, if all of it is true. Raises RecordError. `quick` is its game's feature of that name."""
+    record = _read(source)
+    if quick and not record.forfeit:
+        game = _game_of(record)
+        if ending := quick(game, record):
+            _check_claims(record, game, ending.deal, record.moves, ending.outcome)
+            return record
+    resume(record)
+    return record
+
+
+def _read(source: Source) -> Record:
+    if isinstance(source, Record):
+        return source
+    return Record.from_json(source) if isinstance(source, str | bytes) else Record.from_data(source)
+
+
+def _game_of(record: Record) -> Game:
+    try:
+        game = load(record.game, **record.options)
+    except UsageError as error:
+        raise RecordError(
+            "bad-options" if isinstance(error, OptionError) else "unknown-game", str(error)
+        ) from None
+    if record.rules not in (None, game.rules):
+        raise RecordError("unknown-rules", f"{game.name} has rules {game.rules} here, not {record.rules}")
+    return game
+
+
+def _start(game: Game, record: Record) -> State:
+    try:
+        return game.start(record.seed, record.setup)
+    except SetupError as error:
+        raise RecordError("bad-setup", str(error)) from None
+
+
+def _ending(record: Record, state: State) -> Outcome | None:
+    if not record.forfeit:
+        return state.outcome
+    if not state.turn or state.turn.player != record.forfeit.player:
+        raise RecordError("wrong-forfeit", f"player {record.forfeit.player} forfeits, but is not to move")
+    return record.forfeit.outcome(state.game.players)
+
+
+def _check_claims(
+    record: Record, game: Game, deal: str, moves: Sequence[str], outcome: Outcome | None
+) -> None:
+    if record.outcome and not (outcome and record.outcome.agrees_with(outcome)):
+        truth = (
+            f"the outcome is {orjson.dumps(to_data(outcome)).decode()}" if outcome else "the game is not over"
+        )
+        raise RecordError("wrong-outcome", f"the claimed outcome is untrue: {truth}")
+    if record.agents is not None and len(record.agents) != game.players:
+        raise RecordError("wrong-agents", f"{len(record.agents)} agents are named for {game.players} seat(s)")
+    if record.digest is not None:
+        # Only the options that the record names count, so a game can gain options later.
+        options: dict[str, Any] = {key: getattr(game.options, key) for key in record.options}
+        if record.digest.strip().lower() != digest(game, options, record.seed, deal, moves):
+            raise RecordError("wrong-digest", "the options, seed, deal or moves are not those of the digest")
+    if record.run and record.run.game_seed != record.seed:
+        raise RecordError("wrong-run", "the seed does not follow from the run's seed and the game's index")

@@ -1,0 +1,68 @@
+"""Random numbers that are the same on every machine and in every release, as levels and logs must be.
+
+The generator is Chris Doty-Humphrey's sfc32, in masked 32-bit arithmetic. Its state is a buffer of four
+words, so it runs inside portable functions.
+"""
+
+import hashlib
+import secrets
+import struct
+from array import array
+
+from turnloom.errors import UsageError, quote
+from turnloom.portable import Buffer, portable
+
+MAX_SEED = 2**53 - 1  # the largest integer that every JSON reader keeps exactly
+_WORD = 0xFFFFFFFF
+
+
+def choose_seed(seed: int | None) -> int:
+    """The seed, checked; or a new one from the operating system when there is none."""
+    if seed is None:
+        return secrets.randbelow(MAX_SEED + 1)
+    if type(seed) is not int or not 0 <= seed <= MAX_SEED:
+        raise UsageError(f"seed must be a whole number from 0 to 2^53 - 1, not {quote(seed)}")
+    return seed
+
+
+def derive_seed(*labels: int | str) -> int:
+    """A seed from which neither the labels nor any sibling seed can be worked out."""
+    return int.from_bytes(_hash(labels)[:8], "big") & MAX_SEED
+
+
+def stream(*labels: int | str) -> Buffer:
+    """A generator's state. Different labels give independent streams."""
+    return array("q", struct.unpack(">4I", _hash(labels)[:16]))
+
+
+def _hash(labels: tuple[int | str, ...]) -> bytes:
+    return hashlib.sha256("/".join(map(str, labels)).encode()).digest()
+
+
+@portable
+def next_word(rng: Buffer) -> int:
+    """The next 32 bits."""
+    b, c, counter = rng[1], rng[2], rng[3]
+    word = (rng[0] + b + counter) & _WORD
+    rng[0] = b ^ (b >> 9)
+    rng[1] = (c + (c << 3)) & _WORD
+    rng[2] = ((c << 21 | c >> 11) + word) & _WORD
+    rng[3] = (counter + 1) & _WORD
+    return word
+
+
+@portable
+def below(rng: Buffer, bound: int) -> int:
+    """Exactly uniform over `range(bound)`, for a bound up to 2^31, by Lemire's method."""
+    while True:
+        product = next_word(rng) * bound
+        low = product & _WORD
+        if low >= bound or low >= (_WORD + 1) % bound:
+            return product >> 32
+
+
+@portable
+def shuffle(rng: Buffer, items: Buffer) -> None:
+    for last in range(len(items) - 1, 0, -1):
+        other = below(rng, last + 1)
+        items[last], items[other] = items[other], items[last]
