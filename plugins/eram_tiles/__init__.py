@@ -1,0 +1,8 @@
+"""ERAM Tiles: one player clears a board of stacked tiles through a tray of four slots."""
+
+from eram_tiles.game import Eram
+from eram_tiles.notation import Move
+from eram_tiles.observation import Observation, Tile
+from eram_tiles.state import State
+
+__all__ = ["Eram", "Move", "Observation", "State", "Tile"]

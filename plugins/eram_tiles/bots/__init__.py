@@ -1,0 +1,1 @@
+"""ERAM's bots. Each sees only its observation."""

@@ -1,0 +1,60 @@
+"""The bot that measures difficulty: a casual player, who never plans and uses no tools."""
+
+from random import Random
+
+from eram_tiles.notation import Move, unpacked
+from eram_tiles.observation import Observation
+from eram_tiles.rules import (
+    DOWN,
+    FLIP,
+    FREE,
+    FREE_COUNT,
+    MATCH,
+    MAX_TILES,
+    TAKE,
+    TRAY,
+    has_room,
+    pack,
+)
+from turnloom.portable import Buffer, Ints, portable
+from turnloom.rng import below, stream
+
+
+class Greedy:
+    """Flips what it can, else takes a held tile's twin, else matches at random, else takes at random."""
+
+    def __init__(self, rng: Random) -> None:
+        self._rng = stream(rng.getrandbits(64))
+        self._scratch = [0] * MAX_TILES
+
+    def act(self, observation: Observation) -> Move:
+        return unpacked(greedy_move(observation.table, observation.known, self._rng, self._scratch))
+
+
+@portable
+def greedy_move(table: Ints, faces: Ints, rng: Buffer, scratch: Buffer) -> int:
+    """The packed move. It reads only the faces of tiles that are free and face up."""
+    free, tray = table[FREE_COUNT], table[TRAY]
+    once = twice = 0
+    for index in range(free):
+        tile = table[FREE - index]
+        if table[tile] & DOWN:
+            return pack(FLIP, tile, tile)
+        bit = 1 << faces[tile]
+        twice |= once & bit
+        once |= bit
+    twins = once & (1 << (tray & 0xFF) | 1 << (tray >> 8 & 0xFF) | 1 << (tray >> 16))
+    matching = not twins and twice != 0 and has_room(tray)
+    wanted = twins if twins else twice if matching else once
+    count = 0
+    for index in range(free):
+        scratch[count] = tile = table[FREE - index]
+        count += wanted >> faces[tile] & 1
+    if not matching:
+        tile = scratch[below(rng, count)]
+        return pack(TAKE, tile, tile)
+    while True:  # drawing until two agree makes every pair equally likely
+        one, other = below(rng, count), below(rng, count - 1)
+        first, second = scratch[one], scratch[other + (other >= one)]
+        if faces[first] == faces[second]:
+            return pack(MATCH, min(first, second), max(first, second))

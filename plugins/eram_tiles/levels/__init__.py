@@ -1,0 +1,1 @@
+"""The levels: their shapes, their difficulty curve, and how they are checked."""

@@ -1,0 +1,60 @@
+"""Moves, and how they are written."""
+
+import re
+from functools import lru_cache
+
+from attrs import field, frozen
+
+from eram_tiles import rules
+from turnloom import NotationError
+from turnloom.errors import quote
+
+_BOARD_VERBS = ("flip", "take", "match")  # in the order of their numbers in `rules`
+_TILES_NAMED = {"flip": 1, "take": 1, "match": 2, "undo": 0, "hint": 0, "shuffle": 0}
+_NOTATION = re.compile(r"\s*([a-z]+)(?:\s+([0-9]{1,18})(?:[\s,]+([0-9]{1,18}))?)?\s*")
+_FORMS = "flip N, take N, match N M, undo, hint or shuffle"
+
+
+@frozen(repr=False)
+class Move:
+    """A verb and the tiles that it names, such as `Move("match", (3, 7))` or `Move("undo")`."""
+
+    verb: str
+    tiles: tuple[int, ...] = field(default=(), converter=lambda tiles: tuple(sorted(tiles)))
+    _text: str = field(init=False, eq=False)
+    code: tuple[int, int, int] | None = field(init=False, eq=False)
+    """A board move's verb and two tiles, as `rules` takes them. None for a tool."""
+
+    def __attrs_post_init__(self) -> None:
+        text = " ".join(map(str, (self.verb, *self.tiles)))
+        if _TILES_NAMED.get(self.verb) != len(self.tiles) or any(
+            type(each) is not int for each in self.tiles
+        ):
+            raise NotationError(f"{quote(text)} is not a move: write {_FORMS}")
+        code = (_BOARD_VERBS.index(self.verb), self.tiles[0], self.tiles[-1]) if self.tiles else None
+        object.__setattr__(self, "_text", text)
+        object.__setattr__(self, "code", code)
+
+    def __str__(self) -> str:
+        return self._text
+
+    def __repr__(self) -> str:
+        return f"<Move {self}>"
+
+
+UNDO, HINT, SHUFFLE = Move("undo"), Move("hint"), Move("shuffle")
+
+
+@lru_cache(maxsize=2**15)
+def parse(text: str) -> Move:
+    found = _NOTATION.fullmatch(text.lower())
+    if not found:
+        raise NotationError(f"{quote(text)} is not a move: write {_FORMS}")
+    verb, *tiles = found.groups()
+    return Move(verb, tuple(int(tile) for tile in tiles if tile))
+
+
+@lru_cache(maxsize=2**15)
+def unpacked(packed: int) -> Move:
+    verb, first, second = rules.unpack(packed)
+    return Move(_BOARD_VERBS[verb], (first, second) if verb == rules.MATCH else (first,))

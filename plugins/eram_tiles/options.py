@@ -1,0 +1,25 @@
+"""ERAM's options. They are public: bots see them."""
+
+from typing import Literal
+
+from attrs import frozen
+
+from turnloom import option
+
+MAX_LEVEL = 10**9
+_TOOLS = range(10**6 + 1)
+
+
+@frozen
+class Options:
+    level: int = option(1, "which board", within=range(1, MAX_LEVEL + 1))
+    deal: Literal["level", "seed"] = option("level", "the level's public board, or a fresh one from the seed")
+    blocking: Literal["strict", "classic"] = option("strict", "whether neighbours above and below block too")
+    tray: Literal["singles", "pairs"] = option("singles", "whether a lone tile may wait in the tray")
+    undos: int = option(0, "tools in hand", within=_TOOLS)
+    hints: int = option(0, "tools in hand", within=_TOOLS)
+    shuffles: int = option(0, "tools in hand", within=_TOOLS)
+
+    @property
+    def pairs_only(self) -> bool:
+        return self.tray == "pairs"

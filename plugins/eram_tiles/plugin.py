@@ -1,0 +1,26 @@
+"""What ERAM offers through Turnloom's hooks."""
+
+from eram_tiles.game import Eram
+from turnloom import Game, hookimpl
+
+
+@hookimpl
+def turnloom_games() -> list[type[Game]]:
+    return [Eram]
+
+
+@hookimpl
+def turnloom_bots(game: str) -> dict[str, str] | None:
+    return {"greedy": "eram_tiles.bots.greedy:Greedy"} if game == Eram.name else None
+
+
+@hookimpl
+def turnloom_features(game: str) -> dict[str, str] | None:
+    if game != Eram.name:
+        return None
+    return {
+        "quick": "eram_tiles.quick:quick_replay",
+        "levels": "eram_tiles.levels.campaign:Campaign",
+        "draw": "eram_tiles.render:draw",
+        "commands": "eram_tiles.commands:app",
+    }
