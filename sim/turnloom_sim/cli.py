@@ -1,0 +1,69 @@
+"""The entry point: the commands, the plugins' commands, and what becomes of an error."""
+
+import os
+import sys
+from importlib.metadata import version
+from typing import Annotated, Any
+
+import typer
+from typer.core import TyperGroup
+
+from turnloom import TurnloomError, UsageError
+from turnloom.events import log
+from turnloom.registry import registry
+from turnloom_sim.commands import games, replay, run, verify
+
+
+class _WithPlugins(TyperGroup):
+    """Adds `sim GAME ...` for each game that has commands. They are imported only if asked for."""
+
+    def list_commands(self, ctx: Any) -> list[str]:
+        offering = [game for game in registry().games() if "commands" in registry().features(game)]
+        return [*super().list_commands(ctx), *offering]
+
+    def get_command(self, ctx: Any, cmd_name: str) -> Any:
+        if cmd_name in self.commands or cmd_name not in self.list_commands(ctx):
+            return super().get_command(ctx, cmd_name)
+        try:
+            group = typer.main.get_group(registry().feature(cmd_name, "commands"))
+        except UsageError as error:
+            log().warning(str(error))
+            return None
+        group.name = cmd_name
+        return group
+
+
+app = typer.Typer(
+    cls=_WithPlugins, no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False
+)
+for command in (games.games, run.run, verify.verify, replay.replay):
+    app.command()(command)
+
+
+def _print_version(asked: bool) -> None:
+    if asked:
+        print(f"turnloom {version('turnloom')}")
+        raise typer.Exit
+
+
+@app.callback()
+def _options(
+    _: Annotated[bool, typer.Option("--version", callback=_print_version, help="Print the version.")] = False,
+) -> None:
+    """Play, validate and verify turn-based games. Exit status: 0 all held, 1 a check failed, 2 wrong usage."""
+
+
+def main() -> None:
+    try:
+        try:
+            app(prog_name="sim")
+        finally:
+            sys.stdout.flush()
+    except BrokenPipeError:
+        os._exit(1)  # the reader has left, and an orderly exit would try to write again
+    except (TurnloomError, OSError) as error:
+        if isinstance(error, OSError) and error.strerror:
+            print(f"sim: {error.filename or 'cannot write'}: {error.strerror}", file=sys.stderr)
+        else:
+            print(f"sim: {error}", file=sys.stderr)
+        sys.exit(2 if isinstance(error, UsageError | OSError) else 1)

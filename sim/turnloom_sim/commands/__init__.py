@@ -1,0 +1,1 @@
+"""One module to a command: its options, and what it prints."""

@@ -1,0 +1,90 @@
+"""Writing a log so that a stop at any moment leaves whole lines, and a later run can go on from them."""
+
+import gzip
+import shutil
+import time
+from collections.abc import Iterator
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from typing import BinaryIO, Self
+
+from turnloom import Record, RecordError, UsageError
+from turnloom.logs import Line, is_gzipped, read_lines
+
+_FLUSH_SECONDS = 0.25
+_FLUSH_LINES = 1000
+
+
+class LogWriter:
+    """Appends lines in batches. Each batch of a `.gz` log is a gzip member of its own."""
+
+    def __init__(self, path: Path, mode: str) -> None:
+        self.path = path
+        self._file: BinaryIO = path.open(f"{mode}b")  # type: ignore[assignment]
+        self._waiting: list[str] = []
+        self._due = 0.0
+
+    def write(self, line: str) -> None:
+        self._waiting.append(line)
+        if len(self._waiting) >= _FLUSH_LINES or time.monotonic() > self._due:
+            self._flush()
+
+    def _flush(self) -> None:
+        lines, self._waiting, self._due = self._waiting, [], time.monotonic() + _FLUSH_SECONDS
+        if lines:
+            data = "\n".join([*lines, ""]).encode()
+            self._file.write(gzip.compress(data, compresslevel=3, mtime=0) if is_gzipped(self.path) else data)
+            self._file.flush()
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        with self._file:
+            self._flush()
+
+
+def create(path: Path, force: bool) -> LogWriter:
+    try:
+        return LogWriter(path, "w" if force else "x")
+    except FileExistsError:
+        raise UsageError(f"{path} exists: continue it with --resume, or replace it with --force") from None
+
+
+def reopen(path: Path) -> LogWriter:
+    """Go on after the last whole line. Call it only once `written` has shown the log to be this run's."""
+    if path.exists() and not all(line.whole for line in read_lines(path)):
+        with TemporaryDirectory(dir=path.resolve().parent) as folder:
+            with LogWriter(Path(folder, path.name), "x") as mended:
+                for line in written(path):
+                    mended.write(line.text)
+            shutil.copymode(path, mended.path)
+            mended.path.replace(path.resolve())
+    return LogWriter(path, "a")
+
+
+def written(path: Path) -> Iterator[Line]:
+    """The whole lines of a log that may not exist yet."""
+    start = '{"format":'
+    for line in read_lines(path) if path.exists() else ():
+        if line.whole:
+            yield line
+        elif not start.startswith(line.text[: len(start)]):
+            raise cannot_resume(path, line, "it is not the start of a record")
+
+
+def run_seed(path: Path) -> int | None:
+    """The seed of the run that began this log."""
+    for line in written(path):
+        try:
+            run = Record.from_json(line.text).run
+        except RecordError as error:
+            raise cannot_resume(path, line, str(error)) from None
+        if not run:
+            raise cannot_resume(path, line, "no run wrote it")
+        return run.seed
+    return None
+
+
+def cannot_resume(path: Path, line: Line, why: str) -> UsageError:
+    return UsageError(f"cannot resume {path}: line {line.number}: {why}")

@@ -1,0 +1,139 @@
+"""Bots play a schedule's games."""
+
+import sys
+from collections import Counter
+from collections.abc import Iterator
+from contextlib import redirect_stdout
+from functools import cache
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from attrs import define, field, frozen
+
+import turnloom
+from turnloom import Forfeit, Game, Match, Outcome, RecordError, Run, State
+from turnloom.agents import agent_factory
+from turnloom.features import Sources
+from turnloom.records import options_of
+from turnloom_sim.log_writer import cannot_resume, written
+from turnloom_sim.schedule import Schedule, Slot
+from turnloom_sim.statistics import Mean
+from turnloom_sim.verifying import is_long, quick_replay
+
+_factory = cache(agent_factory)
+_FORFEITS_KEPT = 10
+
+
+class Played(NamedTuple):
+    moves: int
+    outcome: Outcome
+    forfeit: Forfeit | None
+    line: str | None = None
+
+
+@frozen
+class Table:
+    """One bot to a seat. Calling it plays one game."""
+
+    schedule: Schedule
+    bots: tuple[str, ...]
+    logged: bool
+
+    def __attrs_post_init__(self) -> None:
+        with redirect_stdout(sys.stderr):
+            for bot in self.bots:
+                _factory(self.schedule.game, bot)
+
+    def __call__(self, slot: Slot) -> Played:
+        game, run = self.schedule.game_at(slot)
+        state = game.start(run.game_seed, self._setup(game, run))
+        with redirect_stdout(sys.stderr):  # a bot's prints must not mix with the results
+            match = self._play(state, run)
+        if not self.logged:
+            moves = match.state.turn.number if match.state.turn else len(match.state.history)
+            return Played(moves, match.outcome, match.forfeit)
+        record = turnloom.record(match.state, agents=self.bots, forfeit=match.forfeit, run=run)
+        return Played(len(record.moves), match.outcome, match.forfeit, record.to_json())
+
+    def _setup(self, game: Game, run: Run) -> Any:
+        return (
+            None if self.schedule.sources == Sources() else self.schedule.campaign.setup(game, run.game_seed)
+        )
+
+    def _play(self, state: State, run: Run) -> Match:
+        agents = []
+        for seat, bot in enumerate(self.bots):
+            try:
+                agents.append(_factory(self.schedule.game, bot)(state.game, seat, run.agent_seed(seat)))
+            except (Exception, SystemExit) as error:
+                agents.append(_Broken(error))
+        return turnloom.play(state, agents)
+
+    def already_played(self, log: Path) -> Iterator[Played]:
+        """The games in a log, each checked to be true and to be the one that this run would have played."""
+        slots = self.schedule.slots()
+        quick = quick_replay(self.schedule.game) if is_long([log]) else None
+        for line in written(log):
+            try:
+                record = turnloom.verify(line.text, quick)
+            except RecordError as error:
+                raise cannot_resume(log, line, str(error)) from None
+            slot = next(slots, None)
+            if slot is None:
+                raise cannot_resume(log, line, "this run has fewer games")
+            game, run = self.schedule.game_at(slot)
+            ours = {"game": game.name, "options": options_of(game), "agents": self.bots, "run": run}
+            for key, value in (ours | {"setup": self._setup(game, run)}).items():
+                if getattr(record, key) != value:
+                    raise cannot_resume(log, line, f"its `{key}` is not this run's")
+            claim = record.outcome
+            if not claim or claim.winners is None or not (claim.scores and claim.payoffs and claim.reason):
+                raise cannot_resume(log, line, "it has no outcome")
+            outcome = Outcome(claim.winners, claim.scores, claim.payoffs, claim.reason)
+            yield Played(len(record.moves), outcome, record.forfeit)
+
+
+@frozen
+class _Broken:
+    """Stands in for a bot that could not be made, and forfeits when its turn comes."""
+
+    error: BaseException
+
+    def act(self, observation: object) -> turnloom.Action:
+        raise self.error
+
+
+@define
+class Seat:
+    bot: str
+    wins: Mean = field(factory=Mean)
+    score: Mean = field(factory=Mean)
+    payoff: Mean = field(factory=Mean)
+
+
+@define
+class Tally:
+    seats: list[Seat]
+    games: int = 0
+    moves: int = 0
+    longest: int = 0
+    failed: int = 0
+    reasons: Counter[str] = field(factory=Counter)
+    forfeits: dict[int, Forfeit] = field(factory=dict)
+    """The first few, by the game's index."""
+
+    def add(self, played: Played) -> None:
+        outcome = played.outcome
+        if played.forfeit:
+            self.failed += 1
+            if len(self.forfeits) < _FORFEITS_KEPT:
+                self.forfeits[self.games] = played.forfeit
+        self.games += 1
+        self.moves += played.moves
+        self.longest = max(self.longest, played.moves)
+        self.reasons[outcome.reason] += 1
+        for number, seat in enumerate(self.seats):
+            seat.wins.add(number in outcome.winners)
+            seat.payoff.add(outcome.payoffs[number])
+            if not played.forfeit:  # a forfeit has no tally of the game's own
+                seat.score.add(outcome.scores[number])

@@ -1,0 +1,101 @@
+"""What a run ends in, for a person to read."""
+
+from turnloom.features import LevelReport
+from turnloom.kit.intervals import wilson
+from turnloom_sim.output import count, printable, show, table
+from turnloom_sim.playing import Tally
+from turnloom_sim.schedule import Schedule
+from turnloom_sim.validating import TOLERANCE, Summary
+
+_BAR = 14
+
+
+def show_play(schedule: Schedule, tally: Tally, seconds: float) -> None:
+    seats = table("Seat", "Bot", "Wins", "95% interval", "Mean score", "Mean payoff", right="Wins")
+    for number, seat in enumerate(tally.seats):
+        low, high = wilson(seat.wins.value or 0, tally.games)
+        cells = (f"{seat.wins:.1%}", f"{low:.1%} to {high:.1%}", f"{seat.score:.3f}", f"{seat.payoff:.3f}")
+        seats.add_row(str(number), printable(seat.bot), *cells)
+    _show_heading(schedule, seconds)
+    show(
+        seats,
+        "",
+        f"{count(tally.games, 'game')}, {count(tally.moves, 'move')}, the longest {tally.longest:,}.",
+        "Endings: "
+        + ", ".join(f"{reason} {number:,}" for reason, number in tally.reasons.most_common())
+        + ".",
+    )
+    if tally.failed:
+        lines = [
+            f"  game {index}, seat {each.player}: {each.cause}" for index, each in tally.forfeits.items()
+        ]
+        show(
+            f"{count(tally.failed, 'game')} forfeited:",
+            *lines,
+            *_more(tally.failed - len(lines)),
+            style="red",
+        )
+
+
+def show_validation(schedule: Schedule, summary: Summary, playouts: int, seconds: float) -> None:
+    facts = list(dict.fromkeys(name for block in summary.blocks for name in block.facts))
+    names = [name.replace("_", " ").capitalize() for name in facts]
+    blocks = table("Levels", "Valid", *names, "Target", "Win rate", "", "Flags", right="Valid")
+    for block in summary.blocks:
+        blocks.add_row(
+            f"{block.first}-{block.last}" if block.levels > 1 else str(block.first),
+            f"{block.levels - block.failed:,}/{block.levels:,}",
+            *[f"{block.facts[name]:.0f}" for name in facts],
+            f"{block.target:.0%}",
+            f"{block.win_rate:.0%}",
+            ""
+            if block.win_rate.value is None
+            else ("#" * round(block.win_rate.value * _BAR)).ljust(_BAR, "."),
+            f"{block.flagged or '':}",
+            style="red" if block.failed else None,
+        )
+    _show_heading(schedule, seconds)
+    show(blocks, "")
+    if summary.failed:
+        lines = [f"  level {each.level}: {'; '.join(each.faults)}" for each in summary.invalid]
+        heading = f"{summary.failed:,} of {count(summary.games, 'board')} invalid:"
+        show(heading, *lines, *_more(summary.failed - len(lines)), style="red")
+    else:
+        boards = "The board is" if summary.games == 1 else f"All {summary.games:,} boards are"
+        show(
+            f"{boards} valid and cleared by a certificate ({count(len(summary.templates), 'template')}).",
+            style="green",
+        )
+    if playouts:
+        show(f"Win rate: {count(playouts, 'playout')} a level by a casual bot without tools.")
+    if summary.flags:
+        lines = [f"  level {each.level} ({each.template}): {_doubts(each)}" for each in summary.doubtful]
+        heading = "Flags: " + ", ".join(f"{number:,} {flag}" for flag, number in summary.flags.items())
+        show(
+            heading,
+            *lines,
+            *_more(sum(block.flagged for block in summary.blocks) - len(lines)),
+            style="yellow",
+        )
+    else:
+        aimed = playouts and any(block.target.count for block in summary.blocks)
+        show(
+            f"No duplicates{f', and no level more than {TOLERANCE * 100:.0f} points off its target' if aimed else ''}."
+        )
+
+
+def _show_heading(schedule: Schedule, seconds: float) -> None:
+    levels = f", level{'s' * (len(schedule.levels) > 1)} {schedule.levels}" if schedule.levels else ""
+    options = "".join(f", {key}={value}" for key, value in schedule.options.items())
+    show(f"{schedule.game}{levels}{options}, seed {schedule.seed} ({seconds:.1f} s)", "", style="bold")
+
+
+def _doubts(report: LevelReport) -> str:
+    doubts = [f"the same board as level {report.duplicate_of}"] if report.duplicate_of else []
+    if "off-target" in report.flags:
+        doubts.append(f"wins {report.win_rate:.0%}, target {report.target:.0%}")
+    return "; ".join(doubts)
+
+
+def _more(number: int) -> list[str]:
+    return [f"  and {number:,} more"] if number > 0 else []
