@@ -69,7 +69,7 @@ def _find(game: str, name: str) -> Callable[..., Agent]:
         cls: Callable[..., Agent] = pkgutil.resolve_name(f"{module}:{attribute}")
     except (Exception, SystemExit) as error:
         raise UsageError(f"cannot load the bot {quote(name)}: {describe(error)}") from error
-    if not inspect.isclass(cls) or not callable(getattr(cls, "act", None)):
+    if not (isinstance(cls, type) and callable(getattr(cls, "act", None))):
         raise UsageError(f"the bot {quote(name)} is not a class with an act(observation) method")
     return cls
 

@@ -92,6 +92,10 @@ def _explain(error: Exception, place: str, key: str) -> str:
     return f"{prefix}{error}"
 
 
+def _is(generic: object) -> Callable[[Any], bool]:
+    return lambda cls: get_origin(cls) is generic
+
+
 def _only(expected: str, *types: type, then: Callable[[Any, Any], Any] | None = None) -> Callable[..., Any]:
     def structure(value: object, cls: object) -> Any:
         if type(value) not in types:
@@ -126,7 +130,7 @@ _converter.register_structure_hook(int, _only("a whole number", int))
 _converter.register_structure_hook(float, _only("a number", int, float))
 _converter.register_structure_hook(bool, _only("true or false", bool))
 _converter.register_structure_hook(str, _only("text", str))
-_converter.register_structure_hook_func(lambda cls: get_origin(cls) is Literal, _word)
-_converter.register_structure_hook_func(lambda cls: get_origin(cls) is Mapping, _only("an object", dict))
-_converter.register_structure_hook_factory(lambda cls: get_origin(cls) is tuple, _list_of)
+_converter.register_structure_hook_func(_is(Literal), _word)
+_converter.register_structure_hook_func(_is(Mapping), _only("an object", dict))
+_converter.register_structure_hook_factory(_is(tuple), _list_of)
 _converter.register_structure_hook_factory(attrs.has, _object_of)

@@ -54,6 +54,11 @@ def quote(value: object) -> str:
     return text if len(text) <= 60 else f"{text[:57]}..."
 
 
+def printable(text: str) -> str:
+    """The text with its control characters spelt out, so that it cannot drive a terminal."""
+    return text if text.isprintable() else "".join(c if c.isprintable() else repr(c)[1:-1] for c in text)
+
+
 def unknown(kind: str, name: object, known: Iterable[str]) -> str:
     """The sentence for a wrong name, with the right ones."""
     choices = ", ".join(known)

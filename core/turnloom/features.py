@@ -43,6 +43,14 @@ class Sources:
     setup: Path | None = None
     pack: Path | None = None
 
+    def __attrs_post_init__(self) -> None:
+        if len(self.given) > 1:
+            raise UsageError("give only one of --layout, --setup and --pack")
+
+    @property
+    def given(self) -> list[str]:
+        return [str(source) for source in (self.layout, self.setup, self.pack) if source is not None]
+
 
 @frozen(kw_only=True)
 class LevelReport:
@@ -67,9 +75,14 @@ class LevelReport:
     detail: Any = None
     """Whatever the campaign's `html` needs."""
 
+    def to_data(self) -> Data:
+        names = ("digest", "win_rate", "target", "flags", "duplicate_of", "faults")
+        known = {"level": self.level, "ok": not self.faults, "template": self.template, **self.facts}
+        return known | {name: getattr(self, name) for name in names}
+
 
 class Campaign(Protocol):
-    """A game's levels, which are chosen by its option `level`."""
+    """A game's levels, which are chosen by its option `level`. Picklable, so that workers read no files."""
 
     def __init__(self, sources: Sources) -> None: ...
 
@@ -86,7 +99,7 @@ class Campaign(Protocol):
     ) -> LevelReport:
         """Make the game's level again and check it. The two switches ask for those parts of the report."""
 
-    def html(self, reports: Sequence[LevelReport], playouts: int, tolerance: float) -> str:
+    def html(self, title: str, reports: Sequence[LevelReport], playouts: int, tolerance: float) -> str:
         """A page that needs no other file, from detailed reports."""
 
 
@@ -97,6 +110,14 @@ class Advice:
     verdict: Literal["win", "loss", "unknown"]
     move: Action | None = None
     undos: int | None = None
+
+    def __str__(self) -> str:
+        if self.verdict == "win":
+            return "The game is won." if self.move is None else f"Play {self.move}."
+        if self.verdict == "unknown":
+            return "It is too hard to tell whether this can be won."
+        back = f" {self.undos} undo{'s' * (self.undos != 1)} would lead back to one." if self.undos else ""
+        return f"There is no win from here.{back}"
 
 
 def hint(state: State) -> Advice:

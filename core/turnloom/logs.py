@@ -1,8 +1,9 @@
 """Reading log files: JSON Lines in UTF-8, gzipped if the name ends in `.gz`."""
 
 import gzip
+import math
 import zlib
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from pathlib import Path
 from typing import NamedTuple
 
@@ -20,6 +21,16 @@ class Line(NamedTuple):
 
 def is_gzipped(path: Path) -> bool:
     return path.suffix.lower() == ".gz"
+
+
+def megabytes(logs: Iterable[Path]) -> float:
+    """Roughly how much there is to read. A pipe may hold any amount."""
+    sizes = [
+        log.stat().st_size * (5 if is_gzipped(log) else 1) if log.is_file() else math.inf
+        for log in logs
+        if log.exists()
+    ]
+    return sum(sizes) / 1e6
 
 
 def read_lines(path: Path) -> Iterator[Line]:

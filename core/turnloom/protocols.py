@@ -1,4 +1,4 @@
-"""What every game provides. A move travels one road: text -> Action -> State.apply -> Observation -> Agent."""
+"""What every game provides. A move takes one road: text -> Action -> State.apply -> Observation -> Agent."""
 
 from collections.abc import Hashable, Mapping, Sequence
 from random import Random

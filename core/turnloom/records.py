@@ -154,7 +154,7 @@ def write_down(
         agents=None if agents is None else tuple(agents),
         moves=tuple(moves),
         forfeit=forfeit,
-        outcome=outcome and Claim(outcome.winners, outcome.scores, outcome.payoffs, outcome.reason),
+        outcome=Claim(outcome.winners, outcome.scores, outcome.payoffs, outcome.reason) if outcome else None,
         run=run,
         digest=digest(game, options, deal.seed, deal.digest, moves),
     )

@@ -9,6 +9,7 @@ import typer
 from typer.core import TyperGroup
 
 from turnloom import TurnloomError, UsageError
+from turnloom.errors import printable
 from turnloom.events import log
 from turnloom.registry import registry
 from turnloom_sim.commands import games, replay, run, verify
@@ -50,7 +51,7 @@ def _print_version(asked: bool) -> None:
 def _options(
     _: Annotated[bool, typer.Option("--version", callback=_print_version, help="Print the version.")] = False,
 ) -> None:
-    """Play, validate and verify turn-based games. Exit status: 0 all held, 1 a check failed, 2 wrong usage."""
+    """Play, validate and verify turn-based games. Exit 0: all held, 1: a check failed, 2: wrong usage."""
 
 
 def main() -> None:
@@ -65,5 +66,5 @@ def main() -> None:
         if isinstance(error, OSError) and error.strerror:
             print(f"sim: {error.filename or 'cannot write'}: {error.strerror}", file=sys.stderr)
         else:
-            print(f"sim: {error}", file=sys.stderr)
+            print(printable(f"sim: {error}"), file=sys.stderr)
         sys.exit(2 if isinstance(error, UsageError | OSError) else 1)

@@ -44,6 +44,31 @@ class LogWriter:
             self._flush()
 
 
+class Retracer:
+    """Resumes a run that starts over: it checks each line against the log, and appends once past its end."""
+
+    def __init__(self, path: Path) -> None:
+        self._path, self._old = path, written(path)
+        self._writer: LogWriter | None = None
+
+    def write(self, line: str) -> None:
+        if old := next(self._old, None):
+            if old.text != line:
+                raise cannot_resume(self._path, old, "it is not the line that this run writes there")
+        else:
+            self._writer = self._writer or reopen(self._path)
+            self._writer.write(line)
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, failure: object, *_: object) -> None:
+        if not failure and (old := next(self._old, None)):
+            raise cannot_resume(self._path, old, "this run has fewer levels")
+        if self._writer or not failure:
+            (self._writer or reopen(self._path)).__exit__()
+
+
 def create(path: Path, force: bool) -> LogWriter:
     try:
         return LogWriter(path, "w" if force else "x")

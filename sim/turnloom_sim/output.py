@@ -7,6 +7,8 @@ from typing import TYPE_CHECKING, Any
 
 import orjson
 
+from turnloom.errors import printable
+
 if TYPE_CHECKING:
     from rich.table import Table
 
@@ -31,10 +33,6 @@ def table(*headings: str, right: str = "") -> "Table":
     for index, heading in enumerate(headings):
         made.add_column(heading, justify="right" if index >= first_right else "left", overflow="fold")
     return made
-
-
-def printable(text: str) -> str:
-    return text if text.isprintable() else "".join(c if c.isprintable() else repr(c)[1:-1] for c in text)
 
 
 def count(number: int, noun: str) -> str:

@@ -6,14 +6,14 @@ from collections.abc import Iterator
 from contextlib import redirect_stdout
 from functools import cache
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from attrs import define, field, frozen
 
 import turnloom
 from turnloom import Forfeit, Game, Match, Outcome, RecordError, Run, State
 from turnloom.agents import agent_factory
-from turnloom.features import Sources
+from turnloom.protocols import Data
 from turnloom.records import options_of
 from turnloom_sim.log_writer import cannot_resume, written
 from turnloom_sim.schedule import Schedule, Slot
@@ -55,10 +55,8 @@ class Table:
         record = turnloom.record(match.state, agents=self.bots, forfeit=match.forfeit, run=run)
         return Played(len(record.moves), match.outcome, match.forfeit, record.to_json())
 
-    def _setup(self, game: Game, run: Run) -> Any:
-        return (
-            None if self.schedule.sources == Sources() else self.schedule.campaign.setup(game, run.game_seed)
-        )
+    def _setup(self, game: Game, run: Run) -> Data | None:
+        return self.schedule.campaign.setup(game, run.game_seed) if self.schedule.campaign else None
 
     def _play(self, state: State, run: Run) -> Match:
         agents = []

@@ -1,7 +1,7 @@
 """A whole run: the workers, the log, and the result."""
 
 import time
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import ExitStack, closing, contextmanager
 from pathlib import Path
 from typing import Any
@@ -16,7 +16,9 @@ from turnloom_sim import log_writer, screens
 from turnloom_sim.output import JsonList, print_json
 from turnloom_sim.playing import Seat, Table, Tally
 from turnloom_sim.schedule import Schedule
-from turnloom_sim.validating import TOLERANCE, Summary, Validator, flagged, level_data
+from turnloom_sim.validating import TOLERANCE, Summary, Validator, flagged
+
+Writer = log_writer.LogWriter | log_writer.Retracer
 
 _WORTH_WORKERS = 300_000
 """Playouts, with a level's other work counted as 30. Fewer end before a second process has loaded Numba."""
@@ -29,11 +31,12 @@ class Output:
     resume: bool
     json: bool
 
-    def open_log(self, stack: ExitStack) -> log_writer.LogWriter | None:
+    def open_log(self, stack: ExitStack, resumer: Callable[[Path], Writer]) -> Writer | None:
         if not self.log:
             return None
-        writer = log_writer.reopen(self.log) if self.resume else log_writer.create(self.log, self.force)
-        return stack.enter_context(writer)
+        writer = resumer(self.log) if self.resume else log_writer.create(self.log, self.force)
+        stack.enter_context(writer)
+        return writer
 
 
 def play_all(schedule: Schedule, bots: tuple[str, ...], jobs: int | None, output: Output) -> int:
@@ -45,7 +48,7 @@ def play_all(schedule: Schedule, bots: tuple[str, ...], jobs: int | None, output
             tally.add(played)
         log().info("resuming", log=str(output.log), done=tally.games, total=schedule.total)
     with _stoppable(schedule, output) as stack:
-        writer = output.open_log(stack)
+        writer = output.open_log(stack, log_writer.reopen)
         games = parallel_map(table, schedule.slots(tally.games), jobs or all_cores())
         for played in track(stack.enter_context(closing(games)), "playing", schedule.total - tally.games):
             tally.add(played)
@@ -70,32 +73,26 @@ def validate_all(
 ) -> int:
     """Returns the number of invalid boards."""
     began = time.perf_counter()
-    validator = Validator(schedule, playouts, certificates=output.log is not None, detail=html is not None)
+    assert schedule.campaign
+    validator = Validator(
+        schedule, schedule.campaign, playouts, certificates=output.log is not None, detail=html is not None
+    )
     worth_workers = html or schedule.sources.pack or schedule.total * (playouts + 30) > _WORTH_WORKERS
     summary, levels, reports = Summary(schedule.total), JsonList(), []
     with _stoppable(schedule, output) as stack:
         # The summary needs every level, so a resumed run checks them all again, and the log against them.
-        old_lines = log_writer.written(output.log) if output.log and output.resume else iter(())
-        writer = None if output.resume else output.open_log(stack)
+        writer = output.open_log(stack, log_writer.Retracer)
         checked = parallel_map(validator, schedule.slots(), jobs or (all_cores() if worth_workers else 1))
         for report in track(flagged(stack.enter_context(closing(checked))), "validating", schedule.total):
             summary.add(report)
             if output.json:
-                levels.append(level_data(report))
+                levels.append(report.to_data())
             if html:
                 reports.append(report)
-            if output.log and report.certificate:
-                if old := next(old_lines, None):
-                    if old.text != report.certificate:
-                        raise log_writer.cannot_resume(
-                            output.log, old, f"it is not level {report.level} of this run"
-                        )
-                elif writer := writer or output.open_log(stack):
-                    writer.write(report.certificate)
-        if output.log and (old := next(old_lines, None)):
-            raise log_writer.cannot_resume(output.log, old, "this run has fewer levels")
+            if writer and report.certificate:
+                writer.write(report.certificate)
     if html:
-        html.write_text(schedule.campaign.html(reports, playouts, TOLERANCE), encoding="utf-8")
+        html.write_text(schedule.campaign.html(str(schedule), reports, playouts, TOLERANCE), encoding="utf-8")
     if output.json:
         levels.print_within({**_totals(schedule, summary), "playouts": playouts}, "levels")
     else:

@@ -1,7 +1,6 @@
 """Which games a run consists of."""
 
 from collections.abc import Iterator, Mapping
-from functools import cache
 from itertools import chain, islice, repeat
 from typing import Any
 
@@ -9,7 +8,8 @@ from attrs import frozen
 
 import turnloom
 from turnloom import Game, Run
-from turnloom.features import Campaign, Sources, require
+from turnloom.errors import printable
+from turnloom.features import Campaign, Sources
 from turnloom.kit.options import Levels
 
 Slot = tuple[int, int | None]
@@ -26,14 +26,17 @@ class Schedule:
     levels: Levels | None
     games_each: int
     sources: Sources
+    campaign: Campaign | None
+    """Present when validating, or when the boards come from the sources."""
+
+    def __str__(self) -> str:
+        levels = [f"level{'s' * (len(self.levels) > 1)} {self.levels}"] if self.levels else []
+        options = [f"{key}={value}" for key, value in self.options.items()]
+        return printable(", ".join([self.game, *self.sources.given, *levels, *options, f"seed {self.seed}"]))
 
     @property
     def total(self) -> int:
         return self.games_each * (len(self.levels) if self.levels else 1)
-
-    @property
-    def campaign(self) -> Campaign:
-        return open_campaign(self.game, self.sources)
 
     def slots(self, start: int = 0) -> Iterator[Slot]:
         skipped, rest = divmod(start, self.games_each)
@@ -45,9 +48,3 @@ class Schedule:
         index, level = slot
         options = self.options if level is None else {**self.options, "level": level}
         return turnloom.load(self.game, **options), Run(self.seed, index)
-
-
-@cache
-def open_campaign(game: str, sources: Sources) -> Campaign:
-    campaign: Campaign = require(game, "levels")(sources)
-    return campaign

@@ -1,8 +1,9 @@
 """What a run ends in, for a person to read."""
 
+from turnloom.errors import printable
 from turnloom.features import LevelReport
 from turnloom.kit.intervals import wilson
-from turnloom_sim.output import count, printable, show, table
+from turnloom_sim.output import count, show, table
 from turnloom_sim.playing import Tally
 from turnloom_sim.schedule import Schedule
 from turnloom_sim.validating import TOLERANCE, Summary
@@ -79,15 +80,12 @@ def show_validation(schedule: Schedule, summary: Summary, playouts: int, seconds
         )
     else:
         aimed = playouts and any(block.target.count for block in summary.blocks)
-        show(
-            f"No duplicates{f', and no level more than {TOLERANCE * 100:.0f} points off its target' if aimed else ''}."
-        )
+        on_target = f", and no level more than {TOLERANCE * 100:.0f} points off its target"
+        show(f"No duplicates{on_target if aimed else ''}.")
 
 
 def _show_heading(schedule: Schedule, seconds: float) -> None:
-    levels = f", level{'s' * (len(schedule.levels) > 1)} {schedule.levels}" if schedule.levels else ""
-    options = "".join(f", {key}={value}" for key, value in schedule.options.items())
-    show(f"{schedule.game}{levels}{options}, seed {schedule.seed} ({seconds:.1f} s)", "", style="bold")
+    show(f"{schedule} ({seconds:.1f} s)", "", style="bold")
 
 
 def _doubts(report: LevelReport) -> str:

@@ -2,11 +2,10 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator
-from typing import Any
 
 from attrs import define, evolve, field, frozen
 
-from turnloom.features import LevelReport
+from turnloom.features import Campaign, LevelReport
 from turnloom_sim.schedule import Schedule, Slot
 from turnloom_sim.statistics import Mean
 
@@ -18,14 +17,16 @@ _REPORTS_KEPT = 6
 @frozen
 class Validator:
     schedule: Schedule
+    campaign: Campaign
     playouts: int
     certificates: bool
     detail: bool
 
     def __call__(self, slot: Slot) -> LevelReport:
         game, run = self.schedule.game_at(slot)
-        campaign = self.schedule.campaign
-        return campaign.validate(game, run, self.playouts, certificate=self.certificates, detail=self.detail)
+        return self.campaign.validate(
+            game, run, self.playouts, certificate=self.certificates, detail=self.detail
+        )
 
 
 def flagged(reports: Iterable[LevelReport]) -> Iterator[LevelReport]:
@@ -41,21 +42,6 @@ def flagged(reports: Iterable[LevelReport]) -> Iterator[LevelReport]:
         ):
             report = evolve(report, flags=(*report.flags, "duplicate"), duplicate_of=first)
         yield report
-
-
-def level_data(report: LevelReport) -> dict[str, Any]:
-    return {
-        "level": report.level,
-        "ok": not report.faults,
-        "template": report.template,
-        **report.facts,
-        "digest": report.digest,
-        "win_rate": report.win_rate,
-        "target": report.target,
-        "flags": report.flags,
-        "duplicate_of": report.duplicate_of,
-        "faults": report.faults,
-    }
 
 
 @define

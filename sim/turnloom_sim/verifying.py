@@ -8,10 +8,8 @@ from typing import NamedTuple
 import turnloom
 from turnloom import Record, RecordError, UsageError
 from turnloom.features import QuickReplay
-from turnloom.logs import Line, is_gzipped
+from turnloom.logs import Line, megabytes
 from turnloom.registry import registry
-
-_LONG = 2**20  # bytes; a shorter log is checked before Numba or a second process could start
 
 
 class Failure(NamedTuple):
@@ -26,14 +24,8 @@ class Failure(NamedTuple):
         return f"{self.file}:{self.line}:{move} {self.detail} [{self.reason}]"
 
 
-def is_long(logs: Iterable[Path], times: int = 1) -> bool:
-    """Whether there is enough to check, by the size on disk. A pipe may hold any amount."""
-    sizes = (
-        log.stat().st_size * (5 if is_gzipped(log) else 1) if log.is_file() else _LONG
-        for log in logs
-        if log.exists()
-    )
-    return sum(sizes) >= _LONG * times
+def is_long(logs: Iterable[Path]) -> bool:
+    return megabytes(logs) >= 1  # a shorter log is checked before Numba could load
 
 
 @cache

@@ -8,6 +8,7 @@ import tempfile
 from collections.abc import Callable
 from functools import cache
 from pathlib import Path
+from types import FunctionType, ModuleType
 from typing import Any
 
 import numba
@@ -26,9 +27,12 @@ _kernels: dict[Callable[..., Any], Any] = {}
 def jit(function: F) -> F:
     """The compiled form of a portable function. It is compiled, or read from the cache, when first called."""
     if function not in _kernels:
-        for each in portable.PORTABLE:
+        reach = _reach(function)
+        for each in reach.intersection(portable.PORTABLE):
             _register(each)
-        folder = _cache_folder(function.__module__.partition(".")[0])
+        folder = _cache_folder(
+            frozenset(["turnloom", *[each.__module__.partition(".")[0] for each in reach]])
+        )
         # Numba reads this setting once, as it wraps the function.
         before, config.CACHE_DIR = config.CACHE_DIR, folder  # type: ignore[attr-defined]
         try:
@@ -41,29 +45,40 @@ def jit(function: F) -> F:
 
 @cache
 def _register(function: Callable[..., Any]) -> None:
-    # Counting references to the buffers would cost more than the rules do.
-    register_jitable(_nrt=_allocates(function))(function)
+    allocates = not _reach(function).isdisjoint([portable.zeros, portable.copied])
+    register_jitable(**_options(allocates))(function)
+
+
+def _options(allocates: bool) -> Any:
+    """Counting references to the buffers, or passing them in a call, would cost more than the rules do."""
+    return {"_nrt": allocates, "forceinline": not allocates}
+
+
+def _callees(function: Callable[..., Any]) -> list[Callable[..., Any]]:
+    """The functions that this one names, directly or as `module.name`."""
+    names = function.__code__.co_names
+    named = [function.__globals__.get(name) for name in names]
+    named += [vars(each).get(name) for each in named if isinstance(each, ModuleType) for name in names]
+    return [each for each in named if isinstance(each, FunctionType) and each is not function]
 
 
 @cache
-def _allocates(function: Callable[..., Any]) -> bool:
-    used = [function.__globals__.get(name) for name in function.__code__.co_names]
-    return any(
-        each in (portable.zeros, portable.copied) or (each in portable.PORTABLE and _allocates(each))
-        for each in used
-        if callable(each)
-    )
+def _reach(function: Callable[..., Any]) -> frozenset[Callable[..., Any]]:
+    """A portable function, and all that it calls at any remove."""
+    callees = _callees(function) if function in portable.PORTABLE else []
+    return frozenset([function]).union(*map(_reach, callees))
 
 
 @cache
-def _cache_folder(package: str) -> str | None:
+def _cache_folder(packages: frozenset[str]) -> str | None:
     """A folder named after all the source that a kernel can reach, as Numba watches only its own file."""
     source = hashlib.sha256()
-    for name in (package, "turnloom"):
-        for path in sorted(Path(sys.modules[name].__path__[0]).rglob("*.py")):
+    for package in sorted(packages):
+        file = Path(sys.modules[package].__file__ or "")
+        for path in sorted(file.parent.rglob("*.py")) if file.stem == "__init__" else [file]:
             source.update(path.read_bytes())
     root = os.environ.get("NUMBA_CACHE_DIR") or platformdirs.user_cache_dir("turnloom", appauthor=False)
-    folder = Path(root, f"{package}-{source.hexdigest()[:16]}")
+    folder = Path(root, f"kernels-{source.hexdigest()[:16]}")
     try:
         folder.mkdir(parents=True, exist_ok=True)
         tempfile.TemporaryFile(dir=folder).close()
@@ -90,23 +105,29 @@ class _Announcer(event.Listener):
 event.register("numba:compile", _Announcer())
 
 
-@overload(portable.zeros)  # type: ignore[untyped-decorator]
-def _zeros(count):  # type: ignore[no-untyped-def]
-    return lambda count: np.zeros(count, np.int64)
+# The compiled forms of the three buffer functions. Numba wants their signatures to match to the letter.
 
 
-@overload(portable.overwrite, jit_options={"_nrt": False})  # type: ignore[untyped-decorator]
-def _overwrite(target, values):  # type: ignore[no-untyped-def]
-    def overwrite(target, values):  # type: ignore[no-untyped-def]
+@overload(portable.zeros)
+def _zeros(count: Any) -> Any:
+    def zeros(count: Any) -> Any:
+        return np.zeros(count, np.int64)
+
+    return zeros
+
+
+@overload(portable.overwrite, jit_options=_options(allocates=False))
+def _overwrite(target: Any, values: Any) -> Any:
+    def overwrite(target: Any, values: Any) -> Any:
         for index in range(len(values)):
             target[index] = values[index]
 
     return overwrite
 
 
-@overload(portable.copied)  # type: ignore[untyped-decorator]
-def _copied(values):  # type: ignore[no-untyped-def]
-    def copied(values):  # type: ignore[no-untyped-def]
+@overload(portable.copied)
+def _copied(values: Any) -> Any:
+    def copied(values: Any) -> Any:
         result = portable.zeros(len(values))
         portable.overwrite(result, values)
         return result

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator
 from itertools import chain
+from pathlib import Path
 from typing import Annotated, Any
 
 import typer
@@ -23,6 +24,17 @@ Options = Annotated[
     typer.Option("--option", "-o", metavar="KEY=VALUE", help="A game option; see `sim games`."),
 ]
 LevelRanges = Annotated[str | None, typer.Option("--levels", metavar="1-5,9", help="Which levels.")]
+Log = Annotated[Path, typer.Argument(metavar="LOG", help="JSON Lines, or .gz.")]
+Layout = Annotated[
+    str | None,
+    typer.Option(metavar="FILE", rich_help_panel="Levels", help="Deal the levels on your own shape."),
+]
+Setup = Annotated[
+    Path | None, typer.Option(metavar="FILE", rich_help_panel="Levels", help="Use your own board.")
+]
+Pack = Annotated[
+    Path | None, typer.Option(metavar="FILE", rich_help_panel="Levels", help="Build your own campaign.")
+]
 
 
 def read_options(assignments: list[str] | None) -> dict[str, Any]:

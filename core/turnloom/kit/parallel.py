@@ -6,20 +6,25 @@ import signal
 import threading
 import time
 from collections import deque
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Generator, Iterable
 from concurrent.futures import BrokenExecutor, Future, ProcessPoolExecutor
 from contextlib import suppress
 from itertools import islice
 from multiprocessing.connection import Connection
-from typing import TypeVar
+from pathlib import Path
+from typing import Any, TypeVar
 
 from turnloom.errors import TurnloomError
+from turnloom.logs import megabytes
 
 T = TypeVar("T")
 R = TypeVar("R")
 
 _BATCH_SECONDS = 0.05
 _MAX_BATCH = 500
+
+_function: Callable[[Any], Any]
+"""In a worker: what it was started to run."""
 
 
 class WorkerDied(TurnloomError):
@@ -31,21 +36,26 @@ def all_cores() -> int:
     return min(usable or 1, 61)  # Windows can wait for no more
 
 
-def parallel_map(function: Callable[[T], R], items: Iterable[T], jobs: int) -> Iterator[R]:
+def jobs_for_logs(logs: Iterable[Path], worthwhile: float) -> int:
+    """All cores, unless the logs are under this many megabytes: too few to repay starting a process."""
+    return all_cores() if megabytes(logs) >= worthwhile else 1
+
+
+def parallel_map(function: Callable[[T], R], items: Iterable[T], jobs: int) -> Generator[R, None, None]:
     """Lazily, `function` of each item. One job runs here; for more, `function` must be picklable."""
     if jobs == 1:
         yield from map(function, items)
         return
     context = multiprocessing.get_context("spawn")
     lifeline, held_end = context.Pipe(duplex=False)
-    pool = ProcessPoolExecutor(jobs, context, initializer=_start_worker, initargs=(lifeline,))
+    pool = ProcessPoolExecutor(jobs, context, initializer=_start_worker, initargs=(lifeline, function))
     waiting = iter(items)
     pending: deque[Future[tuple[list[R], float]]] = deque()
     size = 1
     try:
         while True:
             while len(pending) < 3 * jobs and (batch := list(islice(waiting, size))):
-                pending.append(pool.submit(_run_batch, function, batch))
+                pending.append(pool.submit(_run_batch, batch))
             if not pending:
                 break
             results, seconds = pending.popleft().result()
@@ -59,12 +69,12 @@ def parallel_map(function: Callable[[T], R], items: Iterable[T], jobs: int) -> I
         pool.shutdown(cancel_futures=True)
 
 
-def _run_batch(function: Callable[[T], R], batch: list[T]) -> tuple[list[R], float]:
+def _run_batch(batch: list[Any]) -> tuple[list[Any], float]:
     began = time.perf_counter()
-    return [function(item) for item in batch], time.perf_counter() - began
+    return list(map(_function, batch)), time.perf_counter() - began
 
 
-def _start_worker(lifeline: Connection) -> None:
+def _start_worker(lifeline: Connection, function: Callable[[Any], Any]) -> None:
     """Leave Ctrl-C to the parent, and exit as soon as it lets go of the lifeline or dies."""
 
     def follow_parent() -> None:
@@ -72,5 +82,7 @@ def _start_worker(lifeline: Connection) -> None:
             lifeline.recv()
         os._exit(1)
 
+    global _function
+    _function = function
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     threading.Thread(target=follow_parent, daemon=True).start()

@@ -1,18 +1,18 @@
 """`sim replay`: show games move by move, as the referee sees them."""
 
-from pathlib import Path
 from typing import Annotated, Any
 
 import typer
 
 import turnloom
 from turnloom import Replay, UsageError, read_log, to_data
-from turnloom.kit.options import Json
-from turnloom_sim.output import print_json, printable
+from turnloom.errors import printable
+from turnloom.kit.options import Json, Log
+from turnloom_sim.output import print_json
 
 
 def replay(
-    log: Annotated[Path, typer.Argument(metavar="LOG", help="JSON Lines, or .gz.")],
+    log: Log,
     line: Annotated[
         int | None, typer.Option(min=1, metavar="N", help="Only the record on this line.")
     ] = None,

@@ -7,8 +7,19 @@ import typer
 
 import turnloom
 from turnloom import Game, UsageError
-from turnloom.features import Sources
-from turnloom.kit.options import Jobs, Json, LevelRanges, Levels, Options, read_levels, read_options
+from turnloom.features import Sources, require
+from turnloom.kit.options import (
+    Jobs,
+    Json,
+    Layout,
+    LevelRanges,
+    Levels,
+    Options,
+    Pack,
+    Setup,
+    read_levels,
+    read_options,
+)
 from turnloom.registry import registry
 from turnloom.rng import choose_seed
 
@@ -23,46 +34,53 @@ def run(
     game: Annotated[str, typer.Argument(metavar="GAME", help="See `sim games`.")],
     bot: Annotated[
         list[str] | None,
-        typer.Option(metavar="NAME", help="One per seat, or one for all: a name, module:Class or file.py:Class."),
+        typer.Option(
+            metavar="NAME", help="One per seat, or one for all: a name, module:Class or file.py:Class."
+        ),
     ] = None,
     games: Annotated[
         int | None,
-        typer.Option(min=1, max=10**9, metavar="N", help=f"Games per level. Default: 1, or {_GAMES} without --levels."),
+        typer.Option(
+            min=1, max=10**9, metavar="N", help=f"Games per level. Default: 1, or {_GAMES} without --levels."
+        ),
     ] = None,
     option: Options = None,
     levels: LevelRanges = None,
-    seed: Annotated[int | None, typer.Option(metavar="N", help="Repeats a run. Default: drawn and printed.")] = None,
+    seed: Annotated[
+        int | None, typer.Option(metavar="N", help="Repeats a run. Default: drawn and printed.")
+    ] = None,
     jobs: Jobs = None,
     json: Json = False,
     playouts: Annotated[
         int | None,
         typer.Option(
-            min=0, max=10**6, metavar="N", rich_help_panel=_LEVELS,
+            min=0,
+            max=10**6,
+            metavar="N",
+            rich_help_panel=_LEVELS,
             help=f"Games per level for its win rate; 0 skips that. Default: {_PLAYOUTS}.",
         ),
     ] = None,
-    layout: Annotated[
-        str | None, typer.Option(metavar="FILE", rich_help_panel=_LEVELS, help="Deal the levels on your own shape.")
-    ] = None,
-    setup: Annotated[
-        Path | None, typer.Option(metavar="FILE", rich_help_panel=_LEVELS, help="Use your own board.")
-    ] = None,
-    pack: Annotated[
-        Path | None, typer.Option(metavar="FILE", rich_help_panel=_LEVELS, help="Build your own campaign.")
-    ] = None,
+    layout: Layout = None,
+    setup: Setup = None,
+    pack: Pack = None,
     html: Annotated[
         Path | None, typer.Option(metavar="FILE", rich_help_panel=_LEVELS, help="Write a visual report.")
     ] = None,
     log: Annotated[
         Path | None,
-        typer.Option(metavar="FILE", rich_help_panel=_LOG, help="Write the games or certificates; .gz compresses."),
+        typer.Option(
+            metavar="FILE", rich_help_panel=_LOG, help="Write the games or certificates; .gz compresses."
+        ),
     ] = None,
-    force: Annotated[bool, typer.Option("--force", rich_help_panel=_LOG, help="Replace an existing log.")] = False,
+    force: Annotated[
+        bool, typer.Option("--force", rich_help_panel=_LOG, help="Replace an existing log.")
+    ] = False,
     resume: Annotated[bool, typer.Option("--resume", rich_help_panel=_LOG, help="Continue the log.")] = False,
-) -> None:  # fmt: skip
+) -> None:
     """Play many games with bots; or without --bot, validate a game's levels."""
     from turnloom_sim import log_writer, runs
-    from turnloom_sim.schedule import Schedule, open_campaign
+    from turnloom_sim.schedule import Schedule
 
     options, sources = read_options(option), Sources(layout, setup, pack)
     loaded = turnloom.load(game, **options)
@@ -72,13 +90,12 @@ def run(
         not validating and (playouts is not None or bool(html)),
         "--playouts and --html validate levels, without --bot",
     )
-    _refuse(sum(map(bool, (layout, setup, pack))) > 1, "give only one of --layout, --setup and --pack")
     _refuse(resume and not log, "--resume needs --log")
     _refuse(resume and force, "give --resume or --force, not both")
 
-    chosen = _choose_levels(loaded, options, levels)
-    if validating or sources != Sources():
-        campaign = open_campaign(loaded.name, sources)
+    chosen, campaign = _choose_levels(loaded, options, levels), None
+    if validating or sources.given:
+        campaign = require(loaded.name, "levels")(sources)
         if not chosen and (validating or pack):
             chosen = Levels((range(1, campaign.length + 1),))
         if chosen:
@@ -88,7 +105,7 @@ def run(
     if seed is None and log and resume:
         seed = log_writer.run_seed(log)
     games_each = games or (1 if validating or levels or pack else _GAMES)
-    schedule = Schedule(loaded.name, options, choose_seed(seed), chosen, games_each, sources)
+    schedule = Schedule(loaded.name, options, choose_seed(seed), chosen, games_each, sources, campaign)
     output = runs.Output(log, force, resume, json)
     if validating:
         failed = runs.validate_all(schedule, _PLAYOUTS if playouts is None else playouts, html, jobs, output)

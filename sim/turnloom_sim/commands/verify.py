@@ -7,8 +7,9 @@ from typing import Annotated
 import typer
 
 from turnloom import read_log
+from turnloom.errors import printable
 from turnloom.kit.options import Jobs, Json
-from turnloom_sim.output import JsonList, count, printable, show
+from turnloom_sim.output import JsonList, count, show
 from turnloom_sim.verifying import Failure, check_line, is_long
 
 
@@ -18,14 +19,14 @@ def verify(
     json: Json = False,
 ) -> None:
     """Replay every record, and check all that it claims."""
-    from turnloom.kit.parallel import all_cores, parallel_map
+    from turnloom.kit.parallel import jobs_for_logs, parallel_map
     from turnloom.kit.progress import track
 
     for log in logs:
         if log.is_file() or not log.exists():  # a pipe can be read only once
             next(read_log(log))
     lines = ((printable(str(log)), line) for log in logs for line in read_log(log))
-    jobs = jobs or (all_cores() if is_long(logs, times=30) else 1)
+    jobs = jobs or jobs_for_logs(logs, 30)
     games = moves = failed = 0
     failures = JsonList()
     for result in track(parallel_map(partial(check_line, is_long(logs)), lines, jobs), "verifying"):
