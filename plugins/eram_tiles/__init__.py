@@ -3,6 +3,7 @@
 from eram_tiles.game import Eram
 from eram_tiles.notation import Move
 from eram_tiles.observation import Observation, Tile
+from eram_tiles.solver import Solution, solve
 from eram_tiles.state import State
 
-__all__ = ["Eram", "Move", "Observation", "State", "Tile"]
+__all__ = ["Eram", "Move", "Observation", "Solution", "State", "Tile", "solve"]

@@ -35,7 +35,7 @@ def deal(shape: Shape, face_down: int, hardness: int, rng: Buffer, *, compiled: 
         *shape.strict, shape.heights, face_down, hardness, rng, faces, down, moves
     ):
         raise SetupError(
-            f"the shape cannot be cleared in pairs: in each of {ATTEMPTS} attempts, only one tile was left free"
+            f"the shape cannot be cleared in pairs: all {ATTEMPTS} attempts ended with a lone free tile"
         )
     return Certified(Board(shape, bytes(faces), bytes(down)), moves)
 
@@ -93,7 +93,7 @@ def _choose_faces(pairs: int, doubled: int, rng: Buffer) -> Buffer:
 def peel(links: Ints, start: Ints, heights: Ints, dig: int, tray: bool, rng: Buffer, order: Buffer) -> bool:
     """Find an `order` that clears the table two free tiles at a time.
 
-    With a `tray`, a lone free tile may wait there for the next, so this cannot fail: some tile is always free.
+    With a `tray`, a lone free tile may wait there for the next. Some tile is always free, so it cannot fail.
     """
     table = copied(start)
     for attempt in range(ATTEMPTS):

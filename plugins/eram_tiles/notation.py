@@ -1,6 +1,7 @@
 """Moves, and how they are written."""
 
 import re
+from collections.abc import Iterable
 from functools import lru_cache
 
 from attrs import field, frozen
@@ -15,12 +16,16 @@ _NOTATION = re.compile(r"\s*([a-z]+)(?:\s+([0-9]{1,18})(?:[\s,]+([0-9]{1,18}))?)
 _FORMS = "flip N, take N, match N M, undo, hint or shuffle"
 
 
+def _rising(tiles: Iterable[int]) -> tuple[int, ...]:
+    return tuple(sorted(tiles))
+
+
 @frozen(repr=False)
 class Move:
     """A verb and the tiles that it names, such as `Move("match", (3, 7))` or `Move("undo")`."""
 
     verb: str
-    tiles: tuple[int, ...] = field(default=(), converter=lambda tiles: tuple(sorted(tiles)))
+    tiles: tuple[int, ...] = field(default=(), converter=_rising)
     _text: str = field(init=False, eq=False)
     code: tuple[int, int, int] | None = field(init=False, eq=False)
     """A board move's verb and two tiles, as `rules` takes them. None for a tool."""
@@ -58,3 +63,7 @@ def parse(text: str) -> Move:
 def unpacked(packed: int) -> Move:
     verb, first, second = rules.unpack(packed)
     return Move(_BOARD_VERBS[verb], (first, second) if verb == rules.MATCH else (first,))
+
+
+def notations(packed: Iterable[int]) -> list[str]:
+    return [str(unpacked(move)) for move in packed]

@@ -11,7 +11,8 @@ def turnloom_games() -> list[type[Game]]:
 
 @hookimpl
 def turnloom_bots(game: str) -> dict[str, str] | None:
-    return {"greedy": "eram_tiles.bots.greedy:Greedy"} if game == Eram.name else None
+    bots = {"best": "eram_tiles.bots.best:Best", "greedy": "eram_tiles.bots.greedy:Greedy"}
+    return bots if game == Eram.name else None
 
 
 @hookimpl
@@ -21,6 +22,7 @@ def turnloom_features(game: str) -> dict[str, str] | None:
     return {
         "quick": "eram_tiles.quick:quick_replay",
         "levels": "eram_tiles.levels.campaign:Campaign",
+        "hint": "eram_tiles.hints:advise",
         "draw": "eram_tiles.render:draw",
         "commands": "eram_tiles.commands:app",
     }

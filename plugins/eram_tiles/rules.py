@@ -22,7 +22,8 @@ TRAY, LEFT, FREE_COUNT, FREE = -1, -2, -3, -4
 FLIP, TAKE, MATCH = range(3)
 
 REFUSALS = (
-    "", "pairs-only", "same-tile", "no-such-tile", "blocked", "face-up", "face-down", "different-faces", "no-room",
+    "", "pairs-only", "same-tile", "no-such-tile", "blocked", "face-up", "face-down",
+    "different-faces", "no-room",
 )  # fmt: skip
 ALLOWED, PAIRS_ONLY, SAME_TILE, NO_SUCH_TILE, BLOCKED, FACE_UP, FACE_DOWN, DIFFERENT_FACES, NO_ROOM = range(9)
 
@@ -83,23 +84,46 @@ def admit(tray: int, face: int) -> int:
 @portable
 def lift(links: Ints, table: Buffer, tile: int) -> None:
     """Take a free tile off the board."""
+    _unlist(table, tile)
     table[tile] |= GONE
     table[LEFT] -= 1
-    end = FREE - table[FREE_COUNT] + 1
-    # Close the gap from the newest end, as the order of the free tiles steers the dealer.
-    place, carried = end, table[end]
-    table[end] = 0
-    while carried != tile:
-        place += 1
-        table[place], carried = carried, table[place]
     for link in range(links[tile], links[tile + 1]):
         other = links[link] & 1023
         before = table[other]
         after = table[other] = before - (links[link] >> 10)
         if is_free(after) and not is_free(before):
-            table[end] = other
-            end -= 1
-    table[FREE_COUNT] = FREE - end
+            _list(table, other)
+
+
+@portable
+def put_back(links: Ints, table: Buffer, tile: int) -> None:
+    """Reverse the last `lift`, for a search. The order of the free tiles is not restored."""
+    for link in range(links[tile], links[tile + 1]):
+        other = links[link] & 1023
+        before = table[other]
+        after = table[other] = before + (links[link] >> 10)
+        if is_free(before) and not is_free(after):
+            _unlist(table, other)
+    table[tile] &= ~GONE
+    table[LEFT] += 1
+    _list(table, tile)
+
+
+@portable
+def _list(table: Buffer, tile: int) -> None:
+    table[FREE - table[FREE_COUNT]] = tile
+    table[FREE_COUNT] += 1
+
+
+@portable
+def _unlist(table: Buffer, tile: int) -> None:
+    """The other free tiles keep their order, which steers the dealer."""
+    table[FREE_COUNT] -= 1
+    place = FREE - table[FREE_COUNT]
+    carried, table[place] = table[place], 0
+    while carried != tile:
+        place += 1
+        table[place], carried = carried, table[place]
 
 
 @portable

@@ -91,6 +91,15 @@ class Shape:
             heights[tile] = max([heights[below] + 1 for below in self.beneath[tile]], default=0)
         return heights
 
+    @cached_property
+    def burdens(self) -> "array[int]":
+        """Per tile, how many tiles lie under it, at any remove."""
+        under = [0] * len(self)
+        for tile in sorted(range(len(self)), key=self.heights.__getitem__):
+            for below in self.beneath[tile]:
+                under[tile] |= under[below] | 1 << below
+        return array("q", [tiles.bit_count() for tiles in under])
+
     def _wire(self, vertical: bool) -> Wiring:
         count, at = len(self), self._quarters.get
         offsets, links, marks = [count + 1], list[int](), [0] * count

@@ -1,14 +1,16 @@
-"""The levels as the simulator asks for them."""
+"""The levels as the simulator asks for them: this is the `levels` feature."""
+
+from collections.abc import Sequence
 
 from eram_tiles.game import Eram
-from eram_tiles.levels import checks
-from eram_tiles.levels.playouts import playouts
-from eram_tiles.levels.recipes import recipe
-from eram_tiles.notation import unpacked
+from eram_tiles.levels.checks import likeness
+from eram_tiles.levels.playouts import playouts as play_out
+from eram_tiles.levels.sources import open_source
+from eram_tiles.notation import notations
 from eram_tiles.observation import OUTCOMES
 from eram_tiles.rules import CLEARED
-from eram_tiles.state import Deal
-from turnloom import Run, SetupError
+from eram_tiles.state import Deal, first_state
+from turnloom import Run
 from turnloom.features import LevelReport, Sources
 from turnloom.protocols import Data
 from turnloom.records import write_down
@@ -16,38 +18,48 @@ from turnloom.rng import stream
 
 
 class Campaign:
-    length = 500
-
     def __init__(self, sources: Sources) -> None:
-        self._sources = sources
+        self._source = open_source(sources)
+        self._pinned = bool(sources.given)
+        self.length = self._source.length
 
     def setup(self, game: Eram, seed: int) -> Data | None:
-        return None
+        return self._source.board(game, seed).setup if self._pinned else None
 
-    def validate(self, game: Eram, run: Run, games: int, *, certificate: bool, detail: bool) -> LevelReport:
-        options, seed = game.options, run.game_seed
-        try:
-            made = recipe(options.level)
-            certified = made.certified(game.dealer_seed(seed), compiled=True)
-        except SetupError as error:
-            return LevelReport(level=options.level, template="", facts={}, faults=(str(error),))
-        board, faults = certified.board, checks.faults(certified)
-        line = win_rate = None
+    def validate(
+        self, game: Eram, run: Run, playouts: int, *, certificate: bool, detail: bool
+    ) -> LevelReport:
+        seed = run.game_seed
+        template, certified, faults, target = self._source.level(game, seed)
+        if not certified:
+            facts = {"tiles": 0, "face_down": 0}
+            return LevelReport(level=game.options.level, template=template, facts=facts, faults=tuple(faults))
+        board, moves = certified
+        deal = Deal(seed, self._pinned, board)
+        line = ends = study = None
         if certificate and not faults:
-            moves = [str(unpacked(move)) for move in certified.certificate]
-            line = write_down(game, Deal(seed, False, board), moves, OUTCOMES[CLEARED], run=run).to_json()
-        if games and not faults:
-            win_rate = playouts(board, games, stream(run.agent_seed(0)), options)[0] / games
-        aimed = made.target is not None and (options.blocking, options.tray) == ("strict", "singles")
+            line = write_down(game, deal, notations(moves), OUTCOMES[CLEARED], run=run).to_json()
+        if playouts and not faults:
+            ends = play_out(board, playouts, stream(run.agent_seed(0)), game.options)
+        if detail:
+            from eram_tiles.report.study import study_level
+
+            study = study_level(first_state(game, deal), () if faults else moves, ends, run)
         return LevelReport(
-            level=options.level,
-            template=made.template,
+            level=game.options.level,
+            template=template,
             facts={"tiles": len(board.faces), "face_down": board.down.count(1)},
             digest=board.digest,
-            likeness=checks.likeness(board),
+            likeness=likeness(board),
             faults=tuple(faults),
-            moves=len(certified.certificate),
-            win_rate=win_rate,
-            target=made.target / 1000 if aimed else None,
+            moves=len(moves),
+            win_rate=ends[0] / playouts if ends else None,
+            target=target,
             certificate=line,
+            detail=study,
         )
+
+    def html(self, title: str, reports: Sequence[LevelReport], playouts: int, tolerance: float) -> str:
+        from eram_tiles.report.page import page
+
+        return page(title, reports, playouts, tolerance)

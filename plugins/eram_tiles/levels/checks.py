@@ -6,33 +6,38 @@ from eram_tiles import rules
 from eram_tiles.board import FACE_NAMES, Board, check_counts
 from eram_tiles.dealing import Certified
 from eram_tiles.notation import unpacked
+from eram_tiles.options import Options
 from eram_tiles.shape import Shape, tidy
 from turnloom import SetupError, checksum
 from turnloom.portable import runner
 
+_STRICTEST = Options(blocking="strict", tray="pairs")  # what clears a board under these clears it under all
 _NUMBERS = bytes(range(256))
 _ALLOWED = bytes(face for face in range(1, rules.FACES + 1) if face != rules.WIDE_FACE)
 
 
 def faults(certified: Certified, *, compiled: bool = True) -> list[str]:
     """What is wrong with the faces or the certificate. A shape that overlaps cannot even be made."""
-    board, certificate = certified
-    found = []
+    faces, found = certified.board.faces, []
     try:
-        check_counts(board.faces)
+        check_counts(faces)
     except SetupError as error:
         found.append(str(error))
-    if barred := board.faces.translate(None, _ALLOWED):
+    if barred := faces.translate(None, _ALLOWED):
         found.append(f"the generator must not use the face {FACE_NAMES[barred[0]]}")
-    # The strictest options: what clears the board under them clears it under all.
+    return found + faults_of_play(certified, _STRICTEST, compiled=compiled)
+
+
+def faults_of_play(certified: Certified, options: Options, *, compiled: bool = True) -> list[str]:
+    """What goes wrong when the certificate is played through the rules."""
+    board, moves = certified
+    links, start = board.shape.wiring(options.blocking)
     played, end = runner(rules.run_moves, compiled)(
-        *board.shape.strict, board.faces, board.down, True, certificate
+        links, start, board.faces, board.down, options.pairs_only, moves
     )
-    if played < len(certificate):
-        found.append(f"the certificate's move {played + 1}, {unpacked(certificate[played])}, is refused")
-    elif end != rules.CLEARED:
-        found.append("the certificate does not clear the board")
-    return found
+    if played < len(moves):
+        return [f"the certificate's move {played + 1}, {unpacked(moves[played])}, is refused"]
+    return [] if end == rules.CLEARED else ["the certificate does not clear the board"]
 
 
 def likeness(board: Board) -> str:

@@ -49,7 +49,7 @@ def _span(count: int) -> range:
 
 
 def _block(width: int, height: int, keep: Callable[[int, int], bool] = lambda x, y: True) -> Layer:
-    """The tiles of a centred rectangle that `keep` accepts, given their distance from the axis and their y."""
+    """The tiles of a centred rectangle that `keep` accepts, given their distance from the axis and y."""
     return {(x, y) for x in _span(width) for y in _span(height) if keep(abs(x), y)}
 
 

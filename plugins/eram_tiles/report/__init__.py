@@ -1,0 +1,1 @@
+"""The visual report of `sim run eram --html`."""

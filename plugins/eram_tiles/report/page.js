@@ -1,0 +1,224 @@
+"use strict";
+const data = JSON.parse(document.getElementById("data").textContent);
+const levels = data.levels;
+const $ = (id) => document.getElementById(id);
+const percent = (rate) => (rate == null ? "–" : Math.round(100 * rate) + "%");
+const sum = (numbers) => numbers.reduce((a, b) => a + b, 0);
+const keeping = (counts) => (counts && sum(counts) ? counts[0] / sum(counts) : null);
+const doubt = (level) => (level.ok ? level.flags.join(", ") : "invalid");
+let chosen, steps = [], playing = null;
+
+// Text from the designer's files is only ever set as text. The markup built here holds numbers alone.
+function element(tag, text = "", className = "") {
+  return Object.assign(document.createElement(tag), { textContent: text, className });
+}
+
+async function unpack(level) {
+  if (!level.board) return { svg: "", steps: [] };
+  const bytes = Uint8Array.from(atob(level.board), (letter) => letter.charCodeAt(0));
+  return new Response(new Response(bytes).body.pipeThrough(new DecompressionStream("gzip"))).json();
+}
+
+// The curve
+
+function drawCurve() {
+  const svg = $("curve");
+  if (!svg) return;
+  const first = Math.max(0, Math.min(levels.indexOf(chosen) - 25, levels.length - 50));
+  const shown = $("zoom").ariaPressed === "true" ? levels.slice(first, first + 50) : levels;
+  const { width, height } = svg.getBoundingClientRect();
+  const gap = (width - 50) / shown.length;
+  const x = (index) => 42 + gap * (index + 0.5);
+  const y = (rate) => 8 + (height - 30) * (1 - Math.min(1, Math.max(0, rate)));
+  const path = (name, pieces, size = 1) => `<path class="${name}" stroke-width="${size}" d="${pieces.join("")}"/>`;
+  const each = (key, piece) => shown.flatMap((level, index) => (level[key] == null ? [] : [piece(level, x(index))]));
+  const edge = (offset) => each("target", (level, at) => `${at} ${y(level.target + offset)}L`);
+  const line = (points) => (points.length ? ["M", points.join("").slice(0, -1)] : []);
+  const stride = [1, 2, 5, 10, 25, 50, 100, 250, 500, 1000, 5000].find((count) => count * gap > 70);
+  const parts = [path("band", line([...edge(data.tolerance), ...edge(-data.tolerance).reverse()]))];
+  for (const rate of [0, 0.25, 0.5, 0.75, 1]) {
+    parts.push(path("grid", [`M42 ${y(rate)}H${width}`]));
+    parts.push(`<text x="36" y="${y(rate) + 4}" text-anchor="end">${percent(rate)}</text>`);
+  }
+  shown.forEach((level, index) => {
+    if (index === 0 || (index + 1) % stride === 0) {
+      parts.push(`<text x="${x(index)}" y="${height - 4}" text-anchor="middle">${level.level}</text>`);
+    }
+  });
+  const marked = (level, at) => (level.flags.length ? `M${at} ${y(level.win_rate) - 6}l6 6-6 6-6-6Z` : "");
+  parts.push(
+    path("target", line(edge(0)), gap > 6 ? 1.5 : 0.6),
+    path("interval", each("interval", (level, at) => `M${at} ${y(level.interval[0])}V${y(level.interval[1])}`), Math.min(3, gap * 0.6)),
+    path("rate", each("win_rate", (level, at) => `M${at} ${y(level.win_rate)}h0`), gap > 6 ? 7 : 3.4),
+    path("flag", each("win_rate", marked)),
+    path("chosen", [`M${x(shown.indexOf(chosen))} ${y(1)}V${y(0)}`]),
+  );
+  svg.innerHTML = parts.join("");
+  svg.onclick = (event) => {
+    const level = shown[Math.floor((event.clientX - svg.getBoundingClientRect().left - 42) / gap)];
+    if (level) choose(level, true);
+  };
+}
+
+// The table and the sheet of boards
+
+const columns = [
+  { name: "Level", value: (level) => level.level },
+  { name: "Template", value: (level) => level.template, text: true },
+  { name: "Tiles", value: (level) => level.tiles },
+  { name: "Down", value: (level) => level.face_down },
+  { name: "Target", value: (level) => level.target, format: percent },
+  { name: "Greedy", value: (level) => level.win_rate, format: percent },
+  { name: "Best", value: (level) => level.best_rate, format: percent },
+  { name: "Safe starts", value: (level) => keeping(level.openings.singles ?? level.openings.pairs), format: percent },
+  { name: "Flags", value: doubt, key: (level) => (level.ok ? -level.flags.length : -9), text: true },
+];
+
+function sortBy(column) {
+  const sign = column.heading.ariaSort === "ascending" ? -1 : 1;
+  for (const other of columns) other.heading.ariaSort = null;
+  column.heading.ariaSort = sign > 0 ? "ascending" : "descending";
+  const key = (level) => (column.key ?? column.value)(level) ?? -1;
+  const sorted = [...levels].sort((a, b) => sign * ((key(a) > key(b)) - (key(a) < key(b))));
+  $("table").tBodies[0].replaceChildren(...sorted.map((level) => level.row));
+  $("sheet").replaceChildren(...sorted.map((level) => level.card));
+  return sorted;
+}
+
+function buildList() {
+  // A board is drawn only while it is in view, so the page opens at once however many there are.
+  const inView = new IntersectionObserver((entries) => entries.forEach(async ({ target, isIntersecting }) => {
+    target.inView = isIntersecting;
+    const svg = isIntersecting ? (await unpack(target.level)).svg : "";
+    target.innerHTML = target.inView ? svg : "";
+  }));
+  for (const column of columns) {
+    column.heading = $("table").tHead.rows[0].appendChild(element("th", "", column.text ? "text" : ""));
+    column.heading.append(element("button", column.name));
+    column.heading.onclick = () => sortBy(column);
+  }
+  for (const level of levels) {
+    level.row = Object.assign(element("tr"), { tabIndex: 0 });
+    for (const { value, format = String, text } of columns) {
+      level.row.append(element("td", format(value(level)), text ? "text" : ""));
+    }
+    level.card = element("button", `${level.level} · ${level.template} ${doubt(level)}`, doubt(level) ? "flagged" : "");
+    level.card.prepend(Object.assign(element("span"), { level }));
+    inView.observe(level.card.firstChild);
+    level.row.onclick = level.row.onfocus = level.card.onclick = () => choose(level);
+  }
+}
+
+// The viewer
+
+async function choose(level, scroll = false) {
+  if (level === chosen) return;
+  for (const part of ["row", "card"]) {
+    chosen?.[part].classList.remove("chosen");
+    level[part].classList.add("chosen");
+  }
+  const shown = $("table").hidden ? level.card : level.row, list = document.querySelector(".scroll");
+  if (scroll) list.scrollTop += shown.getBoundingClientRect().top - list.getBoundingClientRect().top - 120;
+  chosen = level;
+  drawCurve();
+  showFacts(level);
+  const board = await unpack(level);
+  if (level !== chosen) return;
+  steps = board.steps;
+  $("board").innerHTML = board.svg;
+  for (const tile of $("board").querySelectorAll(".eram-tile")) tile.dataset.first = tile.classList.value;
+  $("step").max = steps.length;
+  pause();
+  goTo(0);
+}
+
+function showFacts(level) {
+  const list = (id, rows) => $(id).replaceChildren(...rows.flatMap(([name, value]) => [element("dt", name), element("dd", value)]));
+  $("name").textContent = `Level ${level.level} · ${level.template} · ${level.tiles} tiles`;
+  $("digest").textContent = level.digest ?? "";
+  const notes = level.flags.map((flag) => (flag === "duplicate" ? `the same board as level ${level.duplicate_of}` : "off its target"));
+  $("notes").textContent = [...level.faults, ...notes].join("; ");
+  list("rates", [
+    ["Target", percent(level.target)],
+    ["Greedy", percent(level.win_rate) + (level.interval ? ` (${level.interval.map(percent).join(" to ")})` : "")],
+    [`Best, ${data.bestPlayouts} games`, percent(level.best_rate)],
+  ]);
+  const names = { singles: "With the tray", pairs: "Pairs only" };
+  list("openings", Object.keys(names).filter((rule) => level.openings[rule]).map((rule) => {
+    const counts = level.openings[rule];
+    return [names[rule], `${counts[0]} of ${sum(counts)}` + (counts[2] ? ` (${counts[2]} undecided)` : "")];
+  }));
+  const bots = ["greedy", "best"].filter((bot) => level.losses[bot]);
+  const most = Math.max(0, ...bots.flatMap((bot) => level.losses[bot]));
+  if (!most) return void ($("losses").textContent = bots.length ? "Neither bot lost a game." : "No games were played.");
+  const bars = bots.flatMap((bot, side) => [
+    `<rect class="${bot}" x="${165 + side * 70}" y="2" width="9" height="9"/><text x="${178 + side * 70}" y="10">${bot}</text>`,
+    ...level.losses[bot].map((share, bin) => `<rect class="${bot}" x="${bin * 30 + 3 + side * 12}" y="${110 - (90 * share) / most}"
+      width="11" height="${(90 * share) / most}"><title>${bot}: ${percent(share)} of its games</title></rect>`),
+  ]);
+  $("losses").innerHTML = `<svg viewBox="0 0 300 128" role="img" aria-label="Losses by the share of the board cleared">
+    <path d="M0 20H300M0 110H300"/>${bars.join("")}<text y="14">${percent(most)} of games</text><text y="125">start</text>
+    <text x="150" y="125" text-anchor="middle">half cleared</text><text x="300" y="125" text-anchor="end">end</text></svg>`;
+}
+
+function goTo(wanted) {
+  const done = ($("step").value = Math.max(0, Math.min(wanted, steps.length)));
+  const tiles = [];
+  for (const tile of $("board").querySelectorAll(".eram-tile")) {
+    tile.classList.value = tile.dataset.first;
+    tiles[tile.dataset.tile] = tile.classList;
+  }
+  for (const step of steps.slice(0, done)) {
+    for (const tile of step.tiles) step.gone ? tiles[tile].add("gone") : tiles[tile].remove("down");
+    for (const tile of step.freed) tiles[tile].remove("blocked");
+  }
+  for (const tile of steps[done]?.tiles ?? []) tiles[tile].add("next");
+  const held = steps[done - 1]?.tray ?? [];
+  $("tray").innerHTML = held.map((face) => `<svg viewBox="-22 -22 44 44"><use href="#${face}"/></svg>`).join("");
+  $("move").value = steps[done] ? `${done + 1} of ${steps.length}: ${steps[done].move}` : steps.length ? "Cleared" : "No certificate";
+  if (!steps[done]) pause();
+}
+
+function pause() {
+  playing = clearInterval(playing);
+  $("play").textContent = "Play";
+}
+
+const advance = (by) => goTo($("step").valueAsNumber + by);
+$("back").onclick = () => advance(-1);
+$("forward").onclick = () => advance(1);
+$("step").oninput = () => advance(0);
+$("play").onclick = () => {
+  if (playing || !steps.length) return pause();
+  if ($("step").valueAsNumber === steps.length) goTo(0);
+  playing = setInterval(advance, 450, 1);
+  $("play").textContent = "Pause";
+};
+document.onkeydown = (event) => {
+  const by = { ArrowLeft: -1, ArrowRight: 1 }[event.key];
+  if (by && event.target.tagName !== "INPUT") advance(by);
+};
+$("filter").oninput = () => {
+  const wanted = $("filter").value.trim().toLowerCase();
+  for (const level of levels) {
+    level.row.hidden = level.card.hidden = !`${level.level} ${level.template} ${doubt(level)}`.toLowerCase().includes(wanted);
+  }
+};
+for (const view of ["table", "sheet"]) {
+  $("show-" + view).onclick = () => {
+    for (const other of ["table", "sheet"]) {
+      $(other).hidden = other !== view;
+      $("show-" + other).ariaPressed = String(other === view);
+    }
+  };
+}
+if ($("zoom")) {
+  $("zoom").hidden = levels.length <= 50;
+  $("zoom").onclick = () => {
+    $("zoom").ariaPressed = String($("zoom").ariaPressed !== "true");
+    drawCurve();
+  };
+}
+window.onresize = drawCurve;
+buildList();
+choose(sortBy(columns.at(-1))[0]);

@@ -1,0 +1,97 @@
+"""The moves that a search with the tray needs to consider.
+
+With the tray, a match is two takes. A take that holds a slot can always wait until a break needs it. So every
+win can be played as a series of *clearings*: up to three takes that hold slots, then one that breaks, where
+each of the former either is the breaking tile's twin or helps to free a later tile of the clearing.
+"""
+
+from eram_tiles.rules import FREE, FREE_COUNT, SLOTS, TRAY, admit, holds, lift, put_back
+from turnloom.portable import Buffer, Ints, portable
+
+SPARE = 3 * SLOTS
+"""The places that `list_clearings` needs in its scratch buffer, beyond one per tile."""
+
+
+@portable
+def tile_of(clearing: int, index: int) -> int:
+    """A clearing is its tiles plus one, ten bits each, the first lowest. Past its end this gives -1."""
+    return (clearing >> 10 * index & 1023) - 1
+
+
+@portable
+def take(links: Ints, table: Buffer, faces: Ints, tile: int) -> None:
+    lift(links, table, tile)
+    table[TRAY] = admit(table[TRAY], faces[tile])
+
+
+@portable
+def untake(links: Ints, table: Buffer, faces: Ints, tile: int) -> None:
+    """Reverse the last `take`, though not the order in the tray."""
+    put_back(links, table, tile)
+    table[TRAY] = admit(table[TRAY], faces[tile])
+
+
+@portable
+def list_clearings(
+    links: Ints,
+    table: Buffer,
+    faces: Ints,
+    pairs_only: bool,
+    holding: int,
+    scratch: Buffer,
+    found: Buffer,
+    top: int,
+) -> tuple[int, int]:
+    """Append to `found` the clearings with this many holding takes, among the tiles whose face is not 0.
+
+    Returns its new top, and the nodes spent. A top past the end of `found` means that some did not fit.
+    """
+    # `scratch` lists tiles as they come free. Taking them in that order only, each set is met once.
+    at_first = table[FREE_COUNT]
+    for index in range(at_first):
+        scratch[index] = table[FREE - index]
+    cursors = len(faces)
+    ends = cursors + SLOTS
+    scratch[cursors], scratch[ends] = 0, at_first
+    depth = clearing = nodes = 0
+    while depth or scratch[cursors] < at_first:
+        index, end = scratch[cursors + depth], scratch[ends + depth]
+        if index == end:
+            depth -= 1
+            untake(links, table, faces, tile_of(clearing, depth))
+            clearing &= (1 << 10 * depth) - 1
+            continue
+        scratch[cursors + depth] = index + 1
+        tile = scratch[index]
+        if faces[tile] == 0 or holds(table[TRAY], faces[tile]) != (depth == holding):
+            continue
+        longer = clearing | (tile + 1) << 10 * depth
+        if depth < holding:
+            before = table[FREE_COUNT] - 1
+            take(links, table, faces, tile)
+            for place in range(before, table[FREE_COUNT]):
+                scratch[end] = table[FREE - place]
+                end += 1
+            depth, clearing, nodes = depth + 1, longer, nodes + 1
+            scratch[cursors + depth], scratch[ends + depth] = index + 1, at_first if pairs_only else end
+        elif _all_needed(links, faces, longer, holding, scratch, at_first):
+            if top < len(found):
+                found[top] = longer
+            top += 1
+    return top, nodes
+
+
+@portable
+def _all_needed(links: Ints, faces: Ints, clearing: int, holding: int, scratch: Ints, at_first: int) -> bool:
+    broken = faces[tile_of(clearing, holding)]
+    for index in range(holding):
+        tile = tile_of(clearing, index)
+        needed = faces[tile] == broken
+        for later in range(index + 1, holding + 1):
+            # A cursor stands just past its tile, so this asks whether that tile was blocked at first.
+            if not needed and scratch[len(faces) + later] > at_first:
+                for link in range(links[tile], links[tile + 1]):
+                    needed |= links[link] & 1023 == tile_of(clearing, later)
+        if not needed:
+            return False
+    return True

@@ -1,0 +1,156 @@
+"""Solving with the tray: depth first over clearings, with restarts and a memory of dead positions."""
+
+from eram_tiles.rules import FACES, FREE, FREE_COUNT, GONE, LEFT, SLOTS, TRAY, has_room, held, holds
+from eram_tiles.solver.clearings import SPARE, list_clearings, take, tile_of, untake
+from eram_tiles.solver.verdicts import LOSS, UNKNOWN, WIN
+from turnloom.portable import Buffer, Ints, copied, portable, zeros
+from turnloom.rng import below
+
+_BITS = 62
+_MOST_REMEMBERED = 1 << 22  # words
+
+
+@portable
+def search_takes(
+    links: Ints,
+    position: Ints,
+    faces: Ints,
+    burdens: Ints,
+    pairs_only: bool,
+    budget: int,
+    rng: Buffer,
+    order: Buffer,
+) -> tuple[int, int]:
+    """The verdict and the nodes spent. After a win, `order` holds the tiles in the order to take them."""
+    count = len(faces)
+    table, scratch, tally = copied(position), zeros(count + SPARE), zeros(FACES + 1)
+    remaining = zeros(FACES + 1)
+    for tile in range(count):
+        remaining[faces[tile]] += table[tile] & GONE == 0
+    # The tiles taken decide the tray too, so they alone are a position's key.
+    taken = zeros(count // _BITS + 1)
+    dead = zeros(min(budget // 4 + 64, _MOST_REMEMBERED // len(taken)) * len(taken))
+    # Per depth: the clearing played, where its untried ones end in `untried`, and the next kind to list.
+    played, ends, holding = zeros(count + 1), zeros(count + 2), zeros(count + 1)
+    untried = zeros(min(budget, _MOST_REMEMBERED) + 8 * count)
+    kinds = 2 if pairs_only else SLOTS
+    depth = nodes = 0
+    patience = restart_at = 40 * count
+    while table[LEFT]:
+        if nodes >= budget:
+            return UNKNOWN, nodes
+        first, top = ends[depth], ends[depth + 1]
+        if nodes >= restart_at or (top == first and holding[depth] + held(table[TRAY]) >= kinds):
+            if nodes < restart_at:
+                if depth == 0:
+                    return LOSS, nodes
+                _remember(dead, taken)
+            elif depth == 0:
+                patience += patience // 16
+                restart_at, ends[1], holding[0] = nodes + patience, 0, 0
+                continue
+            depth -= 1
+            for index in range(SLOTS - 1, -1, -1):
+                tile = tile_of(played[depth], index)
+                if tile >= 0:
+                    untake(links, table, faces, tile)
+                    remaining[faces[tile]] += 1
+            _toggle(taken, played[depth])
+        elif top == first:
+            safe = _safe_clearing(table, faces, remaining, tally) if holding[depth] == 0 else 0
+            if safe:
+                untried[first], ends[depth + 1], holding[depth] = safe, first + 1, SLOTS
+                continue
+            ends[depth + 1], spent = list_clearings(
+                links, table, faces, pairs_only, holding[depth], scratch, untried, top
+            )
+            holding[depth] += 1
+            nodes += spent
+            if ends[depth + 1] >= len(untried):
+                return UNKNOWN, nodes
+        else:
+            best = _most_promising(faces, burdens, remaining, untried, first, top, rng)
+            clearing, untried[best] = untried[best], untried[top - 1]
+            ends[depth + 1] = top - 1
+            nodes += 1
+            _toggle(taken, clearing)
+            if _place(dead, taken) < 0:
+                _toggle(taken, clearing)
+                continue
+            for index in range(SLOTS):
+                tile = tile_of(clearing, index)
+                if tile >= 0:
+                    order[len(order) - table[LEFT]] = tile
+                    take(links, table, faces, tile)
+                    remaining[faces[tile]] -= 1
+            played[depth] = clearing
+            depth += 1
+            ends[depth + 1], holding[depth] = top - 1, 0
+    return WIN, nodes
+
+
+@portable
+def _safe_clearing(table: Ints, faces: Ints, remaining: Ints, tally: Buffer) -> int:
+    """A clearing of a face whose tiles are all free, which can never be a mistake; or 0."""
+    for index in range(table[FREE_COUNT]):
+        tally[faces[table[FREE - index]]] = 0
+    for index in range(table[FREE_COUNT]):
+        tile = table[FREE - index]
+        face = faces[tile]
+        tally[face] += 1
+        if tally[face] == remaining[face]:
+            if holds(table[TRAY], face):
+                return tile + 1
+            if has_room(table[TRAY]):
+                for earlier in range(index):
+                    if faces[table[FREE - earlier]] == face:
+                        return tile + 1 | (table[FREE - earlier] + 1) << 10
+    return 0
+
+
+@portable
+def _most_promising(
+    faces: Ints, burdens: Ints, remaining: Ints, untried: Ints, first: int, top: int, rng: Buffer
+) -> int:
+    """Prefer to finish a face, uncover much and hold nothing; with some luck, so that restarts differ."""
+    best, best_score = first, -(1 << 30)
+    for place in range(first, min(top, first + 64)):
+        score = last = 0
+        for index in range(SLOTS):
+            tile = tile_of(untried[place], index)
+            if tile >= 0:
+                score, last = score + burdens[tile], tile
+        twin = tile_of(untried[place], 0)
+        score = below(rng, 8 + score) + 8 * (remaining[faces[last]] <= 2) + 30 * (faces[twin] == faces[last])
+        if score > best_score:
+            best, best_score = place, score
+    return best
+
+
+@portable
+def _toggle(taken: Buffer, clearing: int) -> None:
+    while clearing:
+        tile = tile_of(clearing, 0)
+        taken[tile // _BITS] ^= 1 << tile % _BITS
+        clearing >>= 10
+
+
+@portable
+def _place(dead: Ints, key: Ints) -> int:
+    """Where the key belongs in the table of dead positions, or -1 if it is there. Whole keys are compared,
+    so a clash can cost time, but never a wrong verdict."""
+    mixed = 0
+    for word in key:
+        mixed = (mixed * 1000003 + word % 2147483629) % 2147483647
+    place = mixed % (len(dead) // len(key)) * len(key)
+    for index in range(len(key)):
+        if dead[place + index] != key[index]:
+            return place
+    return -1
+
+
+@portable
+def _remember(dead: Buffer, key: Ints) -> None:
+    place = _place(dead, key)
+    for index in range(len(key) * (place >= 0)):
+        dead[place + index] = key[index]

@@ -1,0 +1,3 @@
+"""What a search returns."""
+
+UNKNOWN, WIN, LOSS = range(3)
