@@ -1,0 +1,35 @@
+"""Prints the figures of docs/performance.md, measured on one core with Numba's cache warm.
+
+    python benchmarks/run.py [--only TEXT] [--de-bondt COMMAND] [--open-spiel PYTHON]
+
+Every run draws fresh seeds, so no input has been tuned to.
+"""
+
+import argparse
+import os
+import tempfile
+from pathlib import Path
+
+import eram
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
+    parser.add_argument("--only", default="", help="only the benchmarks whose name contains this")
+    parser.add_argument(
+        "--de-bondt",
+        help="a command that reads a deal a line, as `y x z face` per tile, and prints `win` or `loss` for each",
+    )
+    parser.add_argument("--open-spiel", help="a Python interpreter that has open_spiel installed")
+    peers = parser.parse_args()
+    if hasattr(os, "sched_setaffinity"):
+        os.sched_setaffinity(0, {max(os.sched_getaffinity(0))})
+    with tempfile.TemporaryDirectory() as folder:
+        for benchmark in eram.BENCHMARKS:
+            if peers.only in benchmark.__name__:
+                for work, figure in benchmark(Path(folder), peers):
+                    print(f"| {work} | {figure} |", flush=True)
+
+
+if __name__ == "__main__":
+    main()

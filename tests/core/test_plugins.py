@@ -1,0 +1,99 @@
+import json
+import subprocess
+import sys
+from importlib.metadata import EntryPoint
+
+import pytest
+
+import safe_game
+import turnloom
+from turnloom import UsageError
+from turnloom.registry import Registry
+
+HOOK = "import turnloom\n@turnloom.hookimpl\n"
+BROKEN = {
+    "raises": "raise RuntimeError('boom')",
+    "exits": "raise SystemExit(3)",
+    "syntax": "def (",
+    "bad_hook": HOOK + "def turnloom_games(): raise RuntimeError('boom')",
+    "misspelt": HOOK + "def turnloom_game(): return []",
+    "wrong_argument": HOOK + "def turnloom_bots(name): return {}",
+    "bad_bots": HOOK + "def turnloom_bots(game): return 1 / 0",
+    "no_game": HOOK + "def turnloom_games(): return [int]",
+    "second_safe": HOOK + "def turnloom_games():\n import safe_game\n return [safe_game.Safe]",
+}
+
+
+def entry(name, module):
+    return EntryPoint(name, module, "turnloom")
+
+
+@pytest.mark.parametrize("fault", BROKEN)
+def test_a_broken_plugin_is_reported_and_the_others_work(fault, tmp_path, monkeypatch, capfd):
+    (tmp_path / f"plugin_{fault}.py").write_text(BROKEN[fault])
+    monkeypatch.syspath_prepend(tmp_path)
+    registry = Registry(
+        [entry("safe", "safe_game"), entry("so", f"plugin_{fault}"), entry("z", "eram_tiles.plugin")]
+    )
+    assert list(registry.games()) == ["eram", "safe"]
+    assert "greedy" in registry.bots("eram")
+    assert len(registry.failures) == 1
+    assert "a plugin is broken" in capfd.readouterr().err
+
+
+def test_loading_a_game_imports_no_other_plugin():
+    registry = Registry([entry("absent", "no_such_module"), entry("safe", "safe_game")])
+    assert registry.game("safe") is safe_game.Safe
+    assert registry.failures == {}
+    with pytest.raises(UsageError, match="absent failed to load: ModuleNotFoundError"):
+        registry.game("absent")
+
+
+@pytest.mark.parametrize(
+    ("name", "options", "words"),
+    [
+        ("erma", {}, "unknown game 'erma' .choose from .*eram"),
+        ("eram", {"levl": 1}, "unknown option 'levl' .choose from level, "),
+        ("eram", {"level": 0}, "level must be from 1 to 1,000,000,000, not 0"),
+        ("eram", {"level": True}, "level must be a whole number"),
+        ("eram", {"tray": "big"}, "tray must be singles or pairs"),
+    ],
+)
+def test_a_wrong_name_says_what_would_be_right(name, options, words):
+    with pytest.raises(UsageError, match=words):
+        turnloom.load(name, **options)
+
+
+def test_an_outsiders_game_runs_through_every_command(with_plugins, tmp_path):
+    environment = with_plugins(safe="safe_game", broken="no_such_module")
+
+    def sim(command):
+        arguments = [sys.executable, "-m", "turnloom_sim", *command.split()]
+        return subprocess.run(arguments, env=environment, cwd=tmp_path, capture_output=True, text=True)
+
+    listing = json.loads(sim("games --json").stdout)
+    assert {"eram", "safe"} <= {game["name"] for game in listing["games"]}
+    assert [each["plugin"] for each in listing["broken"]] == ["broken"]
+    assert "broken failed to load" in sim("games").stdout
+    run = json.loads(sim("run safe -o players=4 --games 30 --log a.jsonl --jobs 2 --json").stdout)
+    assert (run["moves"], [seat["wins"] for seat in run["seats"]]) == (90, [0, 0, 0, 30])
+    assert json.loads(sim("verify a.jsonl --json").stdout) == {
+        "games": 30,
+        "moves": 90,
+        "failed": 0,
+        "failures": [],
+    }
+    assert "seat 2" in sim("replay a.jsonl --line 3").stdout
+    assert "no numbered levels" in sim("run safe --levels 1").stderr
+
+
+def test_playing_imports_nothing_heavy():
+    script = """
+import sys, turnloom
+game = turnloom.load("eram", level=9999, hints=1)
+state = game.start()
+state = state.apply(turnloom.make_agent(game, "best").act(state.observe(0)))
+turnloom.resume(turnloom.record(state).to_json()).apply(turnloom.hint(state).move)
+print({"numpy", "numba", "typer", "rich", "structlog"} & set(sys.modules))
+"""
+    assert subprocess.check_output([sys.executable, "-c", script], text=True) == "set()\n"

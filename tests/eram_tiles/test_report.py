@@ -1,0 +1,101 @@
+import json
+import shutil
+from xml.etree import ElementTree
+
+import pytest
+from playwright.sync_api import expect, sync_playwright
+
+from boards import stacks, start, turtle
+from eram_tiles.art import THEME
+from eram_tiles.render import draw
+
+
+def test_a_drawing_shows_what_the_player_sees_and_no_more():
+    svg = draw(start(stacks("AB", "B", "C", "CD", "AD", down=[3])).observe(0))
+    tiles = [each for each in ElementTree.fromstring(svg).iter() if "data-tile" in each.attrib]
+    classes = {int(tile.get("data-tile")): tile.get("class").split()[1:] for tile in tiles}
+    assert classes == {
+        0: ["blocked"],
+        1: [],
+        2: [],
+        3: ["down"],
+        4: ["blocked"],
+        5: [],
+        6: ["blocked"],
+        7: [],
+    }
+    assert [face for face in THEME if face in svg] == ["AR1_002", "AR1_004"]
+
+
+def test_faces_differ_without_colour():
+    outlines = {
+        tuple(path.get("d") for path in ElementTree.fromstring(f"<g>{art}</g>")) for art in THEME.values()
+    }
+    assert len(outlines) == 50
+
+
+@pytest.fixture(scope="module")
+def browser():
+    chromium = shutil.which("chromium") or shutil.which("chromium-browser") or shutil.which("google-chrome")
+    if not chromium:
+        pytest.skip("the report's page is untested: Chromium is not on PATH")
+    with sync_playwright() as playwright:
+        yield playwright.chromium.launch(executable_path=chromium)
+
+
+@pytest.fixture
+def report(browser, sim, tmp_path):
+    page, troubles = browser.new_page(offline=True, viewport={"width": 1400, "height": 1100}), []
+    page.on("pageerror", lambda error: troubles.append(error))
+    page.on("console", lambda message: troubles.append(message.text))
+    page.on("request", lambda request: request.url.endswith("report.html") or troubles.append(request.url))
+
+    def open_report(arguments):
+        sim(f"run eram --html report.html --seed 1 --jobs 1 {arguments}")
+        page.goto((tmp_path / "report.html").as_uri())
+        return page
+
+    yield open_report
+    page.close()
+    assert troubles == []
+
+
+def test_sorting_choosing_and_stepping(report):
+    page = report("--levels 1-5,500")
+    tiles = page.locator("#board .eram-tile:visible")
+    expect(tiles).to_have_count(16)
+    page.click("#forward")
+    expect(page.locator("#board .down")).to_have_count(2)
+    page.fill("#step", "11")
+    expect(tiles).to_have_count(0)
+    expect(page.locator("#move")).to_have_text("Cleared")
+
+    page.click("th:has-text('Greedy')")
+    page.locator("tbody tr").first.click()
+    expect(page.locator("#name")).to_contain_text("Level 500")
+    expect(page.locator("#losses rect.greedy")).to_have_count(11)
+    page.click("#show-sheet")
+    expect(page.locator("#sheet svg")).to_have_count(6)
+
+
+def test_flagged_levels_come_first_and_names_stay_text(report, tmp_path):
+    name = "</script><img src=x onerror=alert(1)>"
+    escaped = name.replace("<", "&lt;")
+    (tmp_path / "a.map").write_text(f'<map name="{escaped}"><row left="0" right="1"/></map>')
+    (tmp_path / "turtle.json").write_text(json.dumps(turtle()["positions"]))
+    entries = [("turtle.json", 0.5), ("a.map", 0.5)]
+    (tmp_path / "pack.toml").write_text(
+        "".join(f'[[levels]]\nlayout="{a}"\ntarget={b}\n' for a, b in entries)
+    )
+    page = report("--pack pack.toml")
+    expect(page.locator("tbody tr").first).to_contain_text(f"2{name}")
+    expect(page.locator("#notes")).to_have_text("off its target")
+    expect(page.locator("img")).to_have_count(0)
+
+
+def test_a_lost_board_without_playouts(report, tmp_path):
+    (tmp_path / "board.json").write_text(json.dumps(stacks("AA", "B", "B")))
+    page = report("--setup board.json -o tray=pairs --playouts 0")
+    expect(page.locator("#notes")).to_contain_text("cannot be won")
+    expect(page.locator("#openings")).to_contain_text("0 of 1")
+    expect(page.locator("#board .eram-tile")).to_have_count(4)
