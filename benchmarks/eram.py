@@ -49,7 +49,7 @@ def main_job(folder: Path, peers: Namespace) -> Rows:
 
 
 def start_up(folder: Path, peers: Namespace) -> Rows:
-    code = "import turnloom; s = turnloom.load('eram', level=987654321).start(); s.apply(s.observe(0).actions[0])"
+    code = "import turnloom; s = turnloom.load('eram', level=9999).start(); s.apply(s.observe(0).actions[0])"
     yield "a new process loads, opens a level and moves", f"{python(code).wall:.2f} s"
     cost = sim("--help", repeat=5)
     yield "`sim --help`", f"{cost.wall:.2f} s, {cost.wall / python('pass').wall:.0f}x `python -c pass`"

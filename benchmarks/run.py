@@ -18,7 +18,7 @@ def main() -> None:
     parser.add_argument("--only", default="", help="only the benchmarks whose name contains this")
     parser.add_argument(
         "--de-bondt",
-        help="a command that reads a deal a line, as `y x z face` per tile, and prints `win` or `loss` for each",
+        help="a command that reads a deal a line (`y x z face` per tile) and prints `win` or `loss` for each",
     )
     parser.add_argument("--open-spiel", help="a Python interpreter that has open_spiel installed")
     peers = parser.parse_args()

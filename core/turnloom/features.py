@@ -1,12 +1,13 @@
 """What only some games offer. A plugin names each in `turnloom_features`; it is imported when used.
 
-| Name       | Value                                                       |
-|------------|-------------------------------------------------------------|
-| `quick`    | a `QuickReplay`, for verifying long logs                    |
-| `levels`   | a `Campaign` class, for `sim run GAME` without a bot        |
-| `hint`     | a function from a state to `Advice`                         |
-| `draw`     | a function from an observation to SVG text                  |
-| `commands` | a `typer.Typer`, whose commands appear under `sim GAME ...` |
+| Name           | Value                                                       |
+|----------------|-------------------------------------------------------------|
+| `quick_play`   | a `QuickPlay`, for long runs                                |
+| `quick_replay` | a `QuickReplay`, for verifying long logs                    |
+| `levels`       | a `Campaign` class, for `sim run GAME` without a bot        |
+| `hint`         | a function from a state to `Advice`                         |
+| `draw`         | a function from an observation to SVG text                  |
+| `commands`     | a `typer.Typer`, whose commands appear under `sim GAME ...` |
 """
 
 from collections.abc import Sequence
@@ -16,9 +17,20 @@ from typing import Any, Literal, NamedTuple, Protocol
 from attrs import frozen
 
 from turnloom.errors import UsageError
-from turnloom.protocols import Action, Data, Game, Outcome, State
+from turnloom.protocols import Action, Agent, Data, Deal, Game, Outcome, State
 from turnloom.records import Record, Run
 from turnloom.registry import registry
+
+
+class Played(NamedTuple):
+    deal: Deal
+    moves: Sequence[str]
+    outcome: Outcome
+
+
+class QuickPlay(Protocol):
+    def __call__(self, game: Game, seed: int, setup: Data | None, agents: Sequence[Agent]) -> Played | None:
+        """The very game that `play` would give, or None to leave these bots to `play`."""
 
 
 class Ending(NamedTuple):

@@ -116,7 +116,8 @@ class Record:
 
 
 def _stated(value: Any) -> dict[str, Any]:
-    return {key: item for key, item in attrs.asdict(value, recurse=False).items() if item is not None}
+    items = [(field.name, getattr(value, field.name)) for field in type(value).__attrs_attrs__]
+    return {name: item for name, item in items if item is not None}
 
 
 def record(

@@ -1,6 +1,7 @@
 """Playing a record again, and checking all that it claims."""
 
 from collections.abc import Sequence
+from functools import lru_cache
 from typing import Any
 
 import orjson
@@ -71,7 +72,7 @@ def resume(source: Source) -> State:
 
 
 def verify(source: Source, quick: QuickReplay | None = None) -> Record:
-    """The record, if all of it is true. Raises RecordError. `quick` is its game's feature of that name."""
+    """The record, if all of it is true. Raises RecordError. `quick` is its game's `quick_replay`."""
     record = _read(source)
     if quick and not record.forfeit:
         game = _game_of(record)
@@ -90,7 +91,9 @@ def _read(source: Source) -> Record:
 
 def _game_of(record: Record) -> Game:
     try:
-        game = load(record.game, **record.options)
+        game = _load(record.game, orjson.dumps(record.options))
+    except orjson.JSONEncodeError as error:
+        raise RecordError("bad-options", f"the options are not plain data: {error}") from None
     except UsageError as error:
         raise RecordError(
             "bad-options" if isinstance(error, OptionError) else "unknown-game", str(error)
@@ -98,6 +101,12 @@ def _game_of(record: Record) -> Game:
     if record.rules not in (None, game.rules):
         raise RecordError("unknown-rules", f"{game.name} has rules {game.rules} here, not {record.rules}")
     return game
+
+
+@lru_cache(maxsize=1024)
+def _load(name: str, options: bytes) -> Game:
+    """Keyed by JSON, in which 1, 1.0 and true differ."""
+    return load(name, **orjson.loads(options))
 
 
 def _start(game: Game, record: Record) -> State:

@@ -20,7 +20,7 @@ from turnloom.kit.options import Jobs, Json, LevelRanges
 from turnloom.kit.progress import track
 from turnloom.logs import Line
 
-app = typer.Typer(help="Tools for ERAM Tiles.", no_args_is_help=True)
+app = typer.Typer(help="Tools for ERAM Tiles.", no_args_is_help=True, rich_markup_mode=None)
 
 
 @app.command()

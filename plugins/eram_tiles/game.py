@@ -1,12 +1,13 @@
 """ERAM Tiles as a `turnloom.Game`."""
 
+from functools import lru_cache
 from typing import ClassVar
 
 from attrs import frozen
 
 from eram_tiles import notation
 from eram_tiles.board import Board, read_setup
-from eram_tiles.levels.recipes import recipe
+from eram_tiles.levels.recipes import CALIBRATED, recipe
 from eram_tiles.options import Options
 from eram_tiles.state import Deal, State, first_state
 from turnloom import choose_seed
@@ -34,8 +35,15 @@ class Eram:
         """The board that a game with this seed and setup starts on."""
         if setup is not None:
             return read_setup(setup)
-        return recipe(self.options.level).certified(self.dealer_seed(seed), compiled=compiled).board
+        if self.options.deal == "level":
+            return _public_board(self.options.level, compiled)
+        return recipe(self.options.level).certified(seed, compiled=compiled).board
 
     def dealer_seed(self, seed: int) -> int | None:
         """The game's seed if it decides the faces; None for the level's public board."""
         return seed if self.options.deal == "seed" else None
+
+
+@lru_cache(maxsize=CALIBRATED)
+def _public_board(level: int, compiled: bool) -> Board:
+    return recipe(level).certified(compiled=compiled).board

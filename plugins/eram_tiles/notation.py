@@ -66,4 +66,9 @@ def unpacked(packed: int) -> Move:
 
 
 def notations(packed: Iterable[int]) -> list[str]:
-    return [str(unpacked(move)) for move in packed]
+    return list(map(_notation, packed))
+
+
+@lru_cache(maxsize=2**15)
+def _notation(packed: int) -> str:
+    return str(unpacked(packed))

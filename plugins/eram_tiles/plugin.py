@@ -20,7 +20,8 @@ def turnloom_features(game: str) -> dict[str, str] | None:
     if game != Eram.name:
         return None
     return {
-        "quick": "eram_tiles.quick:quick_replay",
+        "quick_play": "eram_tiles.quick:quick_play",
+        "quick_replay": "eram_tiles.quick:quick_replay",
         "levels": "eram_tiles.levels.campaign:Campaign",
         "hint": "eram_tiles.hints:advise",
         "draw": "eram_tiles.render:draw",

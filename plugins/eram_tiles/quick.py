@@ -1,17 +1,20 @@
-"""Replaying long logs on the compiled rules."""
+"""Long logs and long runs, on the compiled rules."""
 
 from array import array
-from functools import lru_cache
+from collections.abc import Sequence
 
 from eram_tiles import rules
-from eram_tiles.board import Board
+from eram_tiles.bots.best import Best
+from eram_tiles.bots.greedy import Greedy
 from eram_tiles.game import Eram
-from eram_tiles.levels.recipes import CALIBRATED, recipe
-from eram_tiles.notation import parse
+from eram_tiles.levels.playouts import playouts
+from eram_tiles.notation import notations, parse
 from eram_tiles.observation import OUTCOMES
-from turnloom import NotationError, Record, SetupError
-from turnloom.features import Ending
+from eram_tiles.state import Deal
+from turnloom import Agent, NotationError, Record, SetupError
+from turnloom.features import Ending, Played
 from turnloom.portable import runner
+from turnloom.protocols import Data
 
 
 class _Packed(dict[str, int]):
@@ -32,10 +35,7 @@ def quick_replay(game: Eram, record: Record) -> Ending | None:
     options = game.options
     try:
         moves = array("q", list(map(_packed, record.moves)))
-        if record.setup is None and options.deal == "level":
-            board = _public_board(options.level)
-        else:
-            board = game.board(record.seed, record.setup, compiled=True)
+        board = game.board(record.seed, record.setup, compiled=True)
     except (KeyError, NotationError, SetupError):
         return None
     links, start = board.shape.wiring(options.blocking)
@@ -45,6 +45,12 @@ def quick_replay(game: Eram, record: Record) -> Ending | None:
     return Ending(board.digest, OUTCOMES[end]) if played == len(moves) else None
 
 
-@lru_cache(maxsize=CALIBRATED)
-def _public_board(level: int) -> Board:
-    return recipe(level).certified(compiled=True).board
+def quick_play(game: Eram, seed: int, setup: Data | None, agents: Sequence[Agent]) -> Played | None:
+    (bot,) = agents
+    if type(bot) is not Greedy and type(bot) is not Best:
+        return None
+    board = game.board(seed, setup, compiled=True)
+    _, moves, end = playouts(board, 1, bot.stream, game.options, best=type(bot) is Best)
+    outcome = OUTCOMES[end]
+    assert outcome
+    return Played(Deal(seed, setup is not None, board), notations(moves), outcome)

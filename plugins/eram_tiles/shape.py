@@ -3,12 +3,25 @@
 from array import array
 from collections.abc import Iterable
 from functools import cached_property, lru_cache
+from itertools import chain
 from typing import Any, NamedTuple
 
 from eram_tiles import rules
 from turnloom import SetupError
 
 MAX_COORDINATE = 10_000
+
+# A half-tile cell is one integer: x counts by 1, y by `_SPAN`, and z by its square.
+_SPAN = 2**15
+_QUARTERS = (0, 1, _SPAN, _SPAN + 1)
+# The two cells along each edge. This tile is the western neighbour of those east of it, and so on.
+_ACROSS = ((2, rules.WEST), (_SPAN + 2, rules.WEST), (-1, rules.EAST), (_SPAN - 1, rules.EAST))
+_ALONG = (
+    (2 * _SPAN, rules.NORTH),
+    (2 * _SPAN + 1, rules.NORTH),
+    (-_SPAN, rules.SOUTH),
+    (1 - _SPAN, rules.SOUTH),
+)
 
 Place = tuple[int, int, int]
 """x and y in half tiles, and the layer z."""
@@ -29,14 +42,9 @@ class Shape:
     def __init__(self, places: tuple[Place, ...]) -> None:
         _check_size(places)
         self.places = places
-        self._quarters: dict[Place, int] = {}
-        for tile, (x, y, z) in enumerate(places):
-            for quarter in ((x, y, z), (x + 1, y, z), (x, y + 1, z), (x + 1, y + 1, z)):
-                other = self._quarters.setdefault(quarter, tile)
-                if other != tile:
-                    raise SetupError(
-                        f"tiles {other} and {tile} overlap, at {list(places[other])} and {[x, y, z]}"
-                    )
+        self._cells = [(z * _SPAN + y) * _SPAN + x for x, y, z in places]
+        if len(self._tile_at()) < 4 * len(places):
+            self._name_overlap()
 
     def __len__(self) -> int:
         return len(self.places)
@@ -63,59 +71,68 @@ class Shape:
 
     @cached_property
     def strict(self) -> Wiring:
-        return self._wire(vertical=True)
+        return self._wire(_ACROSS + _ALONG)
 
     @cached_property
     def classic(self) -> Wiring:
-        return self._wire(vertical=False)
+        return self._wire(_ACROSS)
 
     @cached_property
-    def beneath(self) -> list[list[int]]:
+    def beneath(self) -> dict[int, tuple[int, ...]]:
         """Per tile, from the lowest layer up: the next tile down under each quarter that has one.
 
         Tiles further down need no link: whatever covers them cannot leave before this tile does.
         """
-        tops: dict[tuple[int, int], int] = {}
-        beneath: list[list[int]] = [[] for _ in self.places]
-        for (x, y, _), tile in sorted(self._quarters.items(), key=lambda item: item[0][2]):
-            if (x, y) in tops:
-                beneath[tile].append(tops[x, y])
-            tops[x, y] = tile
+        tops: dict[int, int] = {}
+        beneath = {}
+        for tile in sorted(range(len(self)), key=self._cells.__getitem__):
+            x, y, _ = self.places[tile]
+            ground, below = y * _SPAN + x, []
+            for quarter in _QUARTERS:
+                if (cell := ground + quarter) in tops:
+                    below.append(tops[cell])
+                tops[cell] = tile
+            beneath[tile] = tuple(below)
         return beneath
 
     @cached_property
     def heights(self) -> "array[int]":
         """Per tile, the longest pile under it."""
-        heights = array("q", [0] * len(self))
-        for tile in sorted(range(len(self)), key=lambda tile: self.places[tile][2]):
-            heights[tile] = max([heights[below] + 1 for below in self.beneath[tile]], default=0)
-        return heights
+        heights = [0] * len(self)
+        for tile, below in self.beneath.items():
+            if below:
+                heights[tile] = max(map(heights.__getitem__, below)) + 1
+        return array("q", heights)
 
     @cached_property
     def burdens(self) -> "array[int]":
         """Per tile, how many tiles lie under it, at any remove."""
         under = [0] * len(self)
-        for tile in sorted(range(len(self)), key=self.heights.__getitem__):
-            for below in self.beneath[tile]:
+        for tile, tiles in self.beneath.items():
+            for below in tiles:
                 under[tile] |= under[below] | 1 << below
         return array("q", [tiles.bit_count() for tiles in under])
 
-    def _wire(self, vertical: bool) -> Wiring:
-        count, at = len(self), self._quarters.get
+    def _tile_at(self) -> dict[int, int]:
+        return {cell + quarter: tile for tile, cell in enumerate(self._cells) for quarter in _QUARTERS}
+
+    def _name_overlap(self) -> None:
+        owners = self._tile_at()
+        for tile, cell in enumerate(self._cells):
+            if (other := max(owners[cell + quarter] for quarter in _QUARTERS)) != tile:
+                places = f"{list(self.places[tile])} and {list(self.places[other])}"
+                raise SetupError(f"tiles {tile} and {other} overlap, at {places}")
+
+    def _wire(self, edges: tuple[tuple[int, int], ...]) -> Wiring:
+        count, at, beneath = len(self), self._tile_at(), self.beneath
         offsets, links, marks = [count + 1], list[int](), [0] * count
-        for tile, (x, y, z) in enumerate(self.places):
-            # This tile is the western neighbour of those east of it, and so on.
-            weights = {at((x + 2, y, z)): rules.WEST, at((x + 2, y + 1, z)): rules.WEST}
-            weights[at((x - 1, y, z))] = weights[at((x - 1, y + 1, z))] = rules.EAST
-            if vertical:
-                weights[at((x, y + 2, z))] = weights[at((x + 1, y + 2, z))] = rules.NORTH
-                weights[at((x, y - 1, z))] = weights[at((x + 1, y - 1, z))] = rules.SOUTH
-            for below in self.beneath[tile]:
+        for tile, cell in enumerate(self._cells):
+            weights = {at[cell + step]: weight for step, weight in edges if cell + step in at}
+            for below in beneath[tile]:
                 weights[below] = weights.get(below, 0) + rules.COVER
             for other, weight in weights.items():
-                if other is not None:
-                    links.append(weight << 10 | other)
-                    marks[other] += weight
+                links.append(weight << 10 | other)
+                marks[other] += weight
             offsets.append(count + 1 + len(links))
         free = [tile for tile in range(count) if rules.is_free(marks[tile])]
         table = [*marks, *[0] * (count - len(free)), *reversed(free), len(free), count, 0]
@@ -137,8 +154,8 @@ def tidy(places: Iterable[Place]) -> tuple[Place, ...]:
 def _check_size(places: tuple[Place, ...]) -> None:
     if not 0 < len(places) <= rules.MAX_TILES:
         raise SetupError(f"a board has 2 to {rules.MAX_TILES:,} tiles, not {len(places):,}")
-    for tile, place in enumerate(places):
-        if max(place) > MAX_COORDINATE or min(place) < -MAX_COORDINATE:
-            raise SetupError(f"tile {tile} has a coordinate beyond ±{MAX_COORDINATE:,}")
+    if max(map(abs, chain.from_iterable(places))) > MAX_COORDINATE:
+        tile = next(tile for tile, place in enumerate(places) if max(map(abs, place)) > MAX_COORDINATE)
+        raise SetupError(f"tile {tile} has a coordinate beyond ±{MAX_COORDINATE:,}")
     if len(places) % 2:
         raise SetupError(f"there are {len(places)} tiles, an odd number, so they cannot all pair up")

@@ -1,5 +1,6 @@
 """The entry point: the commands, the plugins' commands, and what becomes of an error."""
 
+import gc
 import os
 import sys
 from importlib.metadata import version
@@ -35,7 +36,11 @@ class _WithPlugins(TyperGroup):
 
 
 app = typer.Typer(
-    cls=_WithPlugins, no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False
+    cls=_WithPlugins,
+    no_args_is_help=True,
+    add_completion=False,
+    pretty_exceptions_enable=False,
+    rich_markup_mode=None,
 )
 for command in (games.games, run.run, verify.verify, replay.replay):
     app.command()(command)
@@ -55,6 +60,7 @@ def _options(
 
 
 def main() -> None:
+    gc.set_threshold(100_000)  # at the default, collections that free nothing take a fifth of a short run
     try:
         try:
             app(prog_name="sim")

@@ -11,10 +11,12 @@ from typing import NamedTuple
 from attrs import define, field, frozen
 
 import turnloom
-from turnloom import Forfeit, Game, Match, Outcome, RecordError, Run, State
+from turnloom import Agent, Forfeit, Game, Outcome, RecordError, Run
 from turnloom.agents import agent_factory
+from turnloom.features import Played, QuickPlay
 from turnloom.protocols import Data
-from turnloom.records import options_of
+from turnloom.records import options_of, write_down
+from turnloom.registry import registry
 from turnloom_sim.log_writer import cannot_resume, written
 from turnloom_sim.schedule import Schedule, Slot
 from turnloom_sim.statistics import Mean
@@ -22,9 +24,16 @@ from turnloom_sim.verifying import is_long, quick_replay
 
 _factory = cache(agent_factory)
 _FORFEITS_KEPT = 10
+_WORTH_COMPILING = 300  # games
 
 
-class Played(NamedTuple):
+@cache
+def _quick_play(game: str) -> QuickPlay | None:
+    feature: QuickPlay | None = registry().feature(game, "quick_play")
+    return feature
+
+
+class Result(NamedTuple):
     moves: int
     outcome: Outcome
     forfeit: Forfeit | None
@@ -44,30 +53,36 @@ class Table:
             for bot in self.bots:
                 _factory(self.schedule.game, bot)
 
-    def __call__(self, slot: Slot) -> Played:
+    def __call__(self, slot: Slot) -> Result:
         game, run = self.schedule.game_at(slot)
-        state = game.start(run.game_seed, self._setup(game, run))
+        seed, setup, forfeit = run.game_seed, self._setup(game, run), None
+        quick = _quick_play(game.name) if self.schedule.total >= _WORTH_COMPILING else None
         with redirect_stdout(sys.stderr):  # a bot's prints must not mix with the results
-            match = self._play(state, run)
-        if not self.logged:
-            moves = match.state.turn.number if match.state.turn else len(match.state.history)
-            return Played(moves, match.outcome, match.forfeit)
-        record = turnloom.record(match.state, agents=self.bots, forfeit=match.forfeit, run=run)
-        return Played(len(record.moves), match.outcome, match.forfeit, record.to_json())
+            agents = [self._agent(game, run, seat) for seat in range(game.players)]
+            played = quick(game, seed, setup, agents) if quick else None
+            if not played:
+                match = turnloom.play(game.start(seed, setup), agents)
+                forfeit = match.forfeit
+                played = Played(
+                    match.state.deal, [str(step.move) for step in match.state.history], match.outcome
+                )
+        line = (
+            write_down(game, *played, agents=self.bots, forfeit=forfeit, run=run).to_json()
+            if self.logged
+            else None
+        )
+        return Result(len(played.moves), played.outcome, forfeit, line)
 
     def _setup(self, game: Game, run: Run) -> Data | None:
         return self.schedule.campaign.setup(game, run.game_seed) if self.schedule.campaign else None
 
-    def _play(self, state: State, run: Run) -> Match:
-        agents = []
-        for seat, bot in enumerate(self.bots):
-            try:
-                agents.append(_factory(self.schedule.game, bot)(state.game, seat, run.agent_seed(seat)))
-            except (Exception, SystemExit) as error:
-                agents.append(_Broken(error))
-        return turnloom.play(state, agents)
+    def _agent(self, game: Game, run: Run, seat: int) -> Agent:
+        try:
+            return _factory(game.name, self.bots[seat])(game, seat, run.agent_seed(seat))
+        except (Exception, SystemExit) as error:
+            return _Broken(error)
 
-    def already_played(self, log: Path) -> Iterator[Played]:
+    def already_played(self, log: Path) -> Iterator[Result]:
         """The games in a log, each checked to be true and to be the one that this run would have played."""
         slots = self.schedule.slots()
         quick = quick_replay(self.schedule.game) if is_long([log]) else None
@@ -88,7 +103,7 @@ class Table:
             if not claim or claim.winners is None or not (claim.scores and claim.payoffs and claim.reason):
                 raise cannot_resume(log, line, "it has no outcome")
             outcome = Outcome(claim.winners, claim.scores, claim.payoffs, claim.reason)
-            yield Played(len(record.moves), outcome, record.forfeit)
+            yield Result(len(record.moves), outcome, record.forfeit)
 
 
 @frozen
@@ -120,7 +135,7 @@ class Tally:
     forfeits: dict[int, Forfeit] = field(factory=dict)
     """The first few, by the game's index."""
 
-    def add(self, played: Played) -> None:
+    def add(self, played: Result) -> None:
         outcome = played.outcome
         if played.forfeit:
             self.failed += 1

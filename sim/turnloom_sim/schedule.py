@@ -4,7 +4,7 @@ from collections.abc import Iterator, Mapping
 from itertools import chain, islice, repeat
 from typing import Any
 
-from attrs import frozen
+from attrs import field, frozen
 
 import turnloom
 from turnloom import Game, Run
@@ -28,6 +28,7 @@ class Schedule:
     sources: Sources
     campaign: Campaign | None
     """Present when validating, or when the boards come from the sources."""
+    _latest: dict[int | None, Game] = field(factory=dict, init=False, eq=False)
 
     def __str__(self) -> str:
         levels = [f"level{'s' * (len(self.levels) > 1)} {self.levels}"] if self.levels else []
@@ -46,5 +47,8 @@ class Schedule:
 
     def game_at(self, slot: Slot) -> tuple[Game, Run]:
         index, level = slot
-        options = self.options if level is None else {**self.options, "level": level}
-        return turnloom.load(self.game, **options), Run(self.seed, index)
+        if level not in self._latest:
+            self._latest.clear()
+            options = self.options if level is None else {**self.options, "level": level}
+            self._latest[level] = turnloom.load(self.game, **options)
+        return self._latest[level], Run(self.seed, index)

@@ -30,7 +30,7 @@ def is_long(logs: Iterable[Path]) -> bool:
 
 @cache
 def quick_replay(game: str) -> QuickReplay | None:
-    feature: QuickReplay | None = registry().feature(game, "quick")
+    feature: QuickReplay | None = registry().feature(game, "quick_replay")
     return feature
 
 

@@ -6,8 +6,9 @@ from hypothesis import strategies as st
 
 import turnloom
 from boards import stacks, start
-from eram_tiles.levels.playouts import best_playouts, playouts
+from eram_tiles.levels.playouts import playouts
 from eram_tiles.options import Options
+from eram_tiles.quick import quick_play
 from turnloom.rng import stream
 
 
@@ -37,16 +38,13 @@ def test_greedy_chooses_evenly_within_its_first_rule_that_applies(state, moves):
 
 @settings(max_examples=30)
 @given(st.integers(1, 600), st.sampled_from(["singles", "pairs"]), st.sampled_from(["strict", "classic"]))
-@pytest.mark.parametrize(("bot", "in_bulk"), [("greedy", playouts), ("best", best_playouts)])
-def test_bulk_playouts_are_the_bots_own_games(bot, in_bulk, level, tray, blocking):
-    game = turnloom.load("eram", level=level, tray=tray, blocking=blocking)
-    state, agent = game.start(), turnloom.make_agent(game, bot)
-    agent._rng = stream(level)
-    match = turnloom.play(state, [agent])
-    assert match.forfeit is None
-    for compiled in (False, True):
-        ends = in_bulk(state.deal.board, 1, stream(level), game.options, compiled=compiled)
-        assert ends.index(1) == match.state.observe(0).left
+@pytest.mark.parametrize("bot", ["greedy", "best"])
+def test_bulk_playouts_are_the_bots_own_games(bot, level, tray, blocking):
+    game = turnloom.load("eram", level=level, tray=tray, blocking=blocking, deal="seed", undos=1)
+    match = turnloom.play(game.start(level), [turnloom.make_agent(game, bot, seed=level)])
+    moves = [str(step.move) for step in match.state.history]
+    played = quick_play(game, level, None, [turnloom.make_agent(game, bot, seed=level)])
+    assert played == (match.state.deal, moves, match.outcome)
 
 
 def test_best_wins_twice_as_often_as_greedy_on_pinned_boards():
@@ -55,7 +53,7 @@ def test_best_wins_twice_as_often_as_greedy_on_pinned_boards():
         deal = turnloom.load("eram", level=level).start().deal
         match = turnloom.play(game.start(setup=deal.setup), [turnloom.make_agent(game, "best", seed=level)])
         wins += match.outcome.payoffs[0]
-        greedy += playouts(deal.board, 100, stream(level), Options())[0] / 100
+        greedy += playouts(deal.board, 100, stream(level), Options()).wins / 100
     assert wins >= 2 * greedy
 
 

@@ -15,7 +15,8 @@ from eram_tiles.dealing import HARDEST, Certified, deal
 from eram_tiles.levels import curve
 from eram_tiles.levels.calibration import table_row
 from eram_tiles.levels.catalogue import variants_by_level
-from eram_tiles.levels.checks import faults, likeness
+from eram_tiles.levels.checks import faults
+from eram_tiles.levels.likeness import likeness
 from eram_tiles.levels.playouts import playouts
 from eram_tiles.levels.recipes import CALIBRATED, TABLE, Recipe, recipe
 from eram_tiles.notation import notations
@@ -34,7 +35,7 @@ def fingerprint(level):
 
 def win_rate(level, games=200):
     return (
-        playouts(recipe(level).certified(compiled=True).board, games, stream("test", level), Options())[0]
+        playouts(recipe(level).certified(compiled=True).board, games, stream("test", level), Options()).wins
         / games
     )
 

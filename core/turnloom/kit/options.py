@@ -27,14 +27,10 @@ LevelRanges = Annotated[str | None, typer.Option("--levels", metavar="1-5,9", he
 Log = Annotated[Path, typer.Argument(metavar="LOG", help="JSON Lines, or .gz.")]
 Layout = Annotated[
     str | None,
-    typer.Option(metavar="FILE", rich_help_panel="Levels", help="Deal the levels on your own shape."),
+    typer.Option(metavar="FILE", help="Deal the levels on your own shape."),
 ]
-Setup = Annotated[
-    Path | None, typer.Option(metavar="FILE", rich_help_panel="Levels", help="Use your own board.")
-]
-Pack = Annotated[
-    Path | None, typer.Option(metavar="FILE", rich_help_panel="Levels", help="Build your own campaign.")
-]
+Setup = Annotated[Path | None, typer.Option(metavar="FILE", help="Use your own board.")]
+Pack = Annotated[Path | None, typer.Option(metavar="FILE", help="Build your own campaign.")]
 
 
 def read_options(assignments: list[str] | None) -> dict[str, Any]:

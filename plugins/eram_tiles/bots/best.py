@@ -31,13 +31,13 @@ class Best:
     """Lists the shortest ways to break a pair, and starts on the one that leaves the most room to go on."""
 
     def __init__(self, rng: Random) -> None:
-        self._rng = stream(rng.getrandbits(64))
+        self.stream = stream(rng.getrandbits(64))
 
     def act(self, observation: Observation) -> Move:
         view, pairs_only = observation, observation.options.pairs_only
         table = list(view.table)
         return unpacked(
-            best_move(view.wiring.links, table, view.known, view.shape.burdens, pairs_only, self._rng)
+            best_move(view.wiring.links, table, view.known, view.shape.burdens, pairs_only, self.stream)
         )
 
 

@@ -24,11 +24,11 @@ class Greedy:
     """Flips what it can, else takes a held tile's twin, else matches at random, else takes at random."""
 
     def __init__(self, rng: Random) -> None:
-        self._rng = stream(rng.getrandbits(64))
+        self.stream = stream(rng.getrandbits(64))
         self._scratch = [0] * MAX_TILES
 
     def act(self, observation: Observation) -> Move:
-        return unpacked(greedy_move(observation.table, observation.known, self._rng, self._scratch))
+        return unpacked(greedy_move(observation.table, observation.known, self.stream, self._scratch))
 
 
 @portable

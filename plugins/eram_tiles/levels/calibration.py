@@ -33,7 +33,7 @@ def calibrate(level: int, name: str, shape: Shape, face_down: int, target: int, 
         recipe = Recipe(level, name, shape, face_down, hardness, number, target)
         board, rng = recipe.certified(compiled=True).board, stream("eram", "calibration", level, number)
         for games, allowed in _STAGES:
-            miss = abs(1000 * playouts(board, games, rng, rules)[0] // games - target)
+            miss = abs(1000 * playouts(board, games, rng, rules).wins // games - target)
             if miss > allowed:
                 tried.append((-games, miss, number))
                 break
@@ -48,7 +48,8 @@ def _mean_win_rates(shape: Shape, rules: Options) -> list[int]:
     rng = stream("eram", "hardness")
     return [
         sum(
-            playouts(deal(shape, 0, hardness, rng, compiled=True).board, 4, rng, rules)[0] for _ in range(250)
+            playouts(deal(shape, 0, hardness, rng, compiled=True).board, 4, rng, rules).wins
+            for _ in range(250)
         )
         for hardness in range(HARDEST + 1)
     ]

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from eram_tiles.game import Eram
-from eram_tiles.levels.checks import likeness
+from eram_tiles.levels.likeness import likeness
 from eram_tiles.levels.playouts import playouts as play_out
 from eram_tiles.levels.sources import open_source
 from eram_tiles.notation import notations
@@ -40,7 +40,7 @@ class Campaign:
         if certificate and not faults:
             line = write_down(game, deal, notations(moves), OUTCOMES[CLEARED], run=run).to_json()
         if playouts and not faults:
-            ends = play_out(board, playouts, stream(run.agent_seed(0)), game.options)
+            ends = play_out(board, playouts, stream(run.agent_seed(0)), game.options).ends
         if detail:
             from eram_tiles.report.study import study_level
 

@@ -1,6 +1,7 @@
-"""Measuring a board's difficulty: the bots' own choices, played in bulk."""
+"""The built-in bots' own choices, played in bulk. This is how difficulty is measured."""
 
 from array import array
+from typing import NamedTuple
 
 from eram_tiles.board import Board
 from eram_tiles.bots.best import best_move
@@ -10,57 +11,76 @@ from eram_tiles.rules import LEFT, PLAYING, ending, is_visible, lay_out, play, r
 from turnloom.portable import Buffer, Ints, copied, overwrite, portable, runner, zeros
 
 
-def playouts(board: Board, games: int, rng: Buffer, rules: Options, *, compiled: bool = True) -> "array[int]":
-    """How many of the games ended with each number of tiles left. Item 0 counts the wins."""
-    ends = array("q", bytes(8 * (len(board.faces) + 1)))
-    wiring = board.shape.wiring(rules.blocking)
-    runner(_play_out, compiled)(*wiring, board.faces, board.down, rules.pairs_only, games, rng, ends)
-    return ends
+class Playouts(NamedTuple):
+    ends: "array[int]"
+    """How many of the games ended with each number of tiles left."""
+    moves: "array[int]"
+    """The last game's, packed."""
+    ending: int
+    """The last game's."""
+
+    @property
+    def wins(self) -> int:
+        return self.ends[0]
+
+
+def playouts(
+    board: Board, games: int, rng: Buffer, rules: Options, *, best: bool = False, compiled: bool = True
+) -> Playouts:
+    """Games of `greedy`, or of `best`, that draw on this one stream."""
+    ends, moves = (array("q", bytes(8 * size)) for size in (len(board.faces) + 1, 2 * len(board.faces)))
+    given = (
+        *board.shape.wiring(rules.blocking),
+        board.faces,
+        board.down,
+        rules.pairs_only,
+        games,
+        rng,
+        ends,
+        moves,
+    )
+    if best:
+        length, end = runner(_play_best, compiled)(*given, board.shape.burdens)
+    else:
+        length, end = runner(_play_greedy, compiled)(*given)
+    return Playouts(ends, moves[:length], end)
 
 
 @portable
-def _play_out(
-    links: Ints, start: Ints, faces: Ints, down: Ints, pairs_only: bool, games: int, rng: Buffer, ends: Buffer
-) -> None:
+def _play_greedy(
+    links: Ints, start: Ints, faces: Ints, down: Ints, pairs_only: bool,
+    games: int, rng: Buffer, ends: Buffer, moves: Buffer,
+) -> tuple[int, int]:  # fmt: skip
     first_table = lay_out(start, down)
-    table, scratch = copied(first_table), zeros(len(faces))
+    table, scratch, length = copied(first_table), zeros(len(faces)), 0
     for _ in range(games):
         overwrite(table, first_table)
+        length = 0
         while ending(table, faces, pairs_only) == PLAYING:
-            verb, first, second = unpack(greedy_move(table, faces, rng, scratch))
+            moves[length] = move = greedy_move(table, faces, rng, scratch)
+            verb, first, second = unpack(move)
             play(links, table, faces, verb, first, second)
+            length += 1
         ends[table[LEFT]] += 1
-
-
-def best_playouts(
-    board: Board, games: int, rng: Buffer, rules: Options, *, compiled: bool = True
-) -> "array[int]":
-    """As `playouts`, for the `best` bot."""
-    ends = array("q", bytes(8 * (len(board.faces) + 1)))
-    wiring, burdens = board.shape.wiring(rules.blocking), board.shape.burdens
-    runner(_plan_out, compiled)(*wiring, board.faces, board.down, burdens, rules.pairs_only, games, rng, ends)
-    return ends
+    return length, ending(table, faces, pairs_only)
 
 
 @portable
-def _plan_out(
-    links: Ints,
-    start: Ints,
-    faces: Ints,
-    down: Ints,
-    burdens: Ints,
-    pairs_only: bool,
-    games: int,
-    rng: Buffer,
-    ends: Buffer,
-) -> None:
+def _play_best(
+    links: Ints, start: Ints, faces: Ints, down: Ints, pairs_only: bool,
+    games: int, rng: Buffer, ends: Buffer, moves: Buffer, burdens: Ints,
+) -> tuple[int, int]:  # fmt: skip
+    table, known, length = copied(start), zeros(len(faces)), 0
     for _ in range(games):
-        table, known = lay_out(start, down), zeros(len(faces))
+        table, length = lay_out(start, down), 0
         for tile in range(len(faces)):
             known[tile] = faces[tile] * is_visible(table[tile])
         while ending(table, faces, pairs_only) == PLAYING:
-            verb, first, second = unpack(best_move(links, copied(table), known, burdens, pairs_only, rng))
+            moves[length] = move = best_move(links, copied(table), known, burdens, pairs_only, rng)
+            verb, first, second = unpack(move)
             play(links, table, faces, verb, first, second)
             reveal(links, table, faces, known, first)
             reveal(links, table, faces, known, second)
+            length += 1
         ends[table[LEFT]] += 1
+    return length, ending(table, faces, pairs_only)

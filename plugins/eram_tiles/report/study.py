@@ -10,7 +10,7 @@ from attrs import evolve, frozen
 
 from eram_tiles import rules
 from eram_tiles.board import FACE_NAMES
-from eram_tiles.levels.playouts import best_playouts
+from eram_tiles.levels.playouts import playouts
 from eram_tiles.notation import unpacked
 from eram_tiles.render import draw_tiles
 from eram_tiles.solver import solve
@@ -38,7 +38,7 @@ def study_level(start: State, certificate: Sequence[int], greedy: Sequence[int] 
     board, options = start.deal.board, start.game.options
     losses, best_rate = {}, None
     if greedy:
-        best = best_playouts(board, BEST_PLAYOUTS, stream(run.agent_seed(0), "best"), options)
+        best = playouts(board, BEST_PLAYOUTS, stream(run.agent_seed(0), "best"), options, best=True).ends
         losses, best_rate = {"greedy": _binned(greedy), "best": _binned(best)}, best[0] / BEST_PLAYOUTS
     # The tray forgives nearly every first move, so the count without it says more about a board's traps.
     without_tray = first_state(evolve(start.game, options=evolve(options, tray="pairs")), start.deal)

@@ -27,8 +27,6 @@ _PLAYOUTS = 200
 _GAMES = 100
 _MAX_REPORTED = 5000
 
-_LEVELS, _LOG = "Levels", "Log"
-
 
 def run(
     game: Annotated[str, typer.Argument(metavar="GAME", help="See `sim games`.")],
@@ -57,26 +55,19 @@ def run(
             min=0,
             max=10**6,
             metavar="N",
-            rich_help_panel=_LEVELS,
             help=f"Games per level for its win rate; 0 skips that. Default: {_PLAYOUTS}.",
         ),
     ] = None,
     layout: Layout = None,
     setup: Setup = None,
     pack: Pack = None,
-    html: Annotated[
-        Path | None, typer.Option(metavar="FILE", rich_help_panel=_LEVELS, help="Write a visual report.")
-    ] = None,
+    html: Annotated[Path | None, typer.Option(metavar="FILE", help="Write a visual report.")] = None,
     log: Annotated[
         Path | None,
-        typer.Option(
-            metavar="FILE", rich_help_panel=_LOG, help="Write the games or certificates; .gz compresses."
-        ),
+        typer.Option(metavar="FILE", help="Write the games or certificates; .gz compresses."),
     ] = None,
-    force: Annotated[
-        bool, typer.Option("--force", rich_help_panel=_LOG, help="Replace an existing log.")
-    ] = False,
-    resume: Annotated[bool, typer.Option("--resume", rich_help_panel=_LOG, help="Continue the log.")] = False,
+    force: Annotated[bool, typer.Option("--force", help="Replace an existing log.")] = False,
+    resume: Annotated[bool, typer.Option("--resume", help="Continue the log.")] = False,
 ) -> None:
     """Play many games with bots; or without --bot, validate a game's levels."""
     from turnloom_sim import log_writer, runs
