@@ -1,0 +1,32 @@
+"""The manual's examples run.
+
+A block named after a file is saved as that file. An unnamed Python block is executed. In a console block each
+`$ sim` line is run, and the lines under it must be part of what it prints.
+"""
+
+import re
+from pathlib import Path
+
+import pytest
+
+ROOT = Path(__file__).parent.parent
+PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]
+
+
+@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+def test_examples_and_links(page, sim, tmp_path):
+    text = page.read_text(encoding="utf-8")
+    for language, name, block in re.findall(r"^```(\w+) ?(\S*)\n(.*?)^```", text, re.MULTILINE | re.DOTALL):
+        if name:
+            (tmp_path / name).write_text(block)
+        elif language == "python":
+            exec(block, {})
+        elif language == "console":
+            for example in block.split("$ sim ")[1:]:
+                line, *expected = example.splitlines()
+                command, _, comment = line.partition("#")
+                result = sim(command)
+                assert result.status == (1 if "exit 1" in comment else 0), result
+                assert all(each in result.out for each in expected), result.out
+    for link in re.findall(r"\]\(([^)#:]+)(?:#[^)]*)?\)", text):
+        assert (page.parent / link).exists(), link
