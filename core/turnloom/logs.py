@@ -47,10 +47,11 @@ def read_lines(path: Path) -> Iterator[Line]:
                 # Joined files have a byte-order mark at each seam.
                 if kept := text.strip("\ufeff \t\n") if end is text else text:
                     yield Line(number, kept, end.endswith("\n"))
-    except EOFError:
+    except (EOFError, OSError, zlib.error) as error:
+        # Cut one byte into a member, gzip finds a wrong magic number rather than an early end.
+        if not (isinstance(error, EOFError) or str(error).endswith(r"(b'\x1f')")):
+            raise UsageError(f"cannot read {path}: {getattr(error, 'strerror', None) or error}") from None
         yield Line(number + 1, "", False)
-    except (OSError, zlib.error) as error:
-        raise UsageError(f"cannot read {path}: {getattr(error, 'strerror', None) or error}") from None
 
 
 def read_log(path: Path | str) -> Iterator[Line]:

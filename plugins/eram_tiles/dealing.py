@@ -11,7 +11,7 @@ from eram_tiles.rules import FACES, FLIP, FREE, FREE_COUNT, LEFT, MATCH, WIDE_FA
 from eram_tiles.shape import Shape
 from turnloom import SetupError
 from turnloom.portable import Buffer, Ints, copied, overwrite, portable, runner, zeros
-from turnloom.rng import below, shuffle
+from turnloom.rng import below, shuffle, stream
 
 ATTEMPTS = 200
 NEUTRAL = 8
@@ -31,13 +31,21 @@ def deal(shape: Shape, face_down: int, hardness: int, rng: Buffer, *, compiled: 
     count = len(shape)
     faces, down = bytearray(count), bytearray(count)
     moves = array("q", bytes(8 * (count // 2 + face_down)))
-    if not runner(_deal, compiled)(
-        *shape.strict, shape.heights, face_down, hardness, rng, faces, down, moves
+    kernel, given = runner(_deal, compiled), (*shape.strict, shape.heights, face_down)
+    # On a shape with very few solutions luck may run out. The order that proved it clearable serves then.
+    if not (
+        kernel(*given, hardness, rng, rng, faces, down, moves)
+        or kernel(*given, min(hardness, NEUTRAL), proving_stream(), rng, faces, down, moves)
     ):
         raise SetupError(
             f"the shape cannot be cleared in pairs: all {ATTEMPTS} attempts ended with a lone free tile"
         )
     return Certified(Board(shape, bytes(faces), bytes(down)), moves)
+
+
+def proving_stream() -> Buffer:
+    """A shape that can be dealt from this stream can be dealt from any."""
+    return stream("eram", "layout")
 
 
 @portable
@@ -47,13 +55,14 @@ def _deal(
     heights: Ints,
     face_down: int,
     hardness: int,
+    order_rng: Buffer,
     rng: Buffer,
     faces: Buffer,
     down: Buffer,
     moves: Buffer,
 ) -> bool:
     order = zeros(len(faces))
-    if not peel(links, start, heights, max(0, hardness - NEUTRAL), False, rng, order):
+    if not peel(links, start, heights, max(0, hardness - NEUTRAL), False, order_rng, order):
         return False
     pair_faces = _choose_faces(len(order) // 2, min(hardness, NEUTRAL), rng)
     marked = 0

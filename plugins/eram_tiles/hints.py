@@ -13,8 +13,9 @@ _PLAIN_BUDGET = 100_000  # about as long as Numba takes to load
 _COMPILED_BUDGET = 40_000_000
 _BUDGET_WITHOUT_NUMBA = 1_000_000
 
-_wins: deque[tuple[object, tuple[Move, ...]]] = deque(maxlen=64)
-"""Recent wins, each from its game's first move. A player who follows one never waits, or hears `unknown`."""
+_wins: deque[tuple[object, int, tuple[Move, ...]]] = deque(maxlen=64)
+"""Recent wins: the game, the moves made before the win was found, and all the moves. A player who follows one
+never waits, or hears `unknown`."""
 
 
 def advise(state: State) -> Advice:
@@ -22,12 +23,12 @@ def advise(state: State) -> Advice:
         return Advice("win" if state.outcome.winners else "loss")
     game = (state.game, state.deal, state.dealt)
     played = tuple(move for move, *_ in state.view.past if move != HINT)
-    for known, moves in tuple(_wins):
-        if moves[: len(played)] == played and known == game:
+    for known, found_at, moves in tuple(_wins):
+        if found_at <= len(played) and moves[: len(played)] == played and known == game:
             return Advice("win", moves[len(played)])
     solution = _solve(state)
     if solution.verdict == "win":
-        _wins.appendleft((game, played + solution.moves))
+        _wins.appendleft((game, len(played), played + solution.moves))
         return Advice("win", solution.moves[0])
     return Advice("loss", undos=_undos_to_a_win(state)) if solution.verdict == "loss" else Advice("unknown")
 

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterable
 from functools import lru_cache
+from operator import index
 
 from attrs import field, frozen
 
@@ -17,7 +18,7 @@ _FORMS = "flip N, take N, match N M, undo, hint or shuffle"
 
 
 def _rising(tiles: Iterable[int]) -> tuple[int, ...]:
-    return tuple(sorted(tiles))
+    return tuple(sorted(map(index, tiles)))  # `index` admits NumPy's integers
 
 
 @frozen(repr=False)
@@ -32,9 +33,7 @@ class Move:
 
     def __attrs_post_init__(self) -> None:
         text = " ".join(map(str, (self.verb, *self.tiles)))
-        if _TILES_NAMED.get(self.verb) != len(self.tiles) or any(
-            type(each) is not int for each in self.tiles
-        ):
+        if _TILES_NAMED.get(self.verb) != len(self.tiles):
             raise NotationError(f"{quote(text)} is not a move: write {_FORMS}")
         code = (_BOARD_VERBS.index(self.verb), self.tiles[0], self.tiles[-1]) if self.tiles else None
         object.__setattr__(self, "_text", text)

@@ -4,7 +4,7 @@ from collections import Counter
 import pytest
 
 import turnloom
-from boards import after, setup_of, stacks, turtle
+from boards import DATA, after, setup_of, stacks, turtle
 from eram_tiles.levels.layouts import read_layout
 
 PLACES = ((0, 0, 0), (2, 0, 0), (5, 1, 0), (1, 0, 1))
@@ -156,6 +156,7 @@ def test_a_pack_is_calibrated_to_its_targets(sim, tmp_path, turtle_file):
         ("= 9", "= 145", "level 2: face_down must be from 0 to 144"),
         ("target = 0.8", "", "level 1: target is missing"),
         ("target = 0.8", "target = ", "line 3"),
+        ("turtle", "\\u0000", "null byte"),
         ("turtle", "absent", "absent.json: No such file"),
         ("[[levels]]", "[[level]]", "unknown key 'level'"),
     ],
@@ -172,5 +173,9 @@ def test_exported_levels_are_the_games_own(sim, tmp_path):
         state = turnloom.load("eram", level=level["level"]).start()
         assert (state.deal.setup["tiles"], state.deal.digest) == (level["tiles"], level["digest"])
         assert after(state, *level["certificate"]).outcome.reason == "cleared"
-    (tmp_path / "one.json").write_text(json.dumps(levels[0]))
+    (tmp_path / "one.json").write_text(sim("eram export --levels 1").out)
     assert sim("run eram --setup one.json --json").json["levels"][0]["digest"] == levels[0]["digest"]
+
+
+def test_a_shape_with_very_few_solutions_is_dealt_at_every_level(sim):
+    assert sim("run eram --playouts 0 --json --layout", DATA / "tight-layout.json").json["failed"] == 0

@@ -99,3 +99,10 @@ def test_a_lost_board_without_playouts(report, tmp_path):
     expect(page.locator("#notes")).to_contain_text("cannot be won")
     expect(page.locator("#openings")).to_contain_text("0 of 1")
     expect(page.locator("#board .eram-tile")).to_have_count(4)
+
+
+def test_a_layout_has_a_curve_but_no_target(report, tmp_path):
+    (tmp_path / "turtle.json").write_text(json.dumps(turtle()["positions"]))
+    page = report("--layout turtle.json --levels 1-3")
+    expect(page.locator("#curve .rate")).to_have_count(1)
+    expect(page.locator(".legend .target")).to_have_count(0)

@@ -1,6 +1,7 @@
 import json
 import subprocess
 import sys
+from random import Random
 
 import pytest
 from hypothesis import given, settings
@@ -108,6 +109,7 @@ def test_a_hint_that_cannot_tell_says_so(monkeypatch):
 def test_hard_hints_work_without_numba():
     script = """
 import sys
+from random import Random
 sys.modules["numba"] = sys.modules["numpy"] = None
 import turnloom, eram_tiles.hints
 eram_tiles.hints._PLAIN_BUDGET = 1
@@ -133,3 +135,18 @@ def test_the_solve_command(sim, tmp_path, jobs):
         1,
         "a.jsonl:1: FAILED: move 1: 'undo' is refused: no-tool-left\na.jsonl:2: loss\n",
     )
+
+
+def test_a_players_own_mistake_never_comes_back_as_a_hint():
+    first = start(stacks("AA", "A", "A", "B", "B"), tray="pairs", undos=1)
+    turnloom.hint(after(first, "match 2 3", "undo"))
+    assert str(turnloom.hint(first).move) != "match 2 3"
+    assert turnloom.hint(after(first, "match 2 3")) == Advice("loss", undos=1)
+
+
+@pytest.mark.parametrize("tray", ["singles", "pairs"])
+@pytest.mark.parametrize("kinds", [2, 50])
+def test_the_widest_boards_take_few_nodes(kinds, tray):
+    faces = Random(1).sample([1 + tile // 2 % kinds for tile in range(1000)], 1000)
+    state = start(setup_of([(4 * (tile // 2), 0, tile % 2) for tile in range(1000)], faces), tray=tray)
+    assert assert_right(state, True).nodes < 2_000_000

@@ -1,5 +1,8 @@
 import gzip
 import json
+import os
+import subprocess
+import sys
 
 import pytest
 
@@ -46,9 +49,10 @@ def test_a_log_as_people_save_it(sim, tmp_path):
     assert (result.status, result.json["games"]) == (0, 2 * len(LINES) + 2)
 
 
-def test_a_cut_off_gzip_file_fails_at_the_cut(sim, tmp_path):
+@pytest.mark.parametrize("kept", [1, 2, 99])
+def test_a_cut_off_gzip_file_fails_at_the_cut(kept, sim, tmp_path):
     (tmp_path / "a.gz").write_bytes(
-        gzip.compress(f"{LINES[0]}\n".encode()) + gzip.compress(LINES[1].encode())[:99]
+        gzip.compress(f"{LINES[0]}\n".encode()) + gzip.compress(LINES[1].encode())[:kept]
     )
     assert places(sim("verify a.gz --json")) == [("a.gz", 2, None, "bad-json")]
 
@@ -81,3 +85,10 @@ def test_replay_shows_the_steps_up_to_a_refused_move_and_goes_on(sim, tmp_path):
     assert "\x1b" not in text
     assert sim("replay a --line 2").status == 0
     assert "no record on line 9" in sim("replay a --line 9").refusal
+
+
+def test_a_terminal_that_lacks_a_character_still_gets_the_message(tmp_path):
+    (tmp_path / "a").write_text('{"format":1,"game":"\\u30a8","moves":[]}')
+    command, narrow = [sys.executable, "-m", "turnloom_sim", "verify", "a"], {"PYTHONIOENCODING": "ascii"}
+    result = subprocess.run(command, cwd=tmp_path, env=os.environ | narrow, capture_output=True, text=True)
+    assert "unknown game '\\u30a8'" in result.stdout

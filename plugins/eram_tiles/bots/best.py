@@ -54,12 +54,14 @@ def best_move(links: Ints, table: Buffer, known: Ints, burdens: Ints, pairs_only
     count = 0
     for holding in range(SLOTS - held(table[TRAY])):
         if holding < 2 or not count:
-            count, _ = list_clearings(links, table, known, pairs_only, holding, scratch, found, count)
+            count, _ = list_clearings(
+                links, table, known, pairs_only, holding, scratch, found, count, len(found)
+            )
     if not count:  # nothing in sight breaks, so dig
         for count in range(1, min(table[FREE_COUNT], _MOST_WEIGHED) + 1):
             found[count - 1] = table[FREE - count + 1] + 1
     best, best_worth = 0, -(1 << 30)
-    for index in range(min(count, _MOST_WEIGHED)):
+    for index in range(count):
         worth = _worth(links, table, known, burdens, gone, found[index]) + below(rng, 3)
         if worth > best_worth:
             best, best_worth = found[index], worth

@@ -17,7 +17,7 @@ def naming(place: object) -> Iterator[None]:
     """Say in which file, or part of one, an error arose."""
     try:
         yield
-    except (UsageError, OSError) as error:
+    except (ValueError, OSError) as error:
         raise UsageError(f"{place}: {getattr(error, 'strerror', None) or error}") from None
 
 

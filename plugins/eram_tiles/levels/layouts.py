@@ -6,13 +6,12 @@ from itertools import islice, product
 from pathlib import Path
 from xml.parsers import expat
 
-from eram_tiles.dealing import NEUTRAL, deal
+from eram_tiles.dealing import NEUTRAL, deal, proving_stream
 from eram_tiles.levels.files import naming, read_json, read_text
 from eram_tiles.rules import MAX_TILES
 from eram_tiles.shape import MAX_COORDINATE, Place, Shape
 from turnloom import UsageError
-from turnloom.errors import quote, unknown
-from turnloom.rng import stream
+from turnloom.errors import printable, quote, unknown
 
 Element = tuple[int, str, dict[str, str]]
 """A line number, a tag and its attributes."""
@@ -38,8 +37,8 @@ def read_layout(source: str, folder: Path = Path()) -> tuple[str, Shape]:
             raise UsageError(f"a board has at most {MAX_TILES:,} tiles, and this has more")
         Shape(listed)  # names any fault by the file's own numbering
         shape = Shape(tuple(sorted(listed, key=lambda place: place[::-1])))
-        deal(shape, 0, NEUTRAL, stream("eram", "layout"))
-    return name, shape
+        deal(shape, 0, NEUTRAL, proving_stream())
+    return printable(name), shape
 
 
 def _json_places(data: object) -> Iterator[Place]:

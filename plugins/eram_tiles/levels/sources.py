@@ -22,6 +22,7 @@ from eram_tiles.options import Options
 from eram_tiles.solver import solve
 from eram_tiles.state import Deal, first_state
 from turnloom import SetupError, UsageError, from_data
+from turnloom.errors import printable
 from turnloom.features import Sources
 
 MAX_PACK = 10_000
@@ -144,7 +145,10 @@ class _HandMade:
         self._path = path
         with naming(path):
             data = read_json(path)
-            if isinstance(data, dict):  # an exported level is a setup too
+            match data:  # an exported level is a setup too
+                case {"game": "eram", "levels": [level]}:
+                    data = level
+            if isinstance(data, dict):
                 data = {key: value for key, value in data.items() if key not in _EXPORT_KEYS}
             self._board = read_setup(data)
 
@@ -162,4 +166,4 @@ class _HandMade:
             "loss": ["the solver has proved that it cannot be won"],
             "unknown": ["the solver could not tell within its budget whether it can be won"],
         }
-        return Level(self._path.stem, certified, found[solution.verdict])
+        return Level(printable(self._path.stem), certified, found[solution.verdict])

@@ -20,7 +20,8 @@ from turnloom.rng import stream
 
 BEST_PLAYOUTS = 20
 BINS = 10
-_BUDGET = 2_000_000
+_BUDGET = 10_000_000  # for all of a board's first moves
+_MOST_OPENINGS = 200
 
 
 @frozen
@@ -62,7 +63,11 @@ def _openings(state: State) -> list[int]:
     """A flip can never lose, so the first moves are the takes and matches once all free tiles are up."""
     for flip in [move for move in state.view.actions if move.verb == "flip"]:
         state = state.apply(flip)
-    verdicts = [solve(state.apply(move), _BUDGET).verdict for move in state.view.actions if move.code]
+    moves, verdicts, budget = [move for move in state.view.actions if move.code], [], _BUDGET
+    for move in moves[:: 1 + len(moves) // _MOST_OPENINGS]:
+        solution = solve(state.apply(move), min(budget, _BUDGET // 4))
+        verdicts.append(solution.verdict)
+        budget -= solution.nodes
     return [verdicts.count(verdict) for verdict in ("win", "loss", "unknown")]
 
 

@@ -16,8 +16,8 @@ from eram_tiles.state import State
 from turnloom.portable import runner
 from turnloom.rng import stream
 
-BUDGET = 200_000_000
-"""In nodes: one is a tile lifted or a face examined. Compiled, this many take about five seconds."""
+BUDGET = 100_000_000
+"""In nodes: one is a tile lifted or a face examined. Compiled, this many take some seconds."""
 
 _FIRST_ROUND = 20_000
 _VERDICTS: dict[int, Literal["win", "loss", "unknown"]] = {WIN: "win", LOSS: "loss", UNKNOWN: "unknown"}
@@ -44,7 +44,7 @@ def solve(state: State, budget: int = BUDGET, *, compiled: bool = True) -> Solut
         search, rng, verdict, spent = runner(search_takes, compiled), stream("eram", "solver"), UNKNOWN, 0
         # Rounds grow, so that an easy position never pays for a hard one's memory.
         while verdict == UNKNOWN and spent < budget:
-            allowed = min(budget - spent, _FIRST_ROUND + 3 * spent)
+            allowed = min(budget - spent, _FIRST_ROUND + len(state.faces) ** 2 + 3 * spent)
             verdict, nodes = search(
                 links, table, state.faces, view.shape.burdens, view.options.pairs_only, allowed, rng, order
             )

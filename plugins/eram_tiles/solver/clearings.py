@@ -41,10 +41,11 @@ def list_clearings(
     scratch: Buffer,
     found: Buffer,
     top: int,
+    limit: int,
 ) -> tuple[int, int]:
     """Append to `found` the clearings with this many holding takes, among the tiles whose face is not 0.
 
-    Returns its new top, and the nodes spent. A top past the end of `found` means that some did not fit.
+    Returns its new top, and the nodes spent. It stops early when the top reaches `limit`.
     """
     # `scratch` lists tiles as they come free. Taking them in that order only, each set is met once.
     at_first = table[FREE_COUNT]
@@ -53,10 +54,11 @@ def list_clearings(
     cursors = len(faces)
     ends = cursors + SLOTS
     scratch[cursors], scratch[ends] = 0, at_first
-    depth = clearing = nodes = 0
-    while depth or scratch[cursors] < at_first:
+    depth = clearing = work = 0
+    while depth or (scratch[cursors] < at_first and top < limit):
         index, end = scratch[cursors + depth], scratch[ends + depth]
-        if index == end:
+        work += 1
+        if index == end or top == limit:
             depth -= 1
             untake(links, table, faces, tile_of(clearing, depth))
             clearing &= (1 << 10 * depth) - 1
@@ -72,13 +74,12 @@ def list_clearings(
             for place in range(before, table[FREE_COUNT]):
                 scratch[end] = table[FREE - place]
                 end += 1
-            depth, clearing, nodes = depth + 1, longer, nodes + 1
+            depth, clearing, work = depth + 1, longer, work + 4
             scratch[cursors + depth], scratch[ends + depth] = index + 1, at_first if pairs_only else end
         elif _all_needed(links, faces, longer, holding, scratch, at_first):
-            if top < len(found):
-                found[top] = longer
-            top += 1
-    return top, nodes
+            found[top] = longer
+            top, work = top + 1, work + 4
+    return top, work // 4
 
 
 @portable

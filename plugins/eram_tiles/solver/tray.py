@@ -7,6 +7,7 @@ from turnloom.portable import Buffer, Ints, copied, portable, zeros
 from turnloom.rng import below
 
 _BITS = 62
+_FEW = 32
 _MOST_REMEMBERED = 1 << 22  # words
 
 
@@ -30,24 +31,25 @@ def search_takes(
     # The tiles taken decide the tray too, so they alone are a position's key.
     taken = zeros(count // _BITS + 1)
     dead = zeros(min(budget // 4 + 64, _MOST_REMEMBERED // len(taken)) * len(taken))
-    # Per depth: the clearing played, where its untried ones end in `untried`, and the next kind to list.
-    played, ends, holding = zeros(count + 1), zeros(count + 2), zeros(count + 1)
-    untried = zeros(min(budget, _MOST_REMEMBERED) + 8 * count)
+    # Per depth: the clearing played, where its untried ones end in `untried`, and the next stage of listing.
+    # Stage 2n lists a few with n holding takes, as a wide board has thousands. Stage 2n + 1 lists them all.
+    played, ends, stage = zeros(count + 1), zeros(count + 2), zeros(count + 1)
+    untried = zeros(min(budget, _MOST_REMEMBERED) + _FEW * count)
     kinds = 2 if pairs_only else SLOTS
-    depth = nodes = 0
-    patience = restart_at = 40 * count
+    depth = nodes = dead_ends = 0
+    patience = 30
     while table[LEFT]:
         if nodes >= budget:
             return UNKNOWN, nodes
         first, top = ends[depth], ends[depth + 1]
-        if nodes >= restart_at or (top == first and holding[depth] + held(table[TRAY]) >= kinds):
-            if nodes < restart_at:
+        if dead_ends >= patience or (top == first and stage[depth] // 2 + held(table[TRAY]) >= kinds):
+            if dead_ends < patience:
                 if depth == 0:
                     return LOSS, nodes
                 _remember(dead, taken)
+                dead_ends += 1
             elif depth == 0:
-                patience += patience // 16
-                restart_at, ends[1], holding[0] = nodes + patience, 0, 0
+                patience, dead_ends, ends[1], stage[0] = patience + patience // 8, 0, 0, 0
                 continue
             depth -= 1
             for index in range(SLOTS - 1, -1, -1):
@@ -57,22 +59,26 @@ def search_takes(
                     remaining[faces[tile]] += 1
             _toggle(taken, played[depth])
         elif top == first:
-            safe = _safe_clearing(table, faces, remaining, tally) if holding[depth] == 0 else 0
+            safe = _safe_clearing(table, faces, remaining, tally) if stage[depth] == 0 else 0
             if safe:
-                untried[first], ends[depth + 1], holding[depth] = safe, first + 1, SLOTS
+                untried[first], ends[depth + 1], stage[depth] = safe, first + 1, 2 * SLOTS
                 continue
-            ends[depth + 1], spent = list_clearings(
-                links, table, faces, pairs_only, holding[depth], scratch, untried, top
+            holding, limit = (
+                stage[depth] // 2,
+                len(untried) if stage[depth] % 2 else min(top + _FEW, len(untried)),
             )
-            holding[depth] += 1
+            top, spent = list_clearings(
+                links, table, faces, pairs_only, holding, scratch, untried, top, limit
+            )
+            ends[depth + 1], stage[depth] = top, stage[depth] + 1 if top == limit else 2 * holding + 2
             nodes += spent
-            if ends[depth + 1] >= len(untried):
+            if top >= len(untried) - 1:
                 return UNKNOWN, nodes
         else:
             best = _most_promising(faces, burdens, remaining, untried, first, top, rng)
             clearing, untried[best] = untried[best], untried[top - 1]
             ends[depth + 1] = top - 1
-            nodes += 1
+            nodes += 1 + min(top - first, _FEW) // 2
             _toggle(taken, clearing)
             if _place(dead, taken) < 0:
                 _toggle(taken, clearing)
@@ -85,7 +91,7 @@ def search_takes(
                     remaining[faces[tile]] -= 1
             played[depth] = clearing
             depth += 1
-            ends[depth + 1], holding[depth] = top - 1, 0
+            ends[depth + 1], stage[depth] = top - 1, 0
     return WIN, nodes
 
 
@@ -114,7 +120,7 @@ def _most_promising(
 ) -> int:
     """Prefer to finish a face, uncover much and hold nothing; with some luck, so that restarts differ."""
     best, best_score = first, -(1 << 30)
-    for place in range(first, min(top, first + 64)):
+    for place in range(first, min(top, first + _FEW)):
         score = last = 0
         for index in range(SLOTS):
             tile = tile_of(untried[place], index)
