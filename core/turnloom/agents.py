@@ -49,7 +49,7 @@ def agent_factory(game: str, name: str, /, **options: Any) -> AgentFactory:
         raise UsageError(f"bot {name}: {error} (its options: {offered})") from None
 
     def make(game: Game, player: int, seed: int) -> Agent:
-        given = {"game": game, "player": player, "rng": Random(seed)}
+        given = {"game": game, "player": player, "rng": "rng" in wanted and Random(seed)}
         return cls(**{key: given[key] for key in wanted}, **options)
 
     return make

@@ -2,6 +2,7 @@
 
 import hashlib
 from collections.abc import Callable, Mapping
+from types import NoneType, UnionType
 from typing import Any, Literal, TypeVar, get_args, get_origin
 
 import attrs
@@ -113,12 +114,20 @@ def _word(value: object, cls: object) -> object:
 
 
 def _list_of(cls: Any) -> Callable[..., Any]:
-    each = cattrs.cols.homogenous_tuple_structure_factory(cls, _converter)
+    each = _only("a list", list, tuple, then=cattrs.cols.homogenous_tuple_structure_factory(cls, _converter))
     item = get_args(cls)[0]
+    ready = {int, float} if item is float else {item}
     # A long list of moves needs no hook per item.
-    return _only(
-        "a list", list, tuple, then=lambda v, c: tuple(v) if {*map(type, v)} <= {item} else each(v, c)
+    return lambda value, _: (
+        tuple(value) if type(value) is list and ready.issuperset(map(type, value)) else each(value, cls)
     )
+
+
+def _optional(cls: Any) -> Callable[..., Any]:
+    """cattrs would look the hook up again for every value."""
+    inner = get_args(cls)[0]
+    hook = _converter.get_structure_hook(inner)
+    return lambda value, _: None if value is None else hook(value, inner)
 
 
 def _object_of(cls: Any) -> Callable[..., Any]:
@@ -133,4 +142,7 @@ _converter.register_structure_hook(str, _only("text", str))
 _converter.register_structure_hook_func(_is(Literal), _word)
 _converter.register_structure_hook_func(_is(Mapping), _only("an object", dict))
 _converter.register_structure_hook_factory(_is(tuple), _list_of)
+_converter.register_structure_hook_factory(
+    lambda cls: _is(UnionType)(cls) and get_args(cls)[1:] == (NoneType,), _optional
+)
 _converter.register_structure_hook_factory(attrs.has, _object_of)

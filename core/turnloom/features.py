@@ -5,6 +5,8 @@
 | `quick_play`   | a `QuickPlay`, for long runs                                |
 | `quick_replay` | a `QuickReplay`, for verifying long logs                    |
 | `levels`       | a `Campaign` class, for `sim run GAME` without a bot        |
+| `deals`        | a function from a game to the count of its setups, and them |
+| `assist`       | an `Assistant` class, for `sim assist GAME`                 |
 | `hint`         | a function from a state to `Advice`                         |
 | `draw`         | a function from an observation to SVG text                  |
 | `commands`     | a `typer.Typer`, whose commands appear under `sim GAME ...` |
@@ -20,6 +22,13 @@ from turnloom.errors import UsageError
 from turnloom.protocols import Action, Agent, Data, Deal, Game, Outcome, State
 from turnloom.records import Record, Run
 from turnloom.registry import registry
+
+_WANTED_FOR = {
+    "levels": "levels, layouts or packs",
+    "deals": "--all",
+    "assist": "an assistant",
+    "hint": "hints",
+}
 
 
 class Played(NamedTuple):
@@ -116,6 +125,31 @@ class Campaign(Protocol):
 
 
 @frozen
+class Counsel:
+    """What an assistant makes of some entries, for a program and for a person."""
+
+    data: Data
+    lines: Sequence[str]
+    possible: bool = True
+    """False if the entries contradict each other."""
+
+
+class Assistant(Protocol):
+    """Advises on a game played elsewhere. It keeps nothing: the simulator holds the entries."""
+
+    def __init__(self, game: Any) -> None: ...
+
+    @property
+    def usage(self) -> str:
+        """How to write entries."""
+
+    def read(self, text: str) -> object:
+        """One entry, whose `str` describes it. Raises UsageError or NotationError."""
+
+    def advise(self, entries: Sequence[Any]) -> Counsel: ...
+
+
+@frozen
 class Advice:
     """`win` comes with the next `move`. `loss` comes with the `undos` that lead back to a win, if any do."""
 
@@ -142,5 +176,5 @@ def require(game: str, name: str) -> Any:
     """The named feature, or a UsageError."""
     feature = registry().feature(game, name)
     if feature is None:
-        raise UsageError(f"{game} has no {name} feature")
+        raise UsageError(f"{game} does not offer {_WANTED_FOR.get(name, name)}")
     return feature

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from attrs import frozen
 
 from turnloom.errors import IllegalAction, UsageError, describe
-from turnloom.protocols import Agent, Outcome, State
+from turnloom.protocols import Action, Agent, Outcome, State
 from turnloom.records import MAX_MOVES, Forfeit
 
 
@@ -14,6 +14,8 @@ class Match:
     """A game played out. After a forfeit, `state` is the position in which the bot failed."""
 
     state: State
+    moves: Sequence[Action]
+    """Those made in this match."""
     forfeit: Forfeit | None = None
 
     @property
@@ -27,16 +29,18 @@ def play(state: State, agents: Sequence[Agent]) -> Match:
     """Play from `state` with one bot per seat. A bot that raises or moves illegally forfeits."""
     if len(agents) != state.game.players:
         raise UsageError(f"{state.game.name} has {state.game.players} seat(s), not {len(agents)}")
+    moves: list[Action] = []
     while turn := state.turn:
         if turn.number >= MAX_MOVES:
-            return Match(state, Forfeit(turn.player, f"move-limit: no end after {MAX_MOVES:,} moves"))
+            return Match(state, moves, Forfeit(turn.player, f"move-limit: no end after {MAX_MOVES:,} moves"))
         observation = state.observe(turn.player)
         try:
             action = agents[turn.player].act(observation)
         except (Exception, SystemExit) as error:
-            return Match(state, Forfeit(turn.player, f"exception: {describe(error)}"))
+            return Match(state, moves, Forfeit(turn.player, f"exception: {describe(error)}"))
         try:
             state = state.apply(action)
         except IllegalAction as error:
-            return Match(state, Forfeit(turn.player, f"illegal-move: {error}"))
-    return Match(state)
+            return Match(state, moves, Forfeit(turn.player, f"illegal-move: {error}"))
+        moves.append(action)
+    return Match(state, moves)

@@ -44,17 +44,16 @@ def replay(source: Source) -> Replay:
         record = _read(source)
         game = _game_of(record)
         state = _start(game, record)
-        moves = []
-        for number, text in enumerate(record.moves, 1):
+        moves: list[str] = []
+        for text in record.moves:
             try:
                 action = game.parse(text)
                 state = state.apply(action)
-            except NotationError as error:
-                raise RecordError("bad-notation", str(error), number) from None
-            except IllegalAction as error:
-                raise RecordError(error.reason, str(error), number) from None
+            except (NotationError, IllegalAction) as error:
+                outcome, reason = state.outcome, getattr(error, "reason", "bad-notation")
+                raise RecordError(reason, str(error), len(moves) + 1) from None
             moves.append(str(action))
-            outcome = state.outcome
+        outcome = state.outcome
         outcome = _ending(record, state)
         _check_claims(record, game, state.deal.digest, moves, outcome)
     except RecordError as error:

@@ -35,6 +35,19 @@ def stream(*labels: int | str) -> Buffer:
     return array("q", struct.unpack(">4I", _hash(labels)[:16]))
 
 
+def draw(count: int, total: int, *labels: int | str) -> list[int]:
+    """`count` of `range(total)` in a random order, several times quicker than `shuffle` in plain Python.
+
+    It spends one hash. For up to 40 items, no order is favoured by as much as 1 part in 2^90.
+    """
+    assert total <= 40
+    number, items, order = int.from_bytes(_hash(labels), "big"), list(range(total)), []
+    for left in range(total, total - count, -1):
+        number, place = divmod(number, left)
+        order.append(items.pop(place))
+    return order
+
+
 def _hash(labels: tuple[int | str, ...]) -> bytes:
     return hashlib.sha256("/".join(map(str, labels)).encode()).digest()
 

@@ -4,6 +4,7 @@ import gc
 import os
 import sys
 from importlib.metadata import version
+from io import TextIOWrapper
 from typing import Annotated, Any
 
 import typer
@@ -13,7 +14,7 @@ from turnloom import TurnloomError, UsageError
 from turnloom.errors import printable
 from turnloom.events import log
 from turnloom.registry import registry
-from turnloom_sim.commands import games, replay, run, verify
+from turnloom_sim.commands import assist, games, replay, run, verify
 
 
 class _WithPlugins(TyperGroup):
@@ -42,7 +43,7 @@ app = typer.Typer(
     pretty_exceptions_enable=False,
     rich_markup_mode=None,
 )
-for command in (games.games, run.run, verify.verify, replay.replay):
+for command in (games.games, run.run, verify.verify, replay.replay, assist.assist):
     app.command()(command)
 
 
@@ -61,6 +62,8 @@ def _options(
 
 def main() -> None:
     gc.set_threshold(100_000)  # at the default, collections that free nothing take a fifth of a short run
+    if isinstance(sys.stdout, TextIOWrapper):
+        sys.stdout.reconfigure(errors="backslashreplace")
     try:
         try:
             app(prog_name="sim")

@@ -19,7 +19,6 @@ from turnloom.records import options_of, write_down
 from turnloom.registry import registry
 from turnloom_sim.log_writer import cannot_resume, written
 from turnloom_sim.schedule import Schedule, Slot
-from turnloom_sim.statistics import Mean
 from turnloom_sim.verifying import is_long, quick_replay
 
 _factory = cache(agent_factory)
@@ -55,7 +54,7 @@ class Table:
 
     def __call__(self, slot: Slot) -> Result:
         game, run = self.schedule.game_at(slot)
-        seed, setup, forfeit = run.game_seed, self._setup(game, run), None
+        seed, setup, forfeit = run.game_seed, self._setup(slot, game, run), None
         quick = _quick_play(game.name) if self.schedule.total >= _WORTH_COMPILING else None
         with redirect_stdout(sys.stderr):  # a bot's prints must not mix with the results
             agents = [self._agent(game, run, seat) for seat in range(game.players)]
@@ -63,9 +62,7 @@ class Table:
             if not played:
                 match = turnloom.play(game.start(seed, setup), agents)
                 forfeit = match.forfeit
-                played = Played(
-                    match.state.deal, [str(step.move) for step in match.state.history], match.outcome
-                )
+                played = Played(match.state.deal, list(map(str, match.moves)), match.outcome)
         line = (
             write_down(game, *played, agents=self.bots, forfeit=forfeit, run=run).to_json()
             if self.logged
@@ -73,8 +70,8 @@ class Table:
         )
         return Result(len(played.moves), played.outcome, forfeit, line)
 
-    def _setup(self, game: Game, run: Run) -> Data | None:
-        return self.schedule.campaign.setup(game, run.game_seed) if self.schedule.campaign else None
+    def _setup(self, slot: Slot, game: Game, run: Run) -> Data | None:
+        return self.schedule.campaign.setup(game, run.game_seed) if self.schedule.campaign else slot[1][1]
 
     def _agent(self, game: Game, run: Run, seat: int) -> Agent:
         try:
@@ -96,7 +93,7 @@ class Table:
                 raise cannot_resume(log, line, "this run has fewer games")
             game, run = self.schedule.game_at(slot)
             ours = {"game": game.name, "options": options_of(game), "agents": self.bots, "run": run}
-            for key, value in (ours | {"setup": self._setup(game, run)}).items():
+            for key, value in (ours | {"setup": self._setup(slot, game, run)}).items():
                 if getattr(record, key) != value:
                     raise cannot_resume(log, line, f"its `{key}` is not this run's")
             claim = record.outcome
@@ -119,9 +116,11 @@ class _Broken:
 @define
 class Seat:
     bot: str
-    wins: Mean = field(factory=Mean)
-    score: Mean = field(factory=Mean)
-    payoff: Mean = field(factory=Mean)
+    wins: int = 0
+    payoff: float = 0
+    """The total."""
+    scores: Counter[float] = field(factory=Counter)
+    """How often each came up. A forfeit has no score of the game's own."""
 
 
 @define
@@ -146,7 +145,7 @@ class Tally:
         self.longest = max(self.longest, played.moves)
         self.reasons[outcome.reason] += 1
         for number, seat in enumerate(self.seats):
-            seat.wins.add(number in outcome.winners)
-            seat.payoff.add(outcome.payoffs[number])
-            if not played.forfeit:  # a forfeit has no tally of the game's own
-                seat.score.add(outcome.scores[number])
+            seat.wins += number in outcome.winners
+            seat.payoff += outcome.payoffs[number]
+            if not played.forfeit:
+                seat.scores[outcome.scores[number]] += 1

@@ -16,6 +16,7 @@ from turnloom_sim import log_writer, screens
 from turnloom_sim.output import JsonList, print_json
 from turnloom_sim.playing import Seat, Table, Tally
 from turnloom_sim.schedule import Schedule
+from turnloom_sim.statistics import mean_and_error
 from turnloom_sim.validating import TOLERANCE, Summary, Validator, flagged
 
 Writer = log_writer.LogWriter | log_writer.Retracer
@@ -55,10 +56,7 @@ def play_all(schedule: Schedule, bots: tuple[str, ...], jobs: int | None, output
             if writer and played.line:
                 writer.write(played.line)
     if output.json:
-        seats = [
-            {"bot": seat.bot, "wins": seat.wins.total, "score": seat.score.value, "payoff": seat.payoff.value}
-            for seat in tally.seats
-        ]
+        seats = [_seat_data(seat, tally.games) for seat in tally.seats]
         forfeits = [{"game": index, **to_data(forfeit)} for index, forfeit in tally.forfeits.items()]
         print_json(
             {**_totals(schedule, tally), "seats": seats, "reasons": tally.reasons, "forfeits": forfeits}
@@ -98,6 +96,13 @@ def validate_all(
     else:
         screens.show_validation(schedule, summary, playouts, time.perf_counter() - began)
     return summary.failed
+
+
+def _seat_data(seat: Seat, games: int) -> dict[str, Any]:
+    score, error = mean_and_error(seat.scores)
+    counts = {f"{value:g}": seat.scores[value] for value in sorted(seat.scores)}
+    means = {"payoff": seat.payoff / games, "score": score, "score_error": error}
+    return {"bot": seat.bot, "wins": seat.wins, **means, "scores": counts}
 
 
 def _totals(schedule: Schedule, sums: Tally | Summary) -> dict[str, Any]:

@@ -9,11 +9,12 @@ from attrs import field, frozen
 import turnloom
 from turnloom import Game, Run
 from turnloom.errors import printable
-from turnloom.features import Campaign, Sources
+from turnloom.features import Campaign, Sources, require
 from turnloom.kit.options import Levels
+from turnloom.protocols import Data
 
-Slot = tuple[int, int | None]
-"""A game's index in the run, and its level if the run has levels."""
+Slot = tuple[int, tuple[int | None, Data | None]]
+"""A game's index in the run; its level, if the run has levels; and its setup, if the run plays every deal."""
 
 
 @frozen
@@ -28,6 +29,7 @@ class Schedule:
     sources: Sources
     campaign: Campaign | None
     """Present when validating, or when the boards come from the sources."""
+    every_deal: bool = False
     _latest: dict[int | None, Game] = field(factory=dict, init=False, eq=False)
 
     def __str__(self) -> str:
@@ -40,13 +42,16 @@ class Schedule:
         return self.games_each * (len(self.levels) if self.levels else 1)
 
     def slots(self, start: int = 0) -> Iterator[Slot]:
+        if self.every_deal:
+            _, setups = require(self.game, "deals")(turnloom.load(self.game, **self.options))
+            return enumerate(zip(repeat(None), islice(setups, start, None)), start)
         skipped, rest = divmod(start, self.games_each)
         levels = islice(self.levels or [None], skipped, None)
-        each = chain.from_iterable(repeat(level, self.games_each) for level in levels)
+        each = chain.from_iterable(repeat((level, None), self.games_each) for level in levels)
         return enumerate(islice(each, rest, None), start)
 
     def game_at(self, slot: Slot) -> tuple[Game, Run]:
-        index, level = slot
+        index, (level, _) = slot
         if level not in self._latest:
             self._latest.clear()
             options = self.options if level is None else {**self.options, "level": level}

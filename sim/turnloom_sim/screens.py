@@ -6,18 +6,30 @@ from turnloom.kit.intervals import wilson
 from turnloom_sim.output import count, show, table
 from turnloom_sim.playing import Tally
 from turnloom_sim.schedule import Schedule
+from turnloom_sim.statistics import mean_and_error
 from turnloom_sim.validating import TOLERANCE, Summary
 
-_BAR = 14
+_MOST_SCORES = 30
 
 
 def show_play(schedule: Schedule, tally: Tally, seconds: float) -> None:
-    seats = table("Seat", "Bot", "Wins", "95% interval", "Mean score", "Mean payoff", right="Wins")
+    seats = table("Seat", "Bot", "Wins", "95% interval", "Mean score ± SE", "Mean payoff", right="Wins")
     for number, seat in enumerate(tally.seats):
-        low, high = wilson(seat.wins.value or 0, tally.games)
-        cells = (f"{seat.wins:.1%}", f"{low:.1%} to {high:.1%}", f"{seat.score:.3f}", f"{seat.payoff:.3f}")
+        (low, high), (mean, error) = wilson(seat.wins / tally.games, tally.games), mean_and_error(seat.scores)
+        score = "-" if mean is None else f"{mean:.4f}" + ("" if error is None else f" ± {error:.4f}")
+        cells = (
+            f"{seat.wins / tally.games:.1%}",
+            f"{low:.1%} to {high:.1%}",
+            score,
+            f"{seat.payoff / tally.games:.3f}",
+        )
         seats.add_row(str(number), printable(seat.bot), *cells)
     _show_heading(schedule, seconds)
+    if len(tally.seats) == 1 and 2 < len(counts := tally.seats[0].scores) <= _MOST_SCORES:
+        spread = table("Score", "Games", "", right="Score")
+        for value in sorted(counts):
+            spread.add_row(f"{value:g}", f"{counts[value]:,}", _bar(counts[value] / max(counts.values()), 40))
+        show(spread, "")
     show(
         seats,
         "",
@@ -49,9 +61,7 @@ def show_validation(schedule: Schedule, summary: Summary, playouts: int, seconds
             *[f"{block.facts[name]:.0f}" for name in facts],
             f"{block.target:.0%}",
             f"{block.win_rate:.0%}",
-            ""
-            if block.win_rate.value is None
-            else ("#" * round(block.win_rate.value * _BAR)).ljust(_BAR, "."),
+            "" if block.win_rate.value is None else _bar(block.win_rate.value, 14),
             f"{block.flagged or '':}",
             style="red" if block.failed else None,
         )
@@ -86,6 +96,10 @@ def show_validation(schedule: Schedule, summary: Summary, playouts: int, seconds
 
 def _show_heading(schedule: Schedule, seconds: float) -> None:
     show(f"{schedule} ({seconds:.1f} s)", "", style="bold")
+
+
+def _bar(share: float, width: int) -> str:
+    return ("#" * round(share * width)).ljust(width, ".")
 
 
 def _doubts(report: LevelReport) -> str:

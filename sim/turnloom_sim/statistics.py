@@ -1,4 +1,7 @@
-"""Running averages."""
+"""Averages."""
+
+from collections import Counter
+from math import sqrt
 
 from attrs import define
 
@@ -18,3 +21,13 @@ class Mean:
 
     def __format__(self, spec: str) -> str:
         return "-" if self.value is None else format(self.value, spec)
+
+
+def mean_and_error(counts: Counter[float]) -> tuple[float | None, float | None]:
+    """The mean of values given by how often they came up, and its standard error."""
+    number = counts.total()
+    if not number:
+        return None, None
+    mean = sum(value * count for value, count in counts.items()) / number
+    squares = sum((value - mean) ** 2 * count for value, count in counts.items())
+    return mean, sqrt(squares / (number - 1) / number) if number > 1 else None

@@ -21,6 +21,9 @@ from turnloom import portable
 from turnloom.events import log
 from turnloom.portable import F
 
+_ALLOCATORS = frozenset(["copied", "empty", "zeros"])
+"""The names, NumPy's or ours, by which a portable function may make a buffer."""
+
 _kernels: dict[Callable[..., Any], Any] = {}
 
 
@@ -45,7 +48,7 @@ def jit(function: F) -> F:
 
 @cache
 def _register(function: Callable[..., Any]) -> None:
-    allocates = not _reach(function).isdisjoint([portable.zeros, portable.copied])
+    allocates = any(not _ALLOCATORS.isdisjoint(each.__code__.co_names) for each in _reach(function))
     register_jitable(**_options(allocates))(function)
 
 

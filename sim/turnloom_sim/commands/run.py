@@ -42,6 +42,7 @@ def run(
             min=1, max=10**9, metavar="N", help=f"Games per level. Default: 1, or {_GAMES} without --levels."
         ),
     ] = None,
+    every_deal: Annotated[bool, typer.Option("--all", help="Play each possible secret once.")] = False,
     option: Options = None,
     levels: LevelRanges = None,
     seed: Annotated[
@@ -81,13 +82,20 @@ def run(
         not validating and (playouts is not None or bool(html)),
         "--playouts and --html validate levels, without --bot",
     )
+    _refuse(
+        every_deal and bool(games or levels),
+        "--all plays each secret once, so it takes no --games or --levels",
+    )
     _refuse(resume and not log, "--resume needs --log")
+    _refuse(
+        resume and bool(log and log.exists() and not log.is_file()), f"cannot resume {log}: not a plain file"
+    )
     _refuse(resume and force, "give --resume or --force, not both")
 
     chosen, campaign = _choose_levels(loaded, options, levels), None
     if validating or sources.given:
         campaign = require(loaded.name, "levels")(sources)
-        if not chosen and (validating or pack):
+        if not chosen and (validating or pack or layout):
             chosen = Levels((range(1, campaign.length + 1),))
         if chosen:
             campaign.setup(turnloom.load(game, **{**options, "level": chosen.last}), 0)
@@ -95,8 +103,12 @@ def run(
         _check_report(html, log, force, len(chosen))
     if seed is None and log and resume:
         seed = log_writer.run_seed(log)
-    games_each = games or (1 if validating or levels or pack else _GAMES)
-    schedule = Schedule(loaded.name, options, choose_seed(seed), chosen, games_each, sources, campaign)
+    games_each = games or (1 if validating or levels or pack or layout else _GAMES)
+    if every_deal:
+        games_each, _ = require(loaded.name, "deals")(loaded)
+    schedule = Schedule(
+        loaded.name, options, choose_seed(seed), chosen, games_each, sources, campaign, every_deal
+    )
     output = runs.Output(log, force, resume, json)
     if validating:
         failed = runs.validate_all(schedule, _PLAYOUTS if playouts is None else playouts, html, jobs, output)
