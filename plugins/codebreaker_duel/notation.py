@@ -1,0 +1,41 @@
+"""The duel's two moves."""
+
+from functools import cache, lru_cache
+
+from codebreaker_duel.rules import SIZE
+from codebreaker_master import Guess, Row
+from codebreaker_master.notation import read_move
+
+
+class Code(Row):
+    """The action of setting the code, such as `Code([1, 2, 3, 4, 5])`."""
+
+    __slots__ = ()
+
+    def __str__(self) -> str:
+        return f"code {self.text}"
+
+
+UNSEEN = Code([0] * SIZE.pegs)
+"""How a code stands in the breaker's history until its round ends."""
+
+
+class _Codes(tuple[Code, ...]):
+    def __contains__(self, code: object) -> bool:
+        return type(code) is Code and not code_refusal(code)
+
+
+def code_refusal(code: Code) -> str | None:
+    return SIZE.refusal(code, holes=False) or (
+        "repeated-colour" if SIZE.repeats_too_often(code.pegs) else None
+    )
+
+
+@cache
+def codes() -> tuple[Code, ...]:
+    return _Codes(map(Code, SIZE.every_secret()))
+
+
+@lru_cache(maxsize=2**16)
+def parse(text: str) -> Row:
+    return read_move(text, {"code": Code, "guess": Guess})

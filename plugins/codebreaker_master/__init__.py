@@ -1,0 +1,9 @@
+"""Codebreaker Master: one player finds a secret row of coloured pegs from black and white clues."""
+
+from codebreaker_master.game import Master
+from codebreaker_master.notation import Guess
+from codebreaker_master.observation import Observation
+from codebreaker_master.rules import Clue, Row, Size, score
+from codebreaker_master.state import State
+
+__all__ = ["Clue", "Guess", "Master", "Observation", "Row", "Size", "State", "score"]

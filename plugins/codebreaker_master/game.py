@@ -1,0 +1,87 @@
+"""Codebreaker Master as a `turnloom.Game`."""
+
+from collections.abc import Iterator, Sequence
+from functools import cached_property
+from typing import Any, ClassVar
+
+from attrs import frozen
+
+from codebreaker_master import notation
+from codebreaker_master.notation import Guess, guesses
+from codebreaker_master.options import Options
+from codebreaker_master.rules import DIGITS, Clue, Row, Size
+from codebreaker_master.state import Deal, State, first_state
+from turnloom import NotationError, Outcome, SetupError, UsageError, choose_seed, from_data
+from turnloom.errors import quote
+from turnloom.protocols import Data
+from turnloom.rng import stream
+
+
+@frozen
+class _Setup:
+    secret: str
+
+
+@frozen(slots=False)
+class Master:
+    name: ClassVar[str] = "master"
+    title: ClassVar[str] = "Codebreaker Master: find the secret row of pegs from black and white clues"
+    rules: ClassVar[int] = 1
+    options_type: ClassVar[type] = Options
+    players: ClassVar[int] = 1
+
+    options: Options
+
+    def start(self, seed: int | None = None, setup: Data | None = None) -> State:
+        return first_state(self, self.deal(choose_seed(seed), setup))
+
+    def parse(self, text: str) -> Row:
+        return notation.parse(text)
+
+    def deal(self, seed: int, setup: Data | None) -> Deal:
+        if setup is None:
+            return Deal(seed, False, self.size.draw(stream("master", seed)))
+        try:
+            secret = Row(notation.read_pegs(from_data(setup, _Setup).secret))
+        except (UsageError, NotationError) as error:
+            raise SetupError(f"impossible secret: {error}") from None
+        pegs, colours, repeats = self.size
+        if self.size.refusal(secret, holes=False) or self.size.repeats_too_often(secret.pegs):
+            needs = f"{pegs} pegs of the colours 1-{DIGITS[colours]}, and at most {repeats} of each"
+            raise SetupError(f"impossible secret {quote(secret.text)}: it needs {needs}")
+        return Deal(seed, True, secret)
+
+    @cached_property
+    def size(self) -> Size:
+        return self.options.size
+
+    @cached_property
+    def rows(self) -> int:
+        return self.options.rows
+
+    @cached_property
+    def any_row(self) -> Sequence[Guess]:
+        return guesses(self.size, True)
+
+    def outcome_after(self, used: int, clue: Clue) -> Outcome | None:
+        """How the game stands when this many rows are used, and the last earned this clue."""
+        if clue.black == self.size.pegs:
+            return self._endings[used]
+        return self._endings[0] if used == self.rows else None
+
+    @cached_property
+    def _endings(self) -> list[Outcome]:
+        """Item 0 is the loss; item N is the win in row N."""
+        rows = self.options.rows
+        wins = [Outcome((0,), (used,), ((rows + 1 - used) / rows,), "solved") for used in range(1, rows + 1)]
+        return [Outcome((), (rows,), (0.0,), "out-of-rows"), *wins]
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return Master, (self.options,)
+
+
+def every_deal(game: Master) -> tuple[int, Iterator[Data]]:
+    """The `deals` feature."""
+    return game.size.secrets, (
+        {"secret": "".join([DIGITS[peg] for peg in pegs])} for pegs in game.size.every_secret()
+    )

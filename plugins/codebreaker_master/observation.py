@@ -1,0 +1,56 @@
+"""What the player sees: the rows played, and their clues."""
+
+from collections.abc import Sequence
+from random import Random
+from typing import TYPE_CHECKING, NamedTuple
+
+from codebreaker_master.notation import Guess, guesses
+from codebreaker_master.options import Options
+from codebreaker_master.rules import Clue, Row
+from turnloom import Outcome, Step, Turn
+from turnloom.protocols import Data
+from turnloom.rng import MAX_SEED
+
+if TYPE_CHECKING:
+    from codebreaker_master.game import Master
+    from codebreaker_master.state import State
+
+Rows = tuple[tuple[Row, Clue], ...]
+"""Guesses with their clues, oldest first."""
+
+
+class Observation(NamedTuple):
+    game: "Master"
+    rows: Rows
+    turn: Turn | None
+    outcome: Outcome | None
+
+    @property
+    def player(self) -> int:
+        return 0
+
+    @property
+    def options(self) -> Options:
+        return self.game.options
+
+    @property
+    def history(self) -> list[Step]:
+        return [Step(0, guess, clue.to_data()) for guess, clue in self.rows]
+
+    @property
+    def actions(self) -> Sequence[Guess]:
+        game, rows, turn, _ = self
+        if not turn:
+            return ()
+        return game.any_row if len(rows) + 1 < game.rows else guesses(game.size, False)
+
+    def sample(self, rng: Random) -> "State":
+        from codebreaker_master.search.positions import position  # only now is Numba needed
+        from codebreaker_master.state import Deal, State
+
+        return State(
+            self, Deal(rng.randint(0, MAX_SEED), True, position(self.game.size, self.rows).pick(rng))
+        )
+
+    def to_data(self) -> Data:
+        return {name: getattr(self, name) for name in ("player", "turn", "outcome", "options", "history")}

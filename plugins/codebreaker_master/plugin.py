@@ -1,0 +1,38 @@
+"""What Master offers through Turnloom's hooks."""
+
+from codebreaker_master.game import Master
+from turnloom import Game, hookimpl
+
+BOTS = {
+    "best": "Best",
+    "consistent": "Consistent",
+    "entropy": "Entropy",
+    "knuth": "Knuth",
+    "most-parts": "MostParts",
+}
+
+
+@hookimpl
+def turnloom_games() -> list[type[Game]]:
+    return [Master]
+
+
+@hookimpl
+def turnloom_bots(game: str) -> dict[str, str] | None:
+    return (
+        {name: f"codebreaker_master.bots:{cls}" for name, cls in BOTS.items()}
+        if game == Master.name
+        else None
+    )
+
+
+@hookimpl
+def turnloom_features(game: str) -> dict[str, str] | None:
+    if game != Master.name:
+        return None
+    return {
+        "deals": "codebreaker_master.game:every_deal",
+        "quick_play": "codebreaker_master.quick:quick_play",
+        "assist": "codebreaker_master.assist:Assistant",
+        "commands": "codebreaker_master.commands:app",
+    }

@@ -1,0 +1,140 @@
+"""Pegs, clues and secrets. The duel plays by these too."""
+
+from collections.abc import Iterable, Iterator
+from functools import cache, lru_cache
+from itertools import product
+from math import comb
+from operator import index
+from typing import Any, NamedTuple
+
+from turnloom import NotationError
+from turnloom.portable import Buffer
+from turnloom.rng import below
+
+MAX_PEGS = 8
+MAX_COLOURS = 10
+HOLE = 0
+DIGITS = ".123456789A"
+"""How a hole and each colour are written."""
+
+
+class Row:
+    """Colours from 1, or HOLE. It may be of any length: the rules decide whether it fits. Never changed."""
+
+    __slots__ = ("_colours", "_places", "highest", "lowest", "pegs", "text")
+
+    def __init__(self, pegs: Iterable[int]) -> None:
+        self.pegs = tuple(map(index, pegs))  # `index` admits NumPy's integers
+        text, places, colours, highest, lowest = "", 0, 0, HOLE, MAX_COLOURS
+        for peg in self.pegs:
+            if not HOLE <= peg <= MAX_COLOURS:
+                raise NotationError(
+                    f"a peg is a colour from 1 to {MAX_COLOURS}, or 0 for a hole, not {peg!r}"
+                )
+            text += DIGITS[peg]
+            places <<= MAX_COLOURS
+            if peg:
+                places |= 1 << peg - 1
+                first = 1 << 2 * MAX_PEGS * peg
+                colours |= colours + first  # a run of bits per colour, as long as its count
+            highest, lowest = peg if peg > highest else highest, peg if peg < lowest else lowest
+        self.text, self._places, self._colours, self.highest, self.lowest = (
+            text,
+            places,
+            colours,
+            highest,
+            lowest,
+        )
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, Row) and type(other) is type(self) and other.text == self.text
+
+    def __hash__(self) -> int:
+        return hash(self.text)
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return type(self), (self.pegs,)
+
+    def __str__(self) -> str:
+        return self.text
+
+    def __repr__(self) -> str:
+        return f"<{type(self).__name__} {self.text}>"
+
+    def to_data(self) -> str:
+        return self.text
+
+
+class Clue(NamedTuple):
+    black: int
+    """Pegs of the right colour in the right place."""
+    white: int
+    """Other pegs whose colour is among the secret's other pegs."""
+
+    def to_data(self) -> dict[str, int]:
+        return {"black": self.black, "white": self.white}
+
+
+_CLUES = [[Clue(black, shared - black) for shared in range(MAX_PEGS + 1)] for black in range(MAX_PEGS + 1)]
+
+
+def score(guess: Row, secret: Row) -> Clue:
+    """The clue for two rows of one length. Holes score nothing."""
+    return _CLUES[(guess._places & secret._places).bit_count()][
+        (guess._colours & secret._colours).bit_count()
+    ]
+
+
+def every_clue(pegs: int) -> list[Clue]:
+    """The winning one last."""
+    return [Clue(black, white) for black in range(pegs + 1) for white in range(pegs + 1 - black)]
+
+
+class Size(NamedTuple):
+    """Which rows may be the secret. `repeats` is the most pegs of one colour."""
+
+    pegs: int
+    colours: int
+    repeats: int
+
+    @property
+    def secrets(self) -> int:
+        return _fillings(*self)
+
+    def refusal(self, row: Row, *, holes: bool) -> str | None:
+        """Why the row cannot be played on a board of this size."""
+        if len(row.pegs) != self.pegs:
+            return "wrong-length"
+        return "unknown-colour" if row.highest > self.colours or not (holes or row.lowest) else None
+
+    def repeats_too_often(self, pegs: tuple[int, ...]) -> bool:
+        return self.repeats < self.pegs and max(map(pegs.count, pegs)) > self.repeats
+
+    def every_secret(self) -> Iterator[tuple[int, ...]]:
+        rows = product(range(1, self.colours + 1), repeat=self.pegs)
+        return (pegs for pegs in rows if not self.repeats_too_often(pegs))
+
+    def draw(self, rng: Buffer) -> Row:
+        """A secret, each equally likely. Logs depend on these very draws."""
+        while True:
+            if secret := _secret_at(self, below(rng, self.colours**self.pegs)):
+                return secret
+
+
+@lru_cache(maxsize=2**15)
+def _secret_at(size: Size, place: int) -> Row | None:
+    pegs = pegs_at(place, size.pegs, size.colours, 1)
+    return None if size.repeats_too_often(pegs) else Row(pegs)
+
+
+def pegs_at(number: int, length: int, choices: int, lowest: int) -> tuple[int, ...]:
+    """The row of this number in dictionary order."""
+    return tuple([number // choices**place % choices + lowest for place in range(length - 1, -1, -1)])
+
+
+@cache
+def _fillings(pegs: int, colours: int, repeats: int) -> int:
+    if not colours:
+        return int(not pegs)
+    counts = range(min(pegs, repeats) + 1)
+    return sum(comb(pegs, count) * _fillings(pegs - count, colours - 1, repeats) for count in counts)

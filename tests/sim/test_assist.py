@@ -1,0 +1,91 @@
+import os
+import subprocess
+import sys
+
+import pytest
+
+import turnloom
+
+ASSIST = [sys.executable, "-m", "turnloom_sim", "assist"]
+
+
+@pytest.mark.parametrize(
+    "entry",
+    [
+        "1122 1 0",
+        "1 1 2 2 1 0",
+        "RED red YE,ye: 1b 0w",
+        "1122=1/0",
+        " guess 1122 1 black, 0 white ",
+        "1122 10",
+    ],
+)
+def test_entries_as_people_type_them(entry, sim):
+    advice = sim("assist master -o repeats=4 --json", entry).json
+    assert (advice["remaining"], advice["entries"]) == (256, ["1122  RE RE YE YE  1 black, 0 white"])
+
+
+def test_following_the_advice_finds_the_secret(sim):
+
+    game = turnloom.load("master", level="hard")
+    state, entries = game.start(1), ["new"]
+    while not state.outcome:
+        row = sim("assist master -o level=hard --json", *entries).json["next"]
+        state = state.apply(game.parse(f"guess {row}"))
+        entries.append("{} {black} {white}".format(row, **state.history[-1].result))
+    assert f"Solved: the secret is {state.deal.secret}" in sim("assist master -o level=hard", *entries).out
+
+
+def test_a_contradiction_names_the_entries_that_could_be_wrong(sim):
+    entries = ["1234 4 0", "5555 0 0", "1... 0 1"]
+    result = sim("assist master --json", *entries)
+    assert (result.status, result.json["suspects"]) == (1, [1, 3])
+    assert result.json["would_fit"]["3"] == [{"black": 1, "white": 0}]
+    assert "Entry 3 could be the mistake" in sim("assist master", *entries).out
+    assert "No single entry" in sim("assist master", "1234 3 1", "1235 3 1").out
+
+
+def test_entries_can_be_taken_back(sim):
+    kept = sim("assist duel --json", "12345 1 1").json
+    assert sim("assist duel --json", "11111 0 0", "12345 1 1", "22222 1 0", "undo", "undo 1").json == kept
+
+
+def test_the_duels_advice_follows_the_track(sim):
+    assert sim("assist duel --json", "hole 18", "12345 1 1").json["remaining"] > 0
+    assert "hole from 0 to 29" in sim("assist duel", "hole 30").refusal
+
+
+@pytest.mark.parametrize(
+    ("game", "entry", "words"),
+    [
+        ("master", "1234", "two numbers"),
+        ("master", "12345 1 0", "needs 4 pegs of the colours 1-6"),
+        ("master", "1234 3 2", "at most 4 pegs"),
+        ("master", "12x4 1 0", "not a colour"),
+        ("master", "undo", "no such entry"),
+        ("master", "1" * 999, "the limit is"),
+        ("duel", "1234. 1 0", "does not fit"),
+        ("eram", "x", "does not offer an assistant"),
+    ],
+)
+def test_bad_entries(game, entry, words, sim):
+    assert words in sim(f"assist {game}", entry).refusal
+
+
+def test_entries_from_a_file():
+    saved = b"\xef\xbb\xbf1122 1 0\r\n\r\n3344 0 2\r\n"
+    assert b"secrets remain" in subprocess.run([*ASSIST, "master"], input=saved, capture_output=True).stdout
+
+
+@pytest.mark.skipif(os.name != "posix", reason="it needs a pseudo-terminal")
+def test_a_mistake_at_the_prompt_costs_nothing():
+    keyboard, terminal = os.openpty()
+    os.write(keyboard, b"1243 2 2\nnonsense\n1111 1 0\nundo\nquit\n")
+    shown = subprocess.run(
+        [*ASSIST, "master"], stdin=terminal, capture_output=True, text=True, timeout=60
+    ).stdout
+    for each in (keyboard, terminal):
+        os.close(each)
+    assert "Enter each row" in shown
+    assert "Not entered" in shown
+    assert shown.count("6 secrets remain") == 3
