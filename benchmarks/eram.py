@@ -7,7 +7,6 @@ import sys
 import time
 from argparse import Namespace
 from collections import Counter
-from collections.abc import Iterator
 from pathlib import Path
 from statistics import fmean
 
@@ -17,10 +16,8 @@ from eram_tiles.board import Board
 from eram_tiles.dealing import NEUTRAL, deal
 from eram_tiles.levels.checks import faults
 from eram_tiles.shape import Shape
-from timing import measure, python, sim
+from timing import Rows, measure, python, sim
 from turnloom.rng import stream
-
-Rows = Iterator[tuple[str, str]]
 
 _HERE = Path(__file__).parent
 _PLACES = json.loads((_HERE.parent / "tests/data/turtle-deals.json").read_text())["positions"]
@@ -76,7 +73,9 @@ def turtle_boards(folder: Path, peers: Namespace) -> Rows:
 
 def logs(folder: Path, peers: Namespace) -> Rows:
     peer = (
-        float(measure(peers.open_spiel, _HERE / "open_spiel_replay.py").output) if peers.open_spiel else None
+        float(measure(peers.other_python, _HERE / "peers.py", "open_spiel").output)
+        if peers.other_python
+        else None
     )
     if peer:
         yield "OpenSpiel's fastest Python game, replayed", f"{peer:,.0f} moves/s"

@@ -1,28 +1,63 @@
-"""Prints the moves per CPU second at which OpenSpiel's fastest Python game replays with legality checks."""
+"""Prints one peer's rate per CPU second. It runs in an environment that has the `peers` dependency group."""
 
 import random
+import sys
 import time
 
-import open_spiel.python.games  # noqa: F401
-import pyspiel
 
-GAMES = ("python_tic_tac_toe", "python_kuhn_poker", "python_liars_poker", "python_block_dominoes")
+def open_spiel() -> float:
+    """Moves replayed with legality checks, in its fastest Python game."""
+    import open_spiel.python.games  # noqa: F401
+    import pyspiel
+
+    rates = []
+    for name in ("python_tic_tac_toe", "python_kuhn_poker", "python_liars_poker", "python_block_dominoes"):
+        game, histories = pyspiel.load_game(name), []
+        for _ in range(3000):
+            state = game.new_initial_state()
+            while not state.is_terminal():
+                state.apply_action(random.choice(state.legal_actions()))
+            histories.append(state.history())
+        began = time.process_time()
+        for history in histories:
+            state = game.new_initial_state()
+            for action in history:
+                assert action in state.legal_actions()
+                state.apply_action(action)
+        rates.append(sum(map(len, histories)) / (time.process_time() - began))
+    return max(rates)
 
 
-def rate(name: str) -> float:
-    game, histories = pyspiel.load_game(name), []
-    for _ in range(3000):
-        state = game.new_initial_state()
-        while not state.is_terminal():
-            state.apply_action(random.choice(state.legal_actions()))
-        histories.append(state.history())
-    began = time.process_time()
-    for history in histories:
-        state = game.new_initial_state()
-        for action in history:
-            assert action in state.legal_actions()
-            state.apply_action(action)
-    return sum(map(len, histories)) / (time.process_time() - began)
+def textarena() -> float:
+    """Random guesses at 4x6, unwrapped."""
+    from itertools import product
+
+    from textarena.envs.Mastermind.env import MastermindEnv
+
+    guesses = [f"[{' '.join(row)}]" for row in product("123456", repeat=4)]
+    env, steps, began = MastermindEnv(4, 6, 10, duplicate_numbers=True), 0, time.process_time()
+    for _ in range(20_000):
+        env.reset(num_players=1)
+        done = False
+        while not done:
+            done, _ = env.step(random.choice(guesses))
+            steps += 1
+    return steps / (time.process_time() - began)
 
 
-print(max(map(rate, GAMES)))
+def mastermind_ai() -> float:
+    """Games of 6 pegs and 9 colours."""
+    from jpype.types import JInt
+    from mastermind.jvm import Feedback, MastermindSession
+
+    games, began = 10, time.process_time()
+    for _ in range(games):
+        session, secret, clue = MastermindSession(9, 6), random.randrange(9**6), 0
+        while clue != 60:
+            guess = int(session.suggestGuess())
+            clue = int(Feedback.getFeedback(guess, secret, 9, 6, JInt[9]))
+            session.recordGuess(guess, clue)
+    return games / (time.process_time() - began)
+
+
+print({"open_spiel": open_spiel, "textarena": textarena, "mastermind-ai": mastermind_ai}[sys.argv[1]]())

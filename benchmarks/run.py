@@ -1,6 +1,6 @@
 """Prints the figures of docs/performance.md, measured on one core with Numba's cache warm.
 
-    python benchmarks/run.py [--only TEXT] [--de-bondt COMMAND] [--open-spiel PYTHON]
+    python benchmarks/run.py [--only TEXT] [--de-bondt COMMAND] [--mikemag COMMAND] [--other-python PYTHON]
 
 Every run draws fresh seeds, so no input has been tuned to.
 """
@@ -10,6 +10,8 @@ import os
 import tempfile
 from pathlib import Path
 
+import btc
+import codebreaker
 import eram
 
 
@@ -20,12 +22,13 @@ def main() -> None:
         "--de-bondt",
         help="a command that reads a deal a line (`y x z face` per tile) and prints `win` or `loss` for each",
     )
-    parser.add_argument("--open-spiel", help="a Python interpreter that has open_spiel installed")
+    parser.add_argument("--mikemag", help="a command that takes `knuth` or `entropy`, and plays all of 5x8")
+    parser.add_argument("--other-python", help="an interpreter with the `peers` dependency group installed")
     peers = parser.parse_args()
     if hasattr(os, "sched_setaffinity"):
         os.sched_setaffinity(0, {max(os.sched_getaffinity(0))})
     with tempfile.TemporaryDirectory() as folder:
-        for benchmark in eram.BENCHMARKS:
+        for benchmark in eram.BENCHMARKS + codebreaker.BENCHMARKS + btc.BENCHMARKS:
             if peers.only in benchmark.__name__:
                 for work, figure in benchmark(Path(folder), peers):
                     print(f"| {work} | {figure} |", flush=True)

@@ -4,8 +4,12 @@ import os
 import subprocess
 import sys
 import time
+from collections.abc import Iterator
 from pathlib import Path
 from typing import NamedTuple
+
+Rows = Iterator[tuple[str, str]]
+"""Work, and its figure."""
 
 
 class Cost(NamedTuple):

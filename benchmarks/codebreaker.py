@@ -1,0 +1,108 @@
+"""Master's and the duel's benchmarks."""
+
+import json
+import random
+import re
+import shlex
+import time
+from argparse import Namespace
+from pathlib import Path
+
+import turnloom
+from timing import Rows, measure, sim
+
+_HERE = Path(__file__).parent
+_FIVE_BY_EIGHT = "-o pegs=5 -o colours=8 -o repeats=5"
+
+
+def master_all_secrets(folder: Path, peers: Namespace) -> Rows:
+    for bot in ("knuth", "entropy"):
+        start_up = sim(f"run master {_FIVE_BY_EIGHT} --bot {bot} --games 1 --jobs 1", repeat=5).cpu
+        whole = sim(f"run master {_FIVE_BY_EIGHT} --bot {bot} --all --jobs 1", repeat=3).cpu
+        figure = f"{whole - start_up:.2f} s, after {start_up:.2f} s of start-up"
+        if peers.mikemag:
+            peer = measure(*shlex.split(peers.mikemag), bot, repeat=3).output
+            theirs = float(re.findall(r"Elapsed time ([0-9.]+)", peer)[-1])
+            figure += f"; mikemag {theirs:.2f} s, so {theirs / (whole - start_up):.1f}x"
+        yield f"all of classic 5x8, `{bot}`", figure
+
+
+def master_large_levels(folder: Path, peers: Namespace) -> Rows:
+    theirs = None
+    if peers.other_python:
+        theirs = float(measure(peers.other_python, _HERE / "peers.py", "mastermind-ai").output.split()[-1])
+        yield "`mastermind-ai`, Hard", f"{theirs:.2f} games/s"
+    for level in ("hard", "extreme"):
+        cost = sim(f"run master -o level={level} --games 10000 --jobs 1 --json")
+        run, rate = json.loads(cost.output), 10_000 / cost.cpu
+        seat, ratio = run["seats"][0], f", {rate / theirs:,.0f}x" if theirs else ""
+        rows = f"{seat['score']:.3f} ± {seat['score_error']:.3f} rows, at most {run['longest']}"
+        yield (
+            f"`best`, {level}, 10,000 secrets",
+            f"{rows}; {rate:.0f} games/s{ratio}; {cost.megabytes:.0f} MB",
+        )
+
+
+def master_longest_wait(folder: Path, peers: Namespace) -> Rows:
+    game, longest = turnloom.load("master", level="extreme"), 0.0
+    for _ in range(200):
+        state, bot = game.start(), turnloom.make_agent(game, "best")
+        while state.turn:
+            began = time.process_time()
+            state = state.apply(bot.act(state.observe(0)))
+            longest = max(longest, time.process_time() - began)
+    yield "`best`'s slowest move in 200 Extreme games", f"{longest:.2f} s"
+
+
+def master_random_play(folder: Path, peers: Namespace) -> Rows:
+    game, rng, steps = turnloom.load("master", repeats=4), random.Random(), 0
+    began = time.process_time()
+    for seed in range(first := rng.randrange(2**40), first + 100_000):
+        state = game.start(seed)
+        while state.outcome is None:
+            state = state.apply(rng.choice(state.observe(state.turn.player).actions))
+            steps += 1
+    rate = steps / (time.process_time() - began)
+    figure = f"{rate:,.0f} steps/s"
+    if peers.other_python:
+        theirs = float(measure(peers.other_python, _HERE / "peers.py", "textarena").output)
+        figure += f"; TextArena {theirs:,.0f}, so {rate / theirs:.1f}x"
+    yield "random 4x6 play through `State`", figure
+
+
+def master_strength(folder: Path, peers: Namespace) -> Rows:
+    sizes = {
+        "Easy": "",
+        "Classic 4x6": "-o repeats=4",
+        "Intermediate": "-o level=intermediate",
+        "Classic 5x8": _FIVE_BY_EIGHT,
+    }
+    for name, size in sizes.items():
+        bots = ("consistent", "knuth", "most-parts", "entropy", "best")
+        runs = [json.loads(sim(f"run master {size} --all --jobs 1 --json --bot", bot).output) for bot in bots]
+        yield name, " | ".join(f"{run['moves']:,} ({run['longest']})" for run in runs)
+    run = json.loads(sim("run master -o level=hard --all --jobs 1 --json").output)
+    yield "`best`, all of Hard", f"{run['moves'] / run['games']:.4f} rows, at most {run['longest']}"
+
+
+def duel_first_breaker(folder: Path, peers: Namespace) -> Rows:
+    for bot in ("consistent", "entropy", "best"):
+        sim(f"run duel --bot {bot} --games 10000 --jobs 1 --force --log", folder / "log")
+        assert json.loads(sim("verify --json", folder / "log").output)["games"] == 10_000
+        ends = [turnloom.resume(line.text) for line in turnloom.read_log(folder / "log")]
+        wins = sum(state.outcome.winners == (1 - state.deal.first_maker,) for state in ends)
+        points = sum(state.rounds[0].points for state in ends)
+        yield (
+            f"`{bot}` against itself",
+            f"the first breaker wins {wins / 100:.1f}%; {points / 10_000:.2f} points in round 1",
+        )
+
+
+BENCHMARKS = (
+    master_all_secrets,
+    master_random_play,
+    master_longest_wait,
+    master_large_levels,
+    master_strength,
+    duel_first_breaker,
+)

@@ -1,0 +1,8 @@
+"""Break the Code, by Ryohei Kurahashi: two to four players deduce hidden tiles by asking questions."""
+
+from break_the_code.game import BreakTheCode
+from break_the_code.notation import PASS, Ask, Guess
+from break_the_code.observation import Observation
+from break_the_code.state import State
+
+__all__ = ["PASS", "Ask", "BreakTheCode", "Guess", "Observation", "State"]

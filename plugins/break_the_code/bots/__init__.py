@@ -1,0 +1,1 @@
+"""Bots for Break the Code. Each sees only its observation."""

@@ -1,0 +1,253 @@
+"""Exact deduction: which deals fit what one player knows. All seats' hands are reasoned about together."""
+
+from collections.abc import Sequence
+from functools import cache, cached_property, lru_cache
+from itertools import combinations
+from random import Random
+from threading import local
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from break_the_code.deduction import counting, listing
+from break_the_code.deduction.listing import KEYS, MOST_LISTED, TARGET, WEIGHTED_LOGS
+from break_the_code.deduction.tables import Counts, Ids, Tables, tables
+from break_the_code.notation import Ask, Guess, Hand
+from break_the_code.observation import SILENT, Observation
+from break_the_code.rules import TILES, alike
+from turnloom.portable import runner
+
+_list_deals, _keep = runner(listing.list_deals, True), runner(listing.keep, True)
+_entropies, _likeliest = runner(listing.entropies, True), runner(listing.likeliest, True)
+
+
+class Said(NamedTuple):
+    seat: int
+    question: int
+    answer: int
+
+
+class Guessed(NamedTuple):
+    """The player's own guess."""
+
+    hand: Hand
+    correct: bool
+
+
+Fact = Said | Guessed
+
+
+class _Scratch(local):
+    def __init__(self) -> None:
+        self.tally, self.met = np.zeros(KEYS, np.uint16), np.empty(MOST_LISTED + 1, np.uint32)
+        self.spare = np.empty((5, 1 << 14), np.uint16)
+        self.deals = np.zeros((TARGET + 1, MOST_LISTED), np.uint16)
+
+
+scratch = _Scratch()
+
+
+class Knowledge:
+    """Get one from `Observation.knowledge()`. `deals` counts the two 5s as different tiles."""
+
+    def __init__(
+        self, players: int, seat: int, hand: Hand, facts: tuple[Fact, ...], listed: Ids | None
+    ) -> None:
+        self.players, self.seat, self.hand, self.facts = players, seat, hand, facts
+        self.tables: Tables = tables(len(hand))
+        self.listed = self._list() if listed is None else listed
+        """The deals, as `listing` lays them out; or None while there are too many."""
+
+    @property
+    def deals(self) -> int:
+        return int(self._weights.sum()) if self.listed is None else self.listed.shape[1]
+
+    def odds(self) -> dict[Hand, float]:
+        """Each candidate for the target with its chance, the likeliest first."""
+        weights, total = self._weights, self.deals
+        ranked = np.argsort(-weights, kind="stable")[: np.count_nonzero(weights)]
+        return {
+            self.tables.hands[each]: weight / total
+            for each, weight in zip(ranked, weights[ranked].tolist(), strict=True)
+        }
+
+    def likeliest(self) -> tuple[Hand, float, int]:
+        """The first of `odds`, its chance, and the number of candidates."""
+        if self.listed is None:
+            best = int(self._weights.argmax())
+            most, kinds = int(self._weights[best]), int(np.count_nonzero(self._weights))
+        else:
+            best, most, kinds = _likeliest(self.listed[TARGET], scratch.tally)
+        return self.tables.hands[best], most / self.deals, kinds
+
+    def entropies(self, asks: Sequence[Ask]) -> list[float]:
+        """For each question, the bits in the other players' answers taken together."""
+        questions, answers = bytes([ask.question for ask in asks]), self.tables.answers
+        if self.listed is None:
+            fits, pool, _, ways, other_ways = self._halving
+            hands, ids = self._unseen_hands
+            said = np.ascontiguousarray(answers[list(questions)][:, ids])
+            found = runner(counting.count_entropies, True)(
+                fits, pool, self._census[1], ways, other_ways, hands, said
+            )
+        else:
+            given = self.listed, self.players, self.seat, answers, questions
+            found = _entropies(*given, WEIGHTED_LOGS, scratch.tally, scratch.met)
+        bits: list[float] = found.tolist()
+        return bits
+
+    def draw(self, rng: Random) -> list[Hand]:
+        """A deal by its true odds: each seat's hand, and then the centre, which is empty at two players."""
+        if self.listed is None:
+            chosen = self._draw_unlisted(rng)
+        else:
+            chosen = self.listed[: self.players, rng.randrange(self.deals)].tolist()
+        hands = [self.tables.hands[each] for each in chosen]
+        rest = tuple(sorted(set(range(TILES)).difference(*hands))) if self.players > 2 else ()
+        return [alike(hand) for hand in (*hands, rest)]
+
+    def after(self, fact: Fact) -> "Knowledge":
+        listed = None if self.listed is None else self._kept(self.listed, fact)
+        return Knowledge(self.players, self.seat, self.hand, (*self.facts, fact), listed)
+
+    @cached_property
+    def allowed(self) -> tuple[Ids, Counts]:
+        """Per seat, this player's too, the hands that fit its public answers; and how many those are."""
+        return _allowed(
+            len(self.hand), self.players, tuple(fact for fact in self.facts if isinstance(fact, Said))
+        )
+
+    def _list(self) -> Ids | None:
+        _, masks, ids, looks, _ = self.tables
+        given = masks, ids, looks, *self.allowed, self.seat, self.tables.id_of(self.hand)
+        count = _list_deals(*given, scratch.deals, scratch.spare)
+        if count < 0:
+            return None
+        listed = scratch.deals[:, :count].copy()
+        for fact in self.facts:
+            listed = self._kept(listed, fact) if isinstance(fact, Guessed) else listed
+        return listed
+
+    def _kept(self, listed: Ids, fact: Fact) -> Ids:
+        if isinstance(fact, Guessed):
+            count = _keep(
+                listed,
+                listed.shape[1],
+                TARGET,
+                self.tables.looks,
+                self.tables.id_of(fact.hand),
+                fact.correct,
+                scratch.deals,
+            )
+        elif fact.seat != self.seat:
+            count = _keep(
+                listed,
+                listed.shape[1],
+                fact.seat,
+                self.tables.answers[fact.question],
+                fact.answer,
+                True,
+                scratch.deals,
+            )
+        else:
+            return listed
+        return scratch.deals[:, :count].copy()
+
+    @cached_property
+    def _weights(self) -> Counts:
+        """Deals, by the look of their target."""
+        looks = self.tables.looks
+        if self.listed is not None:
+            return np.bincount(self.listed[TARGET], minlength=len(looks))
+        hands, ids = self._unseen_hands
+        return np.bincount(looks[ids], self._census[0][hands], len(looks)).astype(np.int64)
+
+    @cached_property
+    def _unseen_hands(self) -> tuple[Ids, Ids]:
+        """The hands that share no tile with the player's, as `counting` and as the tables number them."""
+        unseen = [tile for tile in range(TILES) if tile not in self.hand]
+        hands = _subsets(len(unseen), len(self.hand))
+        masks = sum((hands.astype(np.uint32) >> place & 1) << tile for place, tile in enumerate(unseen))
+        return hands, self.tables.ids[masks]
+
+    @cached_property
+    def _halving(self) -> tuple[Any, int, Ids, Ids, Ids]:
+        """The arguments of `counting.count_centres`."""
+        (hands, ids), (allowed, sizes), size = self._unseen_hands, self.allowed, len(self.hand)
+        fits = np.zeros((4, 1 << 16), np.uint8)
+        fits[2, 0] = self.players == 3  # the missing seat holds nothing
+        for row in range(self.players - 1):
+            seat = (self.seat + 1 + row) % self.players
+            fits[row, hands] = np.isin(ids, allowed[seat, : sizes[seat]], kind="table")
+        fits[3, hands] = 1
+        for fact in self.facts:
+            if isinstance(fact, Guessed):
+                fits[3, hands] &= (self.tables.looks[ids] == self.tables.id_of(fact.hand)) == fact.correct
+        ways = _subsets(2 * size, size)
+        return (
+            fits,
+            (1 << TILES - size) - 1,
+            _subsets(TILES - size, 2 * size),
+            ways,
+            ways if self.players == 4 else _subsets(0, 0),
+        )
+
+    @cached_property
+    def _census(self) -> tuple[Counts, Ids]:
+        return runner(counting.count_centres, True)(*self._halving)
+
+    def _draw_unlisted(self, rng: Random) -> list[int]:
+        """The centre by its odds; then one of the few thousand ways to share the other tiles."""
+        (hands, ids), fits = self._unseen_hands, self._halving[0]
+        totals = self._census[0][hands].cumsum()
+        taken = hands[totals.searchsorted(rng.randrange(totals[-1]), "right")]
+        first, second = (np.flatnonzero((hands & taken == 0) & (fits[row, hands] == 1)) for row in (0, 1))
+        one, other = np.nonzero(hands[first, None] & hands[second] == 0)
+        last = self._halving[1] ^ taken ^ hands[first[one]] ^ hands[second[other]]
+        pick = rng.choice(np.flatnonzero(fits[2, last]).tolist())
+        others = [first[one[pick]], second[other[pick]], *np.flatnonzero(hands == last[pick])]
+        seats = [self.tables.id_of(self.hand), *ids[others].tolist()]
+        return seats[-self.seat :] + seats[: -self.seat]
+
+
+@lru_cache(maxsize=256)
+def _allowed(size: int, players: int, facts: tuple[Said, ...]) -> tuple[Ids, Counts]:
+    answers = tables(size).answers
+    if not facts:
+        return np.tile(np.arange(answers.shape[1], dtype=np.uint16), (players, 1)), np.full(
+            players, answers.shape[1]
+        )
+    (allowed, sizes), (seat, question, answer) = _allowed(size, players, facts[:-1]), facts[-1]
+    hands = allowed[seat, : sizes[seat]]
+    hands, sizes = hands[answers[question].take(hands) == answer], sizes.copy()
+    sizes[seat] = len(hands)
+    allowed = allowed[:, : sizes.max()].copy()
+    allowed[seat, : len(hands)] = hands
+    return allowed, sizes
+
+
+@cache
+def _subsets(bits: int, size: int) -> Ids:
+    return np.array(
+        [sum(1 << bit for bit in chosen) for chosen in combinations(range(bits), size)], np.uint16
+    )
+
+
+@lru_cache(maxsize=256)
+def knowledge(players: int, seat: int, hand: Hand, facts: tuple[Fact, ...]) -> Knowledge:
+    """Built on that of one fact fewer, which the player's last move has usually left in the cache."""
+    if players > 2 or not 0 < len(facts) < 100:
+        return Knowledge(players, seat, hand, facts, None)
+    return knowledge(players, seat, hand, facts[:-1]).after(facts[-1])
+
+
+def knowledge_of(view: Observation) -> Knowledge:
+    facts: list[Fact] = []
+    for seat, move, answers, correct in view.events:
+        if isinstance(move, Ask):
+            for each, said in enumerate(answers):
+                if said != SILENT:
+                    facts.append(tuple.__new__(Said, (each, move.question, said)))
+        elif isinstance(move, Guess) and seat == view.player and move.hand:
+            facts.append(Guessed(move.hand, correct))
+    return knowledge(view.game.players, view.player, view.hand, tuple(facts))

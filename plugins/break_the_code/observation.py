@@ -1,0 +1,155 @@
+"""What one player sees: their own tiles, the table, and what they have heard."""
+
+from collections.abc import Sequence
+from functools import cache
+from itertools import combinations
+from random import Random
+from typing import TYPE_CHECKING, NamedTuple, overload
+
+from break_the_code.notation import ASKS, PASS, Ask, Guess, Hand, Move, guess_of, hand_text, spoken
+from break_the_code.options import Options
+from break_the_code.rules import CARDS, TILES, alike
+from turnloom import Outcome, Step, Turn
+from turnloom.protocols import Data
+
+if TYPE_CHECKING:
+    from break_the_code.deduction import Knowledge
+    from break_the_code.game import BreakTheCode
+    from break_the_code.state import State
+
+SILENT = -1
+
+
+class Event(NamedTuple):
+    seat: int
+    move: Move
+    answers: tuple[int, ...] = ()
+    """To a question, by seat, as `rules.answer` gives them; SILENT for a seat that does not answer."""
+    correct: bool = False
+
+    def step(self) -> Step:
+        if isinstance(self.move, Ask):
+            question = self.move.question
+            heard = {
+                str(seat): spoken(question, each) for seat, each in enumerate(self.answers) if each != SILENT
+            }
+            return Step(self.seat, self.move, {"answers": heard})
+        return Step(self.seat, self.move, {"correct": self.correct} if isinstance(self.move, Guess) else {})
+
+
+Events = tuple[Event, ...]
+
+
+class Observation(NamedTuple):
+    game: "BreakTheCode"
+    player: int
+    hand: Hand
+    table: tuple[int, ...]
+    drawn: tuple[int, ...]
+    """Every card that has been on the table, in the order it came."""
+    events: Events
+    """Of the round under way."""
+    tied_rounds: tuple[Events, ...]
+    out: int
+    right: int
+    turn: Turn | None
+    outcome: Outcome | None
+
+    @property
+    def options(self) -> Options:
+        return self.game.options
+
+    @property
+    def tiles(self) -> list[str]:
+        return hand_text(self.hand).split()
+
+    @property
+    def cards(self) -> list[str]:
+        """Those on the table."""
+        return [CARDS[card] for card in self.table]
+
+    @property
+    def unseen_cards(self) -> list[int]:
+        """Those still in the deck, in no telling order."""
+        return [card for card in range(len(CARDS)) if card not in self.drawn]
+
+    @property
+    def eliminated(self) -> list[int]:
+        return [seat for seat in range(self.game.players) if self.out >> seat & 1]
+
+    @property
+    def final_round(self) -> bool:
+        return self.right != 0
+
+    @property
+    def asks(self) -> list[Ask]:
+        """The questions that the table offers."""
+        return [] if self.right else [ask for card in self.table for ask in _ASKS_OF[card]]
+
+    @property
+    def actions(self) -> Sequence[Move]:
+        if not self.turn or self.turn.player != self.player:
+            return ()
+        return _Actions([PASS] if self.right else [*self.asks], len(self.hand))
+
+    @property
+    def history(self) -> list[Step]:
+        return [event.step() for events in (*self.tied_rounds, self.events) for event in events]
+
+    def knowledge(self) -> "Knowledge":
+        """All that follows from what this player has seen. It needs Numba."""
+        from break_the_code.deduction import knowledge_of
+
+        return knowledge_of(self)
+
+    def sample(self, rng: Random) -> "State":
+        from break_the_code.sampling import sample
+
+        return sample(self, rng)
+
+    def to_data(self) -> Data:
+        names = (
+            "player",
+            "turn",
+            "outcome",
+            "options",
+            "tiles",
+            "cards",
+            "eliminated",
+            "final_round",
+            "history",
+        )
+        return {name: getattr(self, name) for name in names} | {"rematches": len(self.tied_rounds)}
+
+
+_ASKS_OF = [[ask for ask in ASKS if ask.card == card] for card in CARDS]
+
+
+@cache
+def every_hand(size: int) -> list[Hand]:
+    return [hand for hand in combinations(range(TILES), size) if alike(hand) == hand]
+
+
+class _Actions(Sequence[Move]):
+    """The few other moves, and then every guess."""
+
+    def __init__(self, others: list[Move], size: int) -> None:
+        self._others, self._size = others, size
+
+    def __len__(self) -> int:
+        return len(self._others) + len(every_hand(self._size))
+
+    @overload
+    def __getitem__(self, index: int) -> Move: ...
+    @overload
+    def __getitem__(self, index: slice) -> list[Move]: ...
+    def __getitem__(self, index: int | slice) -> Move | list[Move]:
+        chosen, others = range(len(self))[index], self._others
+        if isinstance(chosen, range):
+            return [self[each] for each in chosen]
+        return (
+            others[chosen] if chosen < len(others) else guess_of(every_hand(self._size)[chosen - len(others)])
+        )
+
+    def __contains__(self, move: object) -> bool:
+        return not move.refusal(self._size) if isinstance(move, Guess) else move in self._others

@@ -1,0 +1,113 @@
+"""A game in progress."""
+
+from functools import cache
+from typing import TYPE_CHECKING, NamedTuple
+
+from break_the_code import rules
+from break_the_code.dealing import Deal, Layout, dealt
+from break_the_code.notation import UNHEARD, Ask, Guess, Move, Pass
+from break_the_code.observation import SILENT, Event, Events, Observation
+from turnloom import IllegalAction, Outcome, Step, Turn, UsageError
+
+if TYPE_CHECKING:
+    from break_the_code.game import BreakTheCode
+
+_turn = cache(Turn)
+_make = tuple.__new__  # skips the named tuple's own constructor, which is written in Python
+
+
+class State(NamedTuple):
+    game: "BreakTheCode"
+    deal: Deal
+    layout: Layout
+    """Of the round under way."""
+    table: tuple[int, ...]
+    deck: tuple[int, ...]
+    events: Events
+    tied_rounds: tuple[Events, ...]
+    out: int
+    right: int
+    turn: Turn | None
+    outcome: Outcome | None
+
+    @property
+    def history(self) -> list[Step]:
+        return [event.step() for events in (*self.tied_rounds, self.events) for event in events]
+
+    def observe(self, player: int) -> Observation:
+        game, _, layout, table, deck, events, tied_rounds, out, right, turn, outcome = self
+        if player not in range(len(layout.hands)):
+            raise UsageError(f"this game has players 0 to {game.players - 1}, not {player!r}")
+        if layout.centre:
+            events, tied_rounds = (
+                _heard(events, player),
+                tuple([_heard(each, player) for each in tied_rounds]),
+            )
+        hand, drawn = layout.hands[player], layout.deck[: len(layout.deck) - len(deck)]
+        return Observation(game, player, hand, table, drawn, events, tied_rounds, out, right, turn, outcome)
+
+    def apply(self, action: Move) -> "State":
+        game, deal, layout, table, deck, events, tied_rounds, out, right, turn, _ = self
+        if not turn:
+            raise IllegalAction("game-over", action)
+        seat, number, players = turn.player, turn.number + 1, len(layout.hands)
+        if isinstance(action, Ask):
+            question, card = action.question, rules.CARD_OF[action.question]
+            if right or card not in table:
+                raise IllegalAction("final-round" if right else "card-not-on-table", action)
+            answers = [SILENT] * players
+            for each in _answering(players, seat):
+                answers[each] = rules.answer(question, layout.hands[each])
+            event, place = _make(Event, (seat, action, tuple(answers), False)), table.index(card)
+            table, deck = table[:place] + deck[:1] + table[place + 1 :], deck[1:]
+        elif isinstance(action, Guess):
+            if reason := action.refusal(len(layout.hands[0])):
+                raise IllegalAction(reason, action)
+            event = _make(Event, (seat, action, (), action.hand == layout.target(seat)))
+            out, right = rules.after_guess(players, seat, event.correct, out, right)
+        elif isinstance(action, Pass) and right:
+            event = Event(seat, action)
+        else:
+            raise IllegalAction("pass-not-allowed" if isinstance(action, Pass) else "not-an-action", action)
+        events += (event,)
+        end, seat = rules.after_move(players, seat, out, right, len(table), game.options.max_turns - number)
+        if end == rules.TIE and game.options.rematch:
+            return new_round(
+                game, deal, dealt(players, deal.seed, len(tied_rounds) + 1), (*tied_rounds, events), number
+            )
+        turn, outcome = (None, outcome_of(players, right, end)) if end else (_turn(seat, number), None)
+        return _make(State, (game, deal, layout, table, deck, events, tied_rounds, out, right, turn, outcome))
+
+
+def new_round(
+    game: "BreakTheCode", deal: Deal, layout: Layout, tied_rounds: tuple[Events, ...], moves: int
+) -> State:
+    table, deck = layout.deck[: rules.TABLE], layout.deck[rules.TABLE :]
+    late = moves >= game.options.max_turns
+    turn, outcome = (None, outcome_of(game.players, 0, rules.TURN_LIMIT)) if late else (_turn(0, moves), None)
+    return State(game, deal, layout, table, deck, (), tied_rounds, 0, 0, turn, outcome)
+
+
+def _heard(events: Events, player: int) -> Events:
+    """Of another's guess at the centre, a player hears only whether it was right."""
+    return tuple(
+        [
+            Event(event.seat, UNHEARD, (), event.correct)
+            if isinstance(event.move, Guess) and event.seat != player
+            else event
+            for event in events
+        ]
+    )
+
+
+@cache
+def _answering(players: int, asker: int) -> list[int]:
+    return [seat for seat in range(players) if rules.answers_to(players, asker, seat)]
+
+
+@cache
+def outcome_of(players: int, right: int, end: int) -> Outcome:
+    payoffs = tuple(rules.payoff(players, right, seat) for seat in range(players))
+    return Outcome(
+        tuple(seat for seat in range(players) if right >> seat & 1), payoffs, payoffs, rules.ENDINGS[end]
+    )
