@@ -5,6 +5,7 @@ A block named after a file is saved as that file. An unnamed Python block is exe
 """
 
 import re
+import shlex
 from pathlib import Path
 
 import pytest
@@ -25,7 +26,7 @@ def test_examples_and_links(page, sim, tmp_path):
             for example in block.split("$ sim ")[1:]:
                 line, *expected = example.splitlines()
                 command, _, comment = line.partition("#")
-                result = sim(command)
+                result = sim("", *shlex.split(command))
                 assert result.status == (1 if "exit 1" in comment else 0), result
                 assert all(each in result.out for each in expected), result.out
     for link in re.findall(r"\]\(([^)#:]+)(?:#[^)]*)?\)", text):

@@ -9,7 +9,7 @@ from attrs import frozen
 from codebreaker_master import notation
 from codebreaker_master.notation import Guess, guesses
 from codebreaker_master.options import Options
-from codebreaker_master.rules import DIGITS, Clue, Row, Size
+from codebreaker_master.rules import DIGITS, Clue, Row, Size, spelt
 from codebreaker_master.state import Deal, State, first_state
 from turnloom import NotationError, Outcome, SetupError, UsageError, choose_seed, from_data
 from turnloom.errors import quote
@@ -82,6 +82,4 @@ class Master:
 
 def every_deal(game: Master) -> tuple[int, Iterator[Data]]:
     """The `deals` feature."""
-    return game.size.secrets, (
-        {"secret": "".join([DIGITS[peg] for peg in pegs])} for pegs in game.size.every_secret()
-    )
+    return game.size.secrets, ({"secret": spelt(pegs)} for pegs in game.size.every_secret())

@@ -35,6 +35,8 @@ def read_pegs(text: str) -> list[int]:
     """A row typed as digits, labels or names, in any case, with or without spaces and commas."""
     if len(text) > _LONGEST:
         raise NotationError(f"{quote(text)} is too long to be a row")
+    if not text.strip(DIGITS):  # as logs have it
+        return list(map(DIGITS.index, text))
     pegs: list[int] = []
     for token in text.lower().replace(",", " ").split():
         words = _WORD.findall(token)

@@ -17,6 +17,14 @@ HOLE = 0
 DIGITS = ".123456789A"
 """How a hole and each colour are written."""
 
+_SPELLING = DIGITS.encode().ljust(256)
+_PLACE_BITS = [0, *[1 << colour for colour in range(MAX_COLOURS)]]
+_COUNT_BITS = [0, *[1 << (MAX_PEGS + 1) * colour for colour in range(MAX_COLOURS)]]
+
+
+def spelt(pegs: tuple[int, ...]) -> str:
+    return bytes(pegs).translate(_SPELLING).decode()
+
 
 class Row:
     """Colours from 1, or HOLE. It may be of any length: the rules decide whether it fits. Never changed."""
@@ -25,26 +33,16 @@ class Row:
 
     def __init__(self, pegs: Iterable[int]) -> None:
         self.pegs = tuple(map(index, pegs))  # `index` admits NumPy's integers
-        text, places, colours, highest, lowest = "", 0, 0, HOLE, MAX_COLOURS
+        self.highest, self.lowest = max(self.pegs, default=HOLE), min(self.pegs, default=HOLE)
+        if self.lowest < HOLE or self.highest > MAX_COLOURS:
+            raise NotationError(
+                f"a peg is a colour from 1 to {MAX_COLOURS}, or 0 for a hole, unlike {self.pegs}"
+            )
+        places = colours = 0
         for peg in self.pegs:
-            if not HOLE <= peg <= MAX_COLOURS:
-                raise NotationError(
-                    f"a peg is a colour from 1 to {MAX_COLOURS}, or 0 for a hole, not {peg!r}"
-                )
-            text += DIGITS[peg]
-            places <<= MAX_COLOURS
-            if peg:
-                places |= 1 << peg - 1
-                first = 1 << 2 * MAX_PEGS * peg
-                colours |= colours + first  # a run of bits per colour, as long as its count
-            highest, lowest = peg if peg > highest else highest, peg if peg < lowest else lowest
-        self.text, self._places, self._colours, self.highest, self.lowest = (
-            text,
-            places,
-            colours,
-            highest,
-            lowest,
-        )
+            places = places << MAX_COLOURS | _PLACE_BITS[peg]
+            colours |= colours + _COUNT_BITS[peg]  # a run of bits per colour, as long as its count
+        self.text, self._places, self._colours = spelt(self.pegs), places, colours
 
     def __eq__(self, other: object) -> bool:
         return isinstance(other, Row) and type(other) is type(self) and other.text == self.text

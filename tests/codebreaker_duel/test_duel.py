@@ -94,7 +94,8 @@ def rows_taken(book):
 def test_each_book_is_best_at_its_own_goal():
     points, ten, twelve = map(rows_taken, (MOST_POINTS, TEN_POINTS, TWELVE_POINTS))
     assert sum(points_for(row) * count for row, count in points.items()) / 6720 >= 10.39
-    assert max(ten) == 6
+    assert max(ten) == 7
+    assert ten[7] < points[7] / 2
     assert sum(twelve[row] for row in range(5)) > sum(points[row] for row in range(5))
 
 

@@ -94,6 +94,10 @@ game = turnloom.load("eram", level=9999, hints=1)
 state = game.start()
 state = state.apply(turnloom.make_agent(game, "best").act(state.observe(0)))
 turnloom.resume(turnloom.record(state).to_json()).apply(turnloom.hint(state).move)
+for name in ("master", "duel", "btc"):
+    game = turnloom.load(name)
+    bot = turnloom.make_agent(game, "random" if name == "btc" else "best")
+    turnloom.verify(turnloom.record(turnloom.play(game.start(), [bot] * game.players).state))
 print({"numpy", "numba", "typer", "rich", "structlog"} & set(sys.modules))
 """
     assert subprocess.check_output([sys.executable, "-c", script], text=True) == "set()\n"

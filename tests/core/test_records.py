@@ -41,7 +41,13 @@ def test_the_digest_is_as_documented():
     assert record.digest == checksum(json.dumps(parts, sort_keys=True, separators=(",", ":")).encode())
 
 
-def test_the_golden_log_verifies():
+@pytest.mark.parametrize("game", ["master", "duel", "btc"])
+def test_each_games_golden_log_verifies(game):
+    records = [turnloom.verify(line.text) for line in turnloom.read_log(DATA / f"{game}-format-1.jsonl")]
+    assert len({record.outcome.reason for record in records}) > 1
+
+
+def test_the_golden_log_of_eram_verifies():
     records = [turnloom.verify(line.text) for line in turnloom.read_log(DATA / "eram-format-1.jsonl")]
     assert {move.split()[0] for record in records for move in record.moves} >= {"undo", "hint", "shuffle"}
     assert {record.outcome.reason for record in records} == {"cleared", "tray-full", "no-moves", "forfeit"}

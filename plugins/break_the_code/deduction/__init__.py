@@ -84,12 +84,11 @@ class Knowledge:
         """For each question, the bits in the other players' answers taken together."""
         questions, answers = bytes([ask.question for ask in asks]), self.tables.answers
         if self.listed is None:
-            fits, pool, _, ways, other_ways = self._halving
+            fits, pool, halves, ways, other_ways = self._halving
+            live = self._census[1] if self.facts else halves
             hands, ids = self._unseen_hands
             said = np.ascontiguousarray(answers[list(questions)][:, ids])
-            found = runner(counting.count_entropies, True)(
-                fits, pool, self._census[1], ways, other_ways, hands, said
-            )
+            found = runner(counting.count_entropies, True)(fits, pool, live, ways, other_ways, hands, said)
         else:
             given = self.listed, self.players, self.seat, answers, questions
             found = _entropies(*given, WEIGHTED_LOGS, scratch.tally, scratch.met)

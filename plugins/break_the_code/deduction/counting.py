@@ -14,6 +14,7 @@ from break_the_code.deduction.tables import Bytes, Counts, Floats, Ids
 from turnloom.portable import portable
 
 _CENTRE = 3
+# Masking an index changes nothing here, but spares Numba its check for a negative one.
 
 
 @portable
@@ -30,7 +31,7 @@ def _shares(fits: Bytes, first: int, tiles: Any, ways: Ids, parts: Counts, found
                 parts[start + (1 << bit) + lower] = parts[start + lower] | lowest
     count = 0
     for way in ways:
-        found[count] = hand = parts[way & 31] | parts[32 + (way >> 5 & 31)]
+        found[count & 255] = hand = parts[way & 31] | parts[32 + (way >> 5 & 31)]
         count += fits[first, hand & 0xFFFF] & fits[first + 1, (tiles ^ hand) & 0xFFFF]
     return count
 
@@ -74,17 +75,19 @@ def count_entropies(
             family = (worth[half & 255] + worth[256 + (half >> 8)]) & 0xFFFF
             if weights[family]:
                 pairs = lasts = 0
+                weight = weights[family]
                 for hand in found[: _shares(fits, 0, np.int64(half), ways, parts, found)]:
-                    pair_keys[pairs] = key = said[hand & 0xFFFF] * kinds + said[(half ^ hand) & 0xFFFF]
+                    pair_keys[pairs & 255] = key = said[hand & 0xFFFF] * kinds + said[(half ^ hand) & 0xFFFF]
                     pairs += pair_counts[key & 4095] == 0
-                    pair_counts[key & 4095] += weights[family]
+                    pair_counts[key & 4095] += weight
                 for hand in found[: _shares(fits, 2, pool ^ half, other_ways, parts, found)]:
-                    last_keys[lasts] = key = said[hand & 0xFFFF]
+                    last_keys[lasts & 255] = key = said[hand & 0xFFFF]
                     lasts += last_counts[key] == 0
                     last_counts[key] += 1
                 for pair in pair_keys[:pairs]:
+                    row, count = pair * kinds, pair_counts[pair]
                     for last in last_keys[:lasts]:
-                        joint[pair * kinds + last] += pair_counts[pair] * last_counts[last]
+                        joint[(row + last) & 0x3FFFF] += count * last_counts[last & 63]
                     pair_counts[pair] = 0
                 for last in last_keys[:lasts]:
                     last_counts[last] = 0

@@ -69,9 +69,14 @@ def consistent(size: Size, rng: Random) -> Strategy:
 
 
 def _position(size: Size, rows: Rows) -> "Position":
+    return _search()(size, rows)
+
+
+@cache
+def _search() -> Callable[[Size, Rows], "Position"]:
     from codebreaker_master.search.positions import position  # a bot within its book needs no Numba
 
-    return position(size, rows)
+    return position
 
 
 @cache

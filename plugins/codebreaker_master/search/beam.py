@@ -50,7 +50,7 @@ class Beam:
     def _unsearched(self, secrets: Numbers, played: int, row: int, guess: int = 0) -> int:
         if len(secrets) <= 2:
             return self._floor(len(secrets), row)
-        guess = guess or choose(self.size, secrets, played, self.goal.after(row)).guess
+        guess = guess or choose(self.size, secrets, played, self.goal.after(row))[0]
         parts, played = self.parts(secrets, guess).values(), with_colours(played, guess)
         found = len(secrets) - sum(map(len, parts))
         return found * self.goal.price(row) + sum(self._unsearched(part, played, row + 1) for part in parts)

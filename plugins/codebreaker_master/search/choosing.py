@@ -2,7 +2,6 @@
 
 from functools import lru_cache
 from itertools import combinations
-from typing import NamedTuple
 
 import numpy as np
 
@@ -26,20 +25,15 @@ split = runner(kernels.split, True)
 _colours_in = runner(kernels.colours_in, True)
 
 
-class Choice(NamedTuple):
-    guess: int
-    exact: bool
-    """Whether every row was weighed against every secret."""
+def choose(size: Size, secrets: Numbers, played: int, criterion: Criterion) -> tuple[int, bool]:
+    """The best guess, and whether every row was weighed against every secret.
 
-
-def choose(size: Size, secrets: Numbers, played: int, criterion: Criterion) -> Choice:
-    """The best guess; among equals one that could be the secret, then the lowest.
-
-    `played` is the bit set of the colours in earlier guesses.
+    Among equals it is one that could be the secret, then the lowest. `played` is the colours in earlier
+    guesses, as a bit set.
     """
     count = len(secrets)
     if count <= 2:
-        return Choice(int(secrets[0]), True)
+        return secrets.item(0), True
     enough = NOTHING
     if count <= clue_kinds(size.pegs):
         # Nothing beats a guess that tells all the secrets apart, least of all when it is one of them.
@@ -47,9 +41,9 @@ def choose(size: Size, secrets: Numbers, played: int, criterion: Criterion) -> C
         enough = 2 * (count * int(costs[1]) if len(costs) else 1) + 1
         ratings = rate(secrets, secrets, size.pegs, costs, win, NOTHING)
         if ratings[best := ratings.argmin()] < enough:
-            return Choice(int(secrets[best]), True)
+            return int(secrets[best]), True
     guesses, ratings, exact = weigh(size, secrets, played, criterion, enough)
-    return Choice(int(guesses[ratings.argmin()]), exact)
+    return int(guesses[ratings.argmin()]), exact
 
 
 def weigh(

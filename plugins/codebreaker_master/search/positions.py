@@ -5,7 +5,7 @@ from random import Random
 
 from codebreaker_master.notation import Guess
 from codebreaker_master.observation import Rows
-from codebreaker_master.rules import Clue, Row, Size
+from codebreaker_master.rules import DIGITS, Clue, Row, Size
 from codebreaker_master.search import kernels
 from codebreaker_master.search.choosing import choose, split
 from codebreaker_master.search.criteria import Criterion
@@ -27,7 +27,7 @@ class Position:
         self._children: dict[tuple[str, Clue], Position] = {}
 
     def after(self, guess: Row, clue: Clue) -> "Position":
-        child = self._children.get((guess.text, clue))
+        child = self._children.get(key := (guess.text, clue))
         if child is None:
             if guess.text not in self._splits:
                 ordered, bounds = split(self.secrets, self.size.pegs, number_of(guess))
@@ -36,7 +36,7 @@ class Position:
             ordered, starts, colours = self._splits[guess.text]
             code = code_of(clue)
             child = Position(self.size, ordered[starts[code] : starts[code + 1]], self.played | colours)
-            self._children[guess.text, clue] = child
+            self._children[key] = child
             _tree.spend(1000)
         return child
 
@@ -89,4 +89,4 @@ def number_of(row: Row) -> int:
 
 
 def pegs_of(number: int) -> list[int]:
-    return [number >> shift & 15 for shift in range((number.bit_length() - 1) // 4 * 4, -1, -4)]
+    return list(map(DIGITS.index, f"{number:X}"))
