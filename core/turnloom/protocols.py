@@ -47,7 +47,8 @@ class Deal(Protocol):
     """How a game began. It is secret: no observation leads to it."""
 
     @property
-    def seed(self) -> int: ...
+    def seed(self) -> int:
+        """Negative in a sampled state whose past no seed would give, as after a second deal."""
 
     @property
     def pinned(self) -> bool:

@@ -144,6 +144,8 @@ def write_down(
     run: Run | None = None,
 ) -> Record:
     """A record of a game that was played without states, as compiled rules play."""
+    if deal.seed < 0:
+        raise UsageError("this sampled state cannot be recorded: no seed would deal its past again")
     options = options_of(game)
     return Record(
         format=FORMAT,

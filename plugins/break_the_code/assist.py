@@ -103,15 +103,17 @@ class Assistant:
 
 def _on_offer(entries: Iterable[Entry]) -> list[Ask]:
     """Until the table is entered, every card that has not been used."""
-    table, entered = set(range(len(CARDS))), False
+    table: set[int] | None = None
+    used: set[int] = set()
     for entry in entries:
         if isinstance(entry, Heard):
-            table.discard(CARD_OF[entry.ask.question])
+            used.add(CARD_OF[entry.ask.question])
         elif isinstance(entry, Cards) and entry.verb == "used":
-            table -= set(entry.cards)
+            used.update(entry.cards)
         elif isinstance(entry, Cards):
-            table, entered = set(entry.cards) | (table if entered and entry.verb == "card" else set()), True
-    return [ask for ask in ASKS if CARD_OF[ask.question] in table]
+            table = {*entry.cards, *(table if table and entry.verb == "card" else ())}
+    offered = set(range(len(CARDS)) if table is None else table) - used
+    return [ask for ask in ASKS if CARD_OF[ask.question] in offered]
 
 
 def _odds_by_place(odds: dict[Hand, float]) -> dict[str, dict[str, float]]:

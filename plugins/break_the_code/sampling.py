@@ -21,6 +21,7 @@ def sample(view: Observation, rng: Random) -> State:
         while event.move == UNHEARD and (guess == centre) != event.correct:
             guess = rng.choice(every_hand(len(centre)))
         events.append(event._replace(move=guess_of(guess)) if event.move == UNHEARD else event)
-    deal = Deal(rng.randint(0, MAX_SEED), True, layout)
+    seed = rng.randint(0, MAX_SEED)
+    deal = Deal(~seed if view.tied_rounds else seed, True, layout)
     public = view.tied_rounds, view.out, view.right, view.turn, view.outcome
     return State(view.game, deal, layout, view.table, tuple(deck), tuple(events), *public)

@@ -71,11 +71,13 @@ class State(NamedTuple):
             raise IllegalAction("pass-not-allowed" if isinstance(action, Pass) else "not-an-action", action)
         events += (event,)
         end, seat = rules.after_move(players, seat, out, right, len(table), game.options.max_turns - number)
+        winners = right
         if end == rules.TIE and game.options.rematch:
-            return new_round(
-                game, deal, dealt(players, deal.seed, len(tied_rounds) + 1), (*tied_rounds, events), number
-            )
-        turn, outcome = (None, outcome_of(players, right, end)) if end else (_turn(seat, number), None)
+            if number < game.options.max_turns:
+                layout = dealt(players, deal.seed, len(tied_rounds) + 1)
+                return new_round(game, deal, layout, (*tied_rounds, events), number)
+            end, winners = rules.TURN_LIMIT, 0
+        turn, outcome = (None, outcome_of(players, winners, end)) if end else (_turn(seat, number), None)
         return _make(State, (game, deal, layout, table, deck, events, tied_rounds, out, right, turn, outcome))
 
 
@@ -83,9 +85,7 @@ def new_round(
     game: "BreakTheCode", deal: Deal, layout: Layout, tied_rounds: tuple[Events, ...], moves: int
 ) -> State:
     table, deck = layout.deck[: rules.TABLE], layout.deck[rules.TABLE :]
-    late = moves >= game.options.max_turns
-    turn, outcome = (None, outcome_of(game.players, 0, rules.TURN_LIMIT)) if late else (_turn(0, moves), None)
-    return State(game, deal, layout, table, deck, (), tied_rounds, 0, 0, turn, outcome)
+    return State(game, deal, layout, table, deck, (), tied_rounds, 0, 0, _turn(0, moves), None)
 
 
 def _heard(events: Events, player: int) -> Events:

@@ -15,7 +15,7 @@ class Hole(NamedTuple):
     number: int
 
     def __str__(self) -> str:
-        return f"you are at hole {self.number}"
+        return f"a new round, from hole {self.number}"
 
 
 class Assistant(assist.Assistant):
@@ -23,7 +23,7 @@ class Assistant(assist.Assistant):
 
     @property
     def usage(self) -> str:
-        return f"{super().usage}\nAfter your first round, enter where you stand on the track: hole 12"
+        return f"{super().usage}\nBegin each later round with where you stand on the track: hole 12"
 
     def read(self, text: str) -> object:
         found = re.fullmatch(r"\s*hole\s+([0-9]{1,3})\s*", text, re.IGNORECASE)

@@ -60,7 +60,10 @@ class Assistant:
         return searching(self.size, self.rows, "best", BOOKS.get(self.size))
 
     def advise(self, entries: Sequence[object]) -> Counsel:
-        numbered = {number: entry for number, entry in enumerate(entries, 1) if isinstance(entry, Entry)}
+        numbered: dict[int, Entry] = {}
+        for number, entry in enumerate(entries, 1):
+            # Any other kind of entry begins a new round.
+            numbered = numbered | {number: entry} if isinstance(entry, Entry) else {}
         rows = tuple(numbered.values())
         here = position(self.size, rows)
         count = len(here.secrets)

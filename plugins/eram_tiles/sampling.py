@@ -29,8 +29,12 @@ def sample(view: Observation, rng: Random) -> State:
     dealt = (*[_fill(known, every_face, rng) for known in earlier], faces)
     flipped = {move.tiles[0] for move, *_ in view.past if move.verb == "flip"}
     down = bytes([tile in flipped or view.table[tile] & rules.DOWN > 0 for tile in range(len(faces))])
-    deal = Deal(rng.randint(0, MAX_SEED), True, Board(view.shape, dealt[0], down))
-    return State(view, deal, dealt, tuple(shown for move, _, _, shown in view.past if move.verb == "shuffle"))
+    seed, shuffles = (
+        rng.randint(0, MAX_SEED),
+        [shown for move, _, _, shown in view.past if move.verb == "shuffle"],
+    )
+    deal = Deal(~seed if shuffles else seed, True, Board(view.shape, dealt[0], down))
+    return State(view, deal, dealt, tuple(shuffles))
 
 
 def _fill(known: bytes, every_face: Counter[int], rng: Random) -> bytes:

@@ -11,7 +11,7 @@ from typing import NamedTuple
 from attrs import define, field, frozen
 
 import turnloom
-from turnloom import Agent, Forfeit, Game, Outcome, RecordError, Run
+from turnloom import Agent, Forfeit, Game, Outcome, RecordError, Run, UsageError
 from turnloom.agents import agent_factory
 from turnloom.features import Played, QuickPlay
 from turnloom.protocols import Data
@@ -76,6 +76,8 @@ class Table:
     def _agent(self, game: Game, run: Run, seat: int) -> Agent:
         try:
             return _factory(game.name, self.bots[seat])(game, seat, run.agent_seed(seat))
+        except UsageError as error:
+            raise UsageError(f"bot {self.bots[seat]}: {error}") from None
         except (Exception, SystemExit) as error:
             return _Broken(error)
 

@@ -42,7 +42,7 @@ def test_answers_as_people_type_them(typed, read, sim):
 
 
 def test_the_table_follows_the_entries(sim):
-    entries = [HAND, "cards range, sum-all where-1-2", "range 5", "card where-5", "used sum-all"]
+    entries = [HAND, "cards range, sum-all where-1-2", "range 5", "card where-5 range", "used sum-all"]
     assert sorted(sim("assist btc --json", *entries).json["questions"]) == [
         "where-1-2 1",
         "where-1-2 2",

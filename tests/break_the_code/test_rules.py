@@ -1,4 +1,5 @@
 from collections import Counter
+from random import Random
 
 import pytest
 from attrs import evolve
@@ -123,7 +124,10 @@ def test_a_rematch_deals_again_and_counts_on():
     assert state.layout != state.deal.layout
     assert state.observe(0).knowledge().deals == 3003
     assert start(2, *tie, WRONG[2], rematch=True, max_turns=3).outcome.reason == "turn-limit"
+    assert start(2, *tie, rematch=True, max_turns=2).outcome.reason == "turn-limit"
     assert turnloom.resume(turnloom.record(state)) == state
+    with pytest.raises(turnloom.UsageError, match="cannot be recorded"):
+        turnloom.record(state.observe(0).sample(Random(1)))
 
 
 def test_guesses_are_heard_only_at_two_players():
@@ -159,6 +163,6 @@ def test_the_quick_replay_agrees_and_accepts_no_illegal_move(rng, players, remat
         quick = quick_replay(game, evolve(record, moves=(*record.moves, str(move))))
         try:
             state = state.apply(move)
-            assert quick == (None if state.tied_rounds else (state.deal.digest, state.outcome))
+            assert quick == (state.deal.digest, state.outcome) or (rematch and quick is None)
         except IllegalAction:
             assert quick is None

@@ -89,3 +89,18 @@ def test_a_mistake_at_the_prompt_costs_nothing():
     assert "Enter each row" in shown
     assert "Not entered" in shown
     assert shown.count("6 secrets remain") == 3
+
+
+def test_a_hole_begins_the_duels_next_round(sim):
+    later = sim("assist duel --json", "12345 5 0", "hole 12", "11234 1 1").json
+    assert later["remaining"] == sim("assist duel --json", "11234 1 1").json["remaining"] > 0
+
+
+def test_help_and_quit_work_without_a_prompt(sim):
+    assert "Cards: where-0" in sim("assist btc help").out
+    assert len(sim("assist master --json", "1123 1 0", "quit", "1123 2 0").json["entries"]) == 1
+
+
+def test_the_most_entries_allowed(sim):
+    entries = [f"sum-all {number % 30} {number // 30} 20" for number in range(199)]
+    assert sim("assist btc -o players=4 --json", "hand 0b 3w 5g 8b", *entries).json["impossible"] == 2

@@ -112,9 +112,17 @@ class Knowledge:
     @cached_property
     def allowed(self) -> tuple[Ids, Counts]:
         """Per seat, this player's too, the hands that fit its public answers; and how many those are."""
-        return _allowed(
-            len(self.hand), self.players, tuple(fact for fact in self.facts if isinstance(fact, Said))
+        answers = self.tables.answers
+        allowed, sizes = (
+            np.empty((self.players, answers.shape[1]), np.uint16),
+            np.full(self.players, answers.shape[1]),
         )
+        allowed[:] = np.arange(answers.shape[1], dtype=np.uint16)
+        for seat, question, answer in (fact for fact in self.facts if isinstance(fact, Said)):
+            hands = allowed[seat, : sizes[seat]]
+            hands = hands[answers[question].take(hands) == answer]
+            allowed[seat, : len(hands)], sizes[seat] = hands, len(hands)
+        return allowed, sizes
 
     def _list(self) -> Ids | None:
         _, masks, ids, looks, _ = self.tables
@@ -207,22 +215,6 @@ class Knowledge:
         others = [first[one[pick]], second[other[pick]], *np.flatnonzero(hands == last[pick])]
         seats = [self.tables.id_of(self.hand), *ids[others].tolist()]
         return seats[-self.seat :] + seats[: -self.seat]
-
-
-@lru_cache(maxsize=256)
-def _allowed(size: int, players: int, facts: tuple[Said, ...]) -> tuple[Ids, Counts]:
-    answers = tables(size).answers
-    if not facts:
-        return np.tile(np.arange(answers.shape[1], dtype=np.uint16), (players, 1)), np.full(
-            players, answers.shape[1]
-        )
-    (allowed, sizes), (seat, question, answer) = _allowed(size, players, facts[:-1]), facts[-1]
-    hands = allowed[seat, : sizes[seat]]
-    hands, sizes = hands[answers[question].take(hands) == answer], sizes.copy()
-    sizes[seat] = len(hands)
-    allowed = allowed[:, : sizes.max()].copy()
-    allowed[seat, : len(hands)] = hands
-    return allowed, sizes
 
 
 @cache

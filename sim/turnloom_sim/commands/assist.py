@@ -2,6 +2,7 @@
 
 import sys
 from contextlib import suppress
+from itertools import takewhile
 from typing import Annotated
 
 import typer
@@ -22,7 +23,10 @@ def assist(
     game: Annotated[str, typer.Argument(metavar="GAME", help="See `sim games`.")],
     entries: Annotated[
         list[str] | None,
-        typer.Argument(metavar="[ENTRY]...", help="What has happened. Without any, it prompts."),
+        typer.Argument(
+            metavar="[ENTRY]...",
+            help="What has happened; `help` says how to write it. Without any, it prompts.",
+        ),
     ] = None,
     option: Options = None,
     json: Json = False,
@@ -33,12 +37,16 @@ def assist(
     if not entries and sys.stdin.isatty():
         sheet.prompt()
         return
-    for number, text in enumerate(entries or _piped(), 1):
+    for number, text in enumerate(takewhile(_goes_on, entries or _piped()), 1):
         try:
             sheet.enter(text)
         except (UsageError, NotationError) as error:
             raise UsageError(f"{'entry' if entries else 'line'} {number}: {error}") from None
     raise typer.Exit(0 if sheet.show() else 1)
+
+
+def _goes_on(text: str) -> bool:
+    return text.strip().lower() not in ("quit", "exit", "q")
 
 
 def _piped() -> list[str]:
@@ -59,8 +67,10 @@ class _Sheet:
         """Add an entry, or take some back. What is refused changes nothing."""
         numbers = [str(number) for number in range(1, len(self._entries) + 1)]
         match text.lower().split():
-            case [] | ["help" | "?"] | ["quit" | "exit" | "q"]:
+            case []:
                 pass
+            case ["help" | "?"]:
+                print(self._assistant.usage, _COMMANDS, "", sep="\n", file=sys.stderr if self._json else None)
             case ["new"]:
                 self._entries.clear()
             case ["undo" | "back"] if numbers:
@@ -91,9 +101,7 @@ class _Sheet:
             import readline  # noqa: F401  (it gives `input` line editing, where the platform has it)
         text = "help"
         with suppress(EOFError):
-            while text.strip().lower() not in ("quit", "exit", "q"):
-                if text.strip().lower() in ("help", "?"):
-                    print(self._assistant.usage, _COMMANDS, "", sep="\n")
+            while _goes_on(text):
                 try:
                     self.enter(text)
                     self.show()
