@@ -15,7 +15,7 @@ lint: .venv/developing
 	$(BIN)/mypy
 	$(BIN)/lint-imports
 
-bench: install
+bench: .venv/developing
 	$(BIN)/python benchmarks/run.py $(ARGS)
 
 install: .venv/installed
@@ -27,5 +27,5 @@ install: .venv/installed
 	@touch $@
 
 .venv/developing: .venv/installed
-	$(BIN)/python -m pip install --quiet --constraint constraints.txt --editable '.[dev]'
+	$(BIN)/python -m pip install --quiet --constraint constraints.txt --editable '.[dev]' --editable examples/tic_tac_toe
 	@touch $@

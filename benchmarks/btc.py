@@ -48,10 +48,7 @@ def btc_strength(folder: Path, peers: Namespace) -> Rows:
             for _ in range(deals):
                 state, total = game.start(), 0.0
                 for seat in range(players):
-                    bots = [
-                        turnloom.make_agent(game, bot if each == seat else "entropy")
-                        for each in range(players)
-                    ]
+                    bots = [turnloom.make_agent(game, bot if each == seat else "entropy") for each in range(players)]
                     total += turnloom.play(state, bots).outcome.payoffs[seat]
                 scores.append(total / players)
             mean, margin = fmean(scores), 1.96 * stdev(scores) / deals**0.5

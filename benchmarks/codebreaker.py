@@ -1,7 +1,6 @@
 """Master's and the duel's benchmarks."""
 
 import json
-import random
 import re
 import shlex
 import time
@@ -9,6 +8,7 @@ from argparse import Namespace
 from pathlib import Path
 
 import turnloom
+from kit import random_play
 from timing import Rows, measure, sim
 
 _HERE = Path(__file__).parent
@@ -55,14 +55,7 @@ def master_longest_wait(folder: Path, peers: Namespace) -> Rows:
 
 
 def master_random_play(folder: Path, peers: Namespace) -> Rows:
-    game, rng, steps = turnloom.load("master", repeats=4), random.Random(), 0
-    began = time.process_time()
-    for seed in range(first := rng.randrange(2**40), first + 100_000):
-        state = game.start(seed)
-        while state.outcome is None:
-            state = state.apply(rng.choice(state.observe(state.turn.player).actions))
-            steps += 1
-    rate = steps / (time.process_time() - began)
+    rate = random_play(turnloom.load("master", repeats=4), 100_000)
     figure = f"{rate:,.0f} steps/s"
     if peers.other_python:
         theirs = float(measure(peers.other_python, _HERE / "peers.py", "textarena").output)

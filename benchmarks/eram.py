@@ -56,9 +56,7 @@ def turtle_boards(folder: Path, peers: Namespace) -> Rows:
     def rate(count: int, compiled: bool) -> float:
         seed, began = turnloom.choose_seed(None), time.process_time()
         for number in range(count):
-            assert not faults(
-                deal(_TURTLE, 0, NEUTRAL, stream(seed, number), compiled=compiled), compiled=compiled
-            )
+            assert not faults(deal(_TURTLE, 0, NEUTRAL, stream(seed, number), compiled=compiled), compiled=compiled)
         return count / (time.process_time() - began)
 
     rate(1, True)
@@ -72,11 +70,7 @@ def turtle_boards(folder: Path, peers: Namespace) -> Rows:
 
 
 def logs(folder: Path, peers: Namespace) -> Rows:
-    peer = (
-        float(measure(peers.other_python, _HERE / "peers.py", "open_spiel").output)
-        if peers.other_python
-        else None
-    )
+    peer = float(measure(peers.other_python, _HERE / "peers.py", "open_spiel").output) if peers.other_python else None
     if peer:
         yield "OpenSpiel's fastest Python game, replayed", f"{peer:,.0f} moves/s"
     runs = {
@@ -115,10 +109,7 @@ def turtle_solver(folder: Path, peers: Namespace) -> Rows:
         f"{len(deals) / sim('eram solve --jobs 1', folder / 'log').cpu:,.0f}/s",
     )
     if peers.de_bondt:
-        lines = [
-            " ".join(f"{y} {x} {z} {f - 1}" for (x, y, z), f in zip(_PLACES, each, strict=True))
-            for each in deals
-        ]
+        lines = [" ".join(f"{y} {x} {z} {f - 1}" for (x, y, z), f in zip(_PLACES, each, strict=True)) for each in deals]
         (folder / "deals").write_text("\n".join([*lines, ""]))
         peer = measure(*shlex.split(peers.de_bondt), given=folder / "deals")
         assert peer.output.split() == verdicts
@@ -175,9 +166,7 @@ def strength(folder: Path, peers: Namespace) -> Rows:
         turnloom.load("eram"),
         [turnloom.load("eram", level=n).start().deal.setup for n in range(451, 501)],
     )
-    matches = [
-        turnloom.play(game.start(setup=each), [turnloom.make_agent(game, "best")]) for each in setups * 40
-    ]
+    matches = [turnloom.play(game.start(setup=each), [turnloom.make_agent(game, "best")]) for each in setups * 40]
     yield (
         "`best`, those levels as pinned setups",
         f"{fmean(match.outcome.payoffs[0] for match in matches):.1%}",

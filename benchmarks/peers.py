@@ -60,4 +60,57 @@ def mastermind_ai() -> float:
     return games / (time.process_time() - began)
 
 
-print({"open_spiel": open_spiel, "textarena": textarena, "mastermind-ai": mastermind_ai}[sys.argv[1]]())
+def open_spiel_play(name: str, games: int) -> float:
+    """Random moves."""
+    import open_spiel.python.games  # noqa: F401
+    import pyspiel
+
+    game, steps, began = pyspiel.load_game(name), 0, time.process_time()
+    for _ in range(games):
+        state = game.new_initial_state()
+        while not state.is_terminal():
+            state.apply_action(random.choice(state.legal_actions()))
+            steps += 1
+    return steps / (time.process_time() - began)
+
+
+def pettingzoo() -> float:
+    """Random moves of tic-tac-toe, unwrapped."""
+    from pettingzoo.classic.tictactoe.tictactoe import raw_env
+
+    env, steps, began = raw_env(), 0, time.process_time()
+    for _ in range(10_000):
+        env.reset()
+        while not env.terminations[env.agent_selection]:
+            env.step(random.choice(env.observe(env.agent_selection)["action_mask"].nonzero()[0].tolist()))
+            steps += 1
+    return steps / (time.process_time() - began)
+
+
+def pgx() -> float:
+    """Steps of tic-tac-toe in a batch of 1,024, without the time to choose them."""
+    import jax
+    from pgx import make
+
+    env, spent = make("tic_tac_toe"), 0.0
+    first, step = jax.vmap(env.init)(jax.random.split(jax.random.key(0), 1024)), jax.jit(jax.vmap(env.step))
+    for game in range(301):
+        state = first
+        for _ in range(6):
+            actions = state.legal_action_mask.argmax(1).block_until_ready()
+            began = time.process_time()
+            state = jax.block_until_ready(step(state, actions))
+            spent += (time.process_time() - began) * (game > 0)
+    return 300 * 6 * 1024 / spent
+
+
+PEERS = {
+    "open_spiel": open_spiel,
+    "open_spiel-python": lambda: open_spiel_play("python_tic_tac_toe", 10_000),
+    "open_spiel-c++": lambda: open_spiel_play("tic_tac_toe", 100_000),
+    "pettingzoo": pettingzoo,
+    "pgx": pgx,
+    "textarena": textarena,
+    "mastermind-ai": mastermind_ai,
+}
+print(PEERS[sys.argv[1]]())

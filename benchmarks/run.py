@@ -13,6 +13,7 @@ from pathlib import Path
 import btc
 import codebreaker
 import eram
+import kit
 
 
 def main() -> None:
@@ -28,7 +29,7 @@ def main() -> None:
     if hasattr(os, "sched_setaffinity"):
         os.sched_setaffinity(0, {max(os.sched_getaffinity(0))})
     with tempfile.TemporaryDirectory() as folder:
-        for benchmark in eram.BENCHMARKS + codebreaker.BENCHMARKS + btc.BENCHMARKS:
+        for benchmark in eram.BENCHMARKS + codebreaker.BENCHMARKS + btc.BENCHMARKS + kit.BENCHMARKS:
             if peers.only in benchmark.__name__:
                 for work, figure in benchmark(Path(folder), peers):
                     print(f"| {work} | {figure} |", flush=True)

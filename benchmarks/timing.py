@@ -25,16 +25,12 @@ def measure(*command: object, repeat: int = 1, given: Path | None = None) -> Cos
     for _ in range(repeat):
         began = time.perf_counter()
         with (given or Path(os.devnull)).open() as source:
-            process = subprocess.Popen(
-                list(map(str, command)), stdin=source, stdout=subprocess.PIPE, text=True
-            )
+            process = subprocess.Popen(list(map(str, command)), stdin=source, stdout=subprocess.PIPE, text=True)
         output = process.stdout.read() if process.stdout else ""
         _, status, used = os.wait4(process.pid, 0)
         if status:
             sys.exit(f"{command} failed")
-        costs.append(
-            Cost(used.ru_utime + used.ru_stime, time.perf_counter() - began, used.ru_maxrss / 1024, output)
-        )
+        costs.append(Cost(used.ru_utime + used.ru_stime, time.perf_counter() - began, used.ru_maxrss / 1024, output))
     return sorted(costs)[repeat // 2]
 
 

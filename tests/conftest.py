@@ -62,9 +62,7 @@ def with_plugins(tmp_path):
         info = tmp_path / "site" / "outsider-1.dist-info"
         info.mkdir(parents=True)
         (info / "METADATA").write_text("Name: outsider\nVersion: 1\n")
-        (info / "entry_points.txt").write_text(
-            "[turnloom]\n" + "".join(f"{k} = {v}\n" for k, v in entries.items())
-        )
+        (info / "entry_points.txt").write_text("[turnloom]\n" + "".join(f"{k} = {v}\n" for k, v in entries.items()))
         path = os.pathsep.join([str(info.parent), str(Path(__file__).parent / "support")])
         return {**os.environ, "PYTHONPATH": path}
 

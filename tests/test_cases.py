@@ -12,9 +12,7 @@ CASES = [json.loads(line) for line in (DATA / "rules.jsonl").read_text().splitli
 
 def within(expected, found):
     if isinstance(expected, dict):
-        return isinstance(found, dict) and all(
-            key in found and within(expected[key], found[key]) for key in expected
-        )
+        return isinstance(found, dict) and all(key in found and within(expected[key], found[key]) for key in expected)
     if isinstance(expected, list):
         return len(expected) == len(found) and all(map(within, expected, found))
     return expected == found

@@ -12,12 +12,15 @@ import pytest
 
 ROOT = Path(__file__).parent.parent
 PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]
+TUTORIALS = ("write-a-bot.md", "add-a-game.md")  # test_tutorials runs these
 
 
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
 def test_examples_and_links(page, sim, tmp_path):
     text = page.read_text(encoding="utf-8")
     for language, name, block in re.findall(r"^```(\w+) ?(\S*)\n(.*?)^```", text, re.MULTILINE | re.DOTALL):
+        if page.name in TUTORIALS:
+            break
         if name:
             (tmp_path / name).write_text(block)
         elif language == "python":

@@ -55,9 +55,7 @@ def test_a_seat_cannot_tell_the_true_deal_from_another_that_fits(name, options, 
     assert other.observe(seat) == state.observe(seat)
     assert pickle.loads(pickle.dumps(state)) in {state}
     secrets = (type(state), type(state.deal))
-    assert not any(
-        isinstance(each, secrets) or each is state.deal.seed for each in reachable(state.observe(seat))
-    )
+    assert not any(isinstance(each, secrets) or each is state.deal.seed for each in reachable(state.observe(seat)))
 
 
 @pytest.mark.parametrize(("name", "options", "bot"), GAMES, ids=str)

@@ -4,7 +4,7 @@ import inspect
 import pkgutil
 import sys
 from collections.abc import Callable
-from functools import cache
+from functools import cache, lru_cache
 from importlib.util import module_from_spec, spec_from_file_location
 from pathlib import Path
 from random import Random
@@ -32,9 +32,11 @@ class RandomAgent:
 
 def make_agent(game: Game, name: str, seed: int | None = None, player: int = 0, **options: Any) -> Agent:
     """A bot for one game and seat. `name` is as for `agent_factory`."""
-    return agent_factory(game.name, name, **options)(game, player, choose_seed(seed))
+    find = agent_factory.__wrapped__ if options else agent_factory  # options need not be hashable
+    return find(game.name, name, **options)(game, player, choose_seed(seed))
 
 
+@lru_cache(maxsize=256, typed=True)
 def agent_factory(game: str, name: str, /, **options: Any) -> AgentFactory:
     """Look up a registered name, `module:Class` or `file.py:Class`, each with optional `,key=value`s."""
     name, *assignments = (part.strip() for part in name.split(","))
@@ -64,6 +66,8 @@ def _find(game: str, name: str) -> Callable[..., Agent]:
             raise UsageError(unknown("bot", name, [*sorted(bots), "module:Class", "file.py:Class"]))
         path = bots[name.lower()]
     source, _, attribute = path.rpartition(":")
+    if path == name and "" not in sys.path:
+        sys.path.append("")  # as `python -m` would, find a module in the current folder
     try:
         module = _import_file(Path(source).resolve()) if source.endswith(".py") else source
         cls: Callable[..., Agent] = pkgutil.resolve_name(f"{module}:{attribute}")

@@ -44,7 +44,8 @@ def from_data(data: object, cls: type[T], *, key: str = "key") -> T:
     try:
         return _converter.structure(data, cls)
     except (cattrs.BaseValidationError, _Expected) as error:
-        raise UsageError(_explain(error, "", key)) from None
+        message = _explain(error, "", key)
+    raise UsageError(message)  # out here, as Dask would pickle a chained error, and these cannot be
 
 
 def read_value(text: str) -> Any:

@@ -48,6 +48,10 @@ class RecordError(TurnloomError, ValueError):
         return self.detail if self.move is None else f"move {self.move}: {self.detail}"
 
 
+class BotFault(TurnloomError):
+    """Raised from `act` by whatever stands between a bot and the game. The message is the forfeit's cause."""
+
+
 def quote(value: object) -> str:
     """A user's value, made short and printable for a message."""
     text = repr(value)

@@ -9,7 +9,8 @@ def log() -> Any:
 
     if structlog.is_configured():
         return structlog.get_logger("turnloom")
+    # Not PrintLogger, which would write to standard output if it was imported while that was redirected.
     renderer = structlog.dev.ConsoleRenderer(colors=False, sort_keys=False)
     return structlog.wrap_logger(
-        structlog.PrintLogger(sys.stderr), processors=[structlog.processors.add_log_level, renderer]
+        structlog.WriteLogger(sys.stderr), processors=[structlog.processors.add_log_level, renderer]
     )

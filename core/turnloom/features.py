@@ -7,6 +7,10 @@
 | `levels`       | a `Campaign` class, for `sim run GAME` without a bot        |
 | `deals`        | a function from a game to the count of its setups, and them |
 | `assist`       | an `Assistant` class, for `sim assist GAME`                 |
+| `candidates`   | a function from an observation and an rng to a few moves    |
+| `fair_options` | options that keep the deal secret, for tournaments and RL   |
+| `encoding`     | an `Encoding` class: see `kit.learning`                     |
+| `batch`        | a `Batch` class: see `kit.learning`                         |
 | `hint`         | a function from a state to `Advice`                         |
 | `draw`         | a function from an observation to SVG text                  |
 | `commands`     | a `typer.Typer`, whose commands appear under `sim GAME ...` |
@@ -115,9 +119,7 @@ class Campaign(Protocol):
         """The board to pin for the game's level, or None if the game deals it. Raises UsageError if there
         is no such level."""
 
-    def validate(
-        self, game: Game, run: Run, playouts: int, *, certificate: bool, detail: bool
-    ) -> LevelReport:
+    def validate(self, game: Game, run: Run, playouts: int, *, certificate: bool, detail: bool) -> LevelReport:
         """Make the game's level again and check it. The two switches ask for those parts of the report."""
 
     def html(self, title: str, reports: Sequence[LevelReport], playouts: int, tolerance: float) -> str:
@@ -170,6 +172,10 @@ def hint(state: State) -> Advice:
     """Advice for the player to move. It draws on the secrets, so show it only once a hint is paid for."""
     advice: Advice = require(state.game.name, "hint")(state)
     return advice
+
+
+def fair_options(game: str) -> dict[str, Any]:
+    return dict(registry().feature(game, "fair_options") or {})
 
 
 def require(game: str, name: str) -> Any:

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from attrs import frozen
 
-from turnloom.errors import IllegalAction, UsageError, describe
+from turnloom.errors import BotFault, IllegalAction, UsageError, describe
 from turnloom.protocols import Action, Agent, Outcome, State
 from turnloom.records import MAX_MOVES, Forfeit
 
@@ -36,6 +36,8 @@ def play(state: State, agents: Sequence[Agent]) -> Match:
         observation = state.observe(turn.player)
         try:
             action = agents[turn.player].act(observation)
+        except BotFault as fault:
+            return Match(state, moves, Forfeit(turn.player, str(fault)))
         except (Exception, SystemExit) as error:
             return Match(state, moves, Forfeit(turn.player, f"exception: {describe(error)}"))
         try:

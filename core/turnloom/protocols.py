@@ -4,7 +4,7 @@ from collections.abc import Hashable, Mapping, Sequence
 from random import Random
 from typing import Any, ClassVar, Protocol
 
-from attrs import frozen
+from attrs import field, frozen
 
 Data = Mapping[str, Any]
 """A JSON object."""
@@ -37,7 +37,7 @@ class Step:
 
     player: int
     move: Action
-    result: Data
+    result: Data = field(hash=False)
 
     def to_data(self) -> Data:
         return {"player": self.player, "move": str(self.move), "result": self.result}

@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Mapping, Sequence
+from functools import cache
 from typing import Any, Self
 
 import attrs
@@ -116,8 +117,13 @@ class Record:
 
 
 def _stated(value: Any) -> dict[str, Any]:
-    items = [(field.name, getattr(value, field.name)) for field in type(value).__attrs_attrs__]
-    return {name: item for name, item in items if item is not None}
+    cls: type = type(value)
+    return {name: item for name in _names(cls) if (item := getattr(value, name)) is not None}
+
+
+@cache
+def _names(cls: Any) -> tuple[str, ...]:
+    return tuple(attrs.fields_dict(cls))
 
 
 def record(
@@ -165,7 +171,7 @@ def write_down(
 
 def options_of(game: Game) -> dict[str, Any]:
     """Every option that has a value, so that a record outlives a change of defaults."""
-    return {key: to_data(value) for key, value in _stated(game.options).items()}
+    return {key: value if type(value) in (int, str) else to_data(value) for key, value in _stated(game.options).items()}
 
 
 def digest(game: Game, options: Data, seed: int, deal: str, moves: Sequence[str]) -> str:

@@ -40,7 +40,11 @@ class Registry:
 
     def bots(self, game: str) -> Mapping[str, str]:
         self.games()
-        return {"random": "turnloom.agents:RandomAgent", **self._offers("turnloom_bots", game)}
+        return {
+            "random": "turnloom.agents:RandomAgent",
+            "ismcts": "turnloom.kit.ismcts:Ismcts",
+            **self._offers("turnloom_bots", game),
+        }
 
     def features(self, game: str) -> Mapping[str, str]:
         self.game(game)

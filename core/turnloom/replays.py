@@ -94,9 +94,7 @@ def _game_of(record: Record) -> Game:
     except orjson.JSONEncodeError as error:
         raise RecordError("bad-options", f"the options are not plain data: {error}") from None
     except UsageError as error:
-        raise RecordError(
-            "bad-options" if isinstance(error, OptionError) else "unknown-game", str(error)
-        ) from None
+        raise RecordError("bad-options" if isinstance(error, OptionError) else "unknown-game", str(error)) from None
     if record.rules not in (None, game.rules):
         raise RecordError("unknown-rules", f"{game.name} has rules {game.rules} here, not {record.rules}")
     return game
@@ -123,13 +121,9 @@ def _ending(record: Record, state: State) -> Outcome | None:
     return record.forfeit.outcome(state.game.players)
 
 
-def _check_claims(
-    record: Record, game: Game, deal: str, moves: Sequence[str], outcome: Outcome | None
-) -> None:
+def _check_claims(record: Record, game: Game, deal: str, moves: Sequence[str], outcome: Outcome | None) -> None:
     if record.outcome and not (outcome and record.outcome.agrees_with(outcome)):
-        truth = (
-            f"the outcome is {orjson.dumps(to_data(outcome)).decode()}" if outcome else "the game is not over"
-        )
+        truth = f"the outcome is {orjson.dumps(to_data(outcome)).decode()}" if outcome else "the game is not over"
         raise RecordError("wrong-outcome", f"the claimed outcome is untrue: {truth}")
     if record.agents is not None and len(record.agents) != game.players:
         raise RecordError("wrong-agents", f"{len(record.agents)} agents are named for {game.players} seat(s)")

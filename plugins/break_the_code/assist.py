@@ -85,17 +85,13 @@ class Assistant:
 
     def _contradiction(self, hand: Hand, entries: Sequence[Entry]) -> Counsel:
         """The first entry that cannot be true, and earlier ones that show it, with none to spare."""
-        last = next(
-            count for count in range(len(entries)) if not self._knowing(hand, entries[: count + 1]).deals
-        )
+        last = next(count for count in range(len(entries)) if not self._knowing(hand, entries[: count + 1]).deals)
         needed = list(range(last))
         for index in range(last):
             rest = [each for each in needed if each != index]
             if not self._knowing(hand, [entries[each] for each in (*rest, last)]).deals:
                 needed = rest
-        lines = [
-            f"Entry {last + 1} ({entries[last]}) is impossible, given your tiles{' and:' if needed else '.'}"
-        ]
+        lines = [f"Entry {last + 1} ({entries[last]}) is impossible, given your tiles{' and:' if needed else '.'}"]
         lines += [f"  entry {index + 1} ({entries[index]})" for index in needed]
         data = {"remaining": 0, "impossible": last + 1, "conflicts_with": [index + 1 for index in needed]}
         return Counsel(data, lines, possible=False)

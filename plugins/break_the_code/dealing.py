@@ -61,9 +61,7 @@ def read_setup(players: int, data: Data) -> Layout:
     try:
         setup = from_data(data, _Setup)
         if len(setup.hands) != players or (setup.centre is None) != (players == 2):
-            raise UsageError(
-                f"{players} players need {players} hands and {'no' if players == 2 else 'a'} centre"
-            )
+            raise UsageError(f"{players} players need {players} hands and {'no' if players == 2 else 'a'} centre")
         groups = [read_hand(text, players) for text in (*setup.hands, setup.centre) if text is not None]
         names = [name for group in groups for name in hand_text(group).split()]
         if twice := next((name for at, name in enumerate(names) if not drawn(names[: at + 1])), None):
@@ -71,9 +69,7 @@ def read_setup(players: int, data: Data) -> Layout:
         deck = tuple(map(read_card, setup.deck))
         if sorted(deck) != list(range(len(CARDS))):
             wrong = next(name for card, name in enumerate(CARDS) if deck.count(card) != 1)
-            raise UsageError(
-                f"the deck must hold each of the {len(CARDS)} cards once, but does not so hold {wrong}"
-            )
+            raise UsageError(f"the deck must hold each of the {len(CARDS)} cards once, but does not so hold {wrong}")
     except (UsageError, NotationError) as error:
         raise SetupError(f"impossible deal: {error}") from None
     return Layout(tuple(groups[:players]), groups[players] if players > 2 else (), deck)
@@ -83,7 +79,5 @@ def read_hand(text: str, players: int) -> Hand:
     tiles = read_tiles(text)
     hand = drawn(tiles)
     if not hand or len(hand) != hand_size(players):
-        raise UsageError(
-            f"{' '.join(tiles)} is not {hand_size(players)} tiles that can be drawn from the twenty"
-        )
+        raise UsageError(f"{' '.join(tiles)} is not {hand_size(players)} tiles that can be drawn from the twenty")
     return hand

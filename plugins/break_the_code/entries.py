@@ -63,9 +63,7 @@ def read_entry(text: str, players: int) -> Entry:
             return Cards(verb, cards)
         case ["ask", card, *words] | [card, *words] if words:
             return _read_heard(card, words, players)
-    raise UsageError(
-        f"{quote(text)} is not an entry: begin with hand, cards, card, used, wrong, or a question"
-    )
+    raise UsageError(f"{quote(text)} is not an entry: begin with hand, cards, card, used, wrong, or a question")
 
 
 def _read_heard(card: str, words: list[str], players: int) -> Heard:
@@ -89,17 +87,13 @@ def _read_answer(ask: Ask, word: str) -> int:
     question = ask.question
     if question <= rules.CONSECUTIVE:
         runs = [] if word in _NOTHING else re.split(r"[,+/]+", word)
-        word = (
-            "".join(sorted("".join(runs))) if question < rules.SAME_COLOUR else ",".join(sorted(runs))
-        ) or "none"
+        word = ("".join(sorted("".join(runs))) if question < rules.SAME_COLOUR else ",".join(sorted(runs))) or "none"
     word = {"true": "yes", "false": "no"}.get(word, word)
     for answer in range(64):
         if _written(question, answer) == word:
             return answer
     forms = ("places such as cd, or none", "runs such as ab,cde, or none", "a number up to 63", "yes or no")
-    form = forms[
-        (question >= rules.SAME_COLOUR) + (question > rules.CONSECUTIVE) + (question == rules.C_ABOVE_4)
-    ]
+    form = forms[(question >= rules.SAME_COLOUR) + (question > rules.CONSECUTIVE) + (question == rules.C_ABOVE_4)]
     raise UsageError(f"{quote(word)} is no answer to {ask.name}: write {form}")
 
 

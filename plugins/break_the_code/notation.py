@@ -17,8 +17,7 @@ Hand = tuple[int, ...]
 PLACES = "abcde"
 TILE_NAMES = tuple(f"{tile // 2}{'bwg'[rules.colour_of(tile)]}" for tile in range(rules.TILES))
 QUESTION_NAMES = tuple(
-    f"{CARDS[card]} {question}" if CARD_OF.count(card) > 1 else CARDS[card]
-    for question, card in enumerate(CARD_OF)
+    f"{CARDS[card]} {question}" if CARD_OF.count(card) > 1 else CARDS[card] for question, card in enumerate(CARD_OF)
 )
 
 _TILE = re.compile(r"[0-9][bwg]|5")
@@ -58,11 +57,7 @@ def read_card(text: str) -> int:
 
 def _standard(text: str) -> str:
     return " ".join(
-        text.lower()
-        .replace("color", "colour")
-        .replace("neighbor", "neighbour")
-        .replace("center", "centre")
-        .split()
+        text.lower().replace("color", "colour").replace("neighbor", "neighbour").replace("center", "centre").split()
     )
 
 
@@ -114,9 +109,7 @@ class Guess:
         object.__setattr__(self, "hand", drawn(self.tiles.split()))
 
     def refusal(self, size: int) -> str | None:
-        return (
-            "wrong-length" if self.tiles.count(" ") + 1 != size else None if self.hand else "impossible-hand"
-        )
+        return "wrong-length" if self.tiles.count(" ") + 1 != size else None if self.hand else "impossible-hand"
 
     def __str__(self) -> str:
         return f"guess {self.tiles}"

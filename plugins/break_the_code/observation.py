@@ -30,9 +30,7 @@ class Event(NamedTuple):
     def step(self) -> Step:
         if isinstance(self.move, Ask):
             question = self.move.question
-            heard = {
-                str(seat): spoken(question, each) for seat, each in enumerate(self.answers) if each != SILENT
-            }
+            heard = {str(seat): spoken(question, each) for seat, each in enumerate(self.answers) if each != SILENT}
             return Step(self.seat, self.move, {"answers": heard})
         return Step(self.seat, self.move, {"correct": self.correct} if isinstance(self.move, Guess) else {})
 
@@ -147,9 +145,7 @@ class _Actions(Sequence[Move]):
         chosen, others = range(len(self))[index], self._others
         if isinstance(chosen, range):
             return [self[each] for each in chosen]
-        return (
-            others[chosen] if chosen < len(others) else guess_of(every_hand(self._size)[chosen - len(others)])
-        )
+        return others[chosen] if chosen < len(others) else guess_of(every_hand(self._size)[chosen - len(others)])
 
     def __contains__(self, move: object) -> bool:
         return not move.refusal(self._size) if isinstance(move, Guess) else move in self._others

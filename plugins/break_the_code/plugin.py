@@ -21,8 +21,11 @@ def turnloom_bots(game: str) -> dict[str, str] | None:
 
 @hookimpl
 def turnloom_features(game: str) -> dict[str, str] | None:
-    features = {
+    if game != BreakTheCode.name:
+        return None
+    return {
+        "candidates": "break_the_code.candidates:candidates",
+        "encoding": "break_the_code.encoding:Encoding",
         "assist": "break_the_code.assist:Assistant",
         "quick_replay": "break_the_code.quick:quick_replay",
     }
-    return features if game == BreakTheCode.name else None

@@ -81,9 +81,7 @@ class State(NamedTuple):
         return _make(State, (game, deal, layout, table, deck, events, tied_rounds, out, right, turn, outcome))
 
 
-def new_round(
-    game: "BreakTheCode", deal: Deal, layout: Layout, tied_rounds: tuple[Events, ...], moves: int
-) -> State:
+def new_round(game: "BreakTheCode", deal: Deal, layout: Layout, tied_rounds: tuple[Events, ...], moves: int) -> State:
     table, deck = layout.deck[: rules.TABLE], layout.deck[rules.TABLE :]
     return State(game, deal, layout, table, deck, (), tied_rounds, 0, 0, _turn(0, moves), None)
 
@@ -108,6 +106,4 @@ def _answering(players: int, asker: int) -> list[int]:
 @cache
 def outcome_of(players: int, right: int, end: int) -> Outcome:
     payoffs = tuple(rules.payoff(players, right, seat) for seat in range(players))
-    return Outcome(
-        tuple(seat for seat in range(players) if right >> seat & 1), payoffs, payoffs, rules.ENDINGS[end]
-    )
+    return Outcome(tuple(seat for seat in range(players) if right >> seat & 1), payoffs, payoffs, rules.ENDINGS[end])

@@ -26,9 +26,7 @@ class _Codes(tuple[Code, ...]):
 
 
 def code_refusal(code: Code) -> str | None:
-    return SIZE.refusal(code, holes=False) or (
-        "repeated-colour" if SIZE.repeats_too_often(code.pegs) else None
-    )
+    return SIZE.refusal(code, holes=False) or ("repeated-colour" if SIZE.repeats_too_often(code.pegs) else None)
 
 
 @cache

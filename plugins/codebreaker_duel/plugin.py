@@ -19,4 +19,9 @@ def turnloom_bots(game: str) -> dict[str, str] | None:
 def turnloom_features(game: str) -> dict[str, str] | None:
     if game != Duel.name:
         return None
-    return {"assist": "codebreaker_duel.assist:Assistant", "commands": "codebreaker_duel.commands:app"}
+    return {
+        "candidates": "codebreaker_duel.candidates:candidates",
+        "encoding": "codebreaker_duel.encoding:Encoding",
+        "assist": "codebreaker_duel.assist:Assistant",
+        "commands": "codebreaker_duel.commands:app",
+    }

@@ -51,9 +51,7 @@ class Assistant:
             needs = f"{self.size.pegs} pegs of the colours 1-{DIGITS[self.size.colours]}"
             raise UsageError(f"the row {guess.text} does not fit: it needs {needs}")
         if sum(clue) > self.size.pegs:
-            raise UsageError(
-                f"a clue has at most {self.size.pegs} pegs, not {clue.black} black and {clue.white} white"
-            )
+            raise UsageError(f"a clue has at most {self.size.pegs} pegs, not {clue.black} black and {clue.white} white")
         return Entry(guess, clue)
 
     def strategy(self, entries: Sequence[object]) -> Searching:
@@ -73,19 +71,13 @@ class Assistant:
         data: dict[str, Any] = {"remaining": count, "secrets": [row.text for row in some], "next": None}
         if any(clue.black == self.size.pegs for _, clue in rows):
             return Counsel(data, [f"Solved: the secret is {_spelt(some[0])}."])
-        heading = (
-            "1 secret remains:"
-            if count == 1
-            else f"{count:,} secrets remain{', such as' * (count > _SHOWN)}:"
-        )
+        heading = "1 secret remains:" if count == 1 else f"{count:,} secrets remain{', such as' * (count > _SHOWN)}:"
         lines = [heading, *[f"  {_spelt(row)}" for row in some]]
         if len(rows) >= self.rows:
             return Counsel(data, [*lines, "No rows are left."])
         guess, exact = self.strategy(entries).choose(rows)
         could_win = len(here.after(guess, Clue(self.size.pegs, 0)).secrets)
-        notes = [f"it wins 1 time in {count:,}" if could_win else "it cannot win, but tells most"] * (
-            count > 1
-        )
+        notes = [f"it wins 1 time in {count:,}" if could_win else "it cannot win, but tells most"] * (count > 1)
         notes += ["chosen from a sample of rows"] * (not exact)
         lines.append(f"Best next row: {_spelt(guess)}" + (f"  ({'; '.join(notes)})" if notes else ""))
         return Counsel(data | {"next": guess.text, "exact": exact}, lines)
@@ -95,18 +87,12 @@ class Assistant:
         for number, entry in numbered.items():
             others: Rows = tuple(each for key, each in numbered.items() if key != number)
             rest = position(self.size, others)
-            if clues := [
-                clue for clue in every_clue(self.size.pegs) if len(rest.after(entry.guess, clue).secrets)
-            ]:
+            if clues := [clue for clue in every_clue(self.size.pegs) if len(rest.after(entry.guess, clue).secrets)]:
                 suspects[number] = clues
                 fitting = ", ".join(f"{black} {white}" for black, white in clues)
-                lines.append(
-                    f"  Entry {number} could be the mistake. These clues would fit its row: {fitting}"
-                )
+                lines.append(f"  Entry {number} could be the mistake. These clues would fit its row: {fitting}")
         if not suspects:
-            lines.append(
-                "  No single entry explains it: at least two are wrong, or the options are not this game's."
-            )
+            lines.append("  No single entry explains it: at least two are wrong, or the options are not this game's.")
         data = {
             "remaining": 0,
             "secrets": [],

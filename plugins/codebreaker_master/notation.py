@@ -41,9 +41,7 @@ def read_pegs(text: str) -> list[int]:
     for token in text.lower().replace(",", " ").split():
         words = _WORD.findall(token)
         if "".join(words) != token:
-            raise NotationError(
-                f"{quote(token)} is not a colour: write 1-9 or A, a label such as RE, or a name"
-            )
+            raise NotationError(f"{quote(token)} is not a colour: write 1-9 or A, a label such as RE, or a name")
         pegs += map(_WORDS.__getitem__, words)
     return pegs
 
@@ -85,9 +83,7 @@ class Guesses(Sequence[Guess]):
         return Guess(pegs_at(chosen + holes, pegs, colours + holes, HOLE if holes else 1))
 
     def __contains__(self, guess: object) -> bool:
-        return (
-            type(guess) is Guess and guess.highest > HOLE and not self._size.refusal(guess, holes=self._holes)
-        )
+        return type(guess) is Guess and guess.highest > HOLE and not self._size.refusal(guess, holes=self._holes)
 
     def index(self, guess: Any, start: int = 0, stop: int | None = None) -> int:
         place = 0

@@ -48,9 +48,7 @@ class Observation(NamedTuple):
         from codebreaker_master.search.positions import position  # only now is Numba needed
         from codebreaker_master.state import Deal, State
 
-        return State(
-            self, Deal(rng.randint(0, MAX_SEED), True, position(self.game.size, self.rows).pick(rng))
-        )
+        return State(self, Deal(rng.randint(0, MAX_SEED), True, position(self.game.size, self.rows).pick(rng)))
 
     def to_data(self) -> Data:
         return {name: getattr(self, name) for name in ("player", "turn", "outcome", "options", "history")}

@@ -38,8 +38,7 @@ class Options:
     def __attrs_post_init__(self) -> None:
         if not self.size.secrets:
             raise UsageError(
-                f"{self.pegs} pegs cannot be filled from {self.colours} colours "
-                f"with at most {self.repeats} of each"
+                f"{self.pegs} pegs cannot be filled from {self.colours} colours with at most {self.repeats} of each"
             )
         if self.size.secrets > MAX_SECRETS:
             raise UsageError(f"this size has {self.size.secrets:,} secrets, and the limit is {MAX_SECRETS:,}")

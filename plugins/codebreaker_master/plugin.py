@@ -19,11 +19,7 @@ def turnloom_games() -> list[type[Game]]:
 
 @hookimpl
 def turnloom_bots(game: str) -> dict[str, str] | None:
-    return (
-        {name: f"codebreaker_master.bots:{cls}" for name, cls in BOTS.items()}
-        if game == Master.name
-        else None
-    )
+    return {name: f"codebreaker_master.bots:{cls}" for name, cls in BOTS.items()} if game == Master.name else None
 
 
 @hookimpl
@@ -33,6 +29,9 @@ def turnloom_features(game: str) -> dict[str, str] | None:
     return {
         "deals": "codebreaker_master.game:every_deal",
         "quick_play": "codebreaker_master.quick:quick_play",
+        "candidates": "codebreaker_master.candidates:candidates",
+        "encoding": "codebreaker_master.encoding:Encoding",
+        "batch": "codebreaker_master.encoding:Batch",
         "assist": "codebreaker_master.assist:Assistant",
         "commands": "codebreaker_master.commands:app",
     }

@@ -35,9 +35,7 @@ class Row:
         self.pegs = tuple(map(index, pegs))  # `index` admits NumPy's integers
         self.highest, self.lowest = max(self.pegs, default=HOLE), min(self.pegs, default=HOLE)
         if self.lowest < HOLE or self.highest > MAX_COLOURS:
-            raise NotationError(
-                f"a peg is a colour from 1 to {MAX_COLOURS}, or 0 for a hole, unlike {self.pegs}"
-            )
+            raise NotationError(f"a peg is a colour from 1 to {MAX_COLOURS}, or 0 for a hole, unlike {self.pegs}")
         places = colours = 0
         for peg in self.pegs:
             places = places << MAX_COLOURS | _PLACE_BITS[peg]
@@ -78,9 +76,7 @@ _CLUES = [[Clue(black, shared - black) for shared in range(MAX_PEGS + 1)] for bl
 
 def score(guess: Row, secret: Row) -> Clue:
     """The clue for two rows of one length. Holes score nothing."""
-    return _CLUES[(guess._places & secret._places).bit_count()][
-        (guess._colours & secret._colours).bit_count()
-    ]
+    return _CLUES[(guess._places & secret._places).bit_count()][(guess._colours & secret._colours).bit_count()]
 
 
 def every_clue(pegs: int) -> list[Clue]:

@@ -6,9 +6,7 @@ _INKS = ("#b3261e", "#1d4f9c", "#1b6b3a", "#9a5200", "#6b2d90", "#0b6672", "#2b2
 
 
 def _disc(x: float, y: float, radius: float) -> str:
-    return (
-        f"M{x - radius} {y}a{radius} {radius} 0 1 0 {2 * radius} 0a{radius} {radius} 0 1 0 {-2 * radius} 0Z"
-    )
+    return f"M{x - radius} {y}a{radius} {radius} 0 1 0 {2 * radius} 0a{radius} {radius} 0 1 0 {-2 * radius} 0Z"
 
 
 # A name, a filled path and a stroked path, within 17 units of the origin.
@@ -81,6 +79,4 @@ def _picture(number: int, filled: str, stroked: str) -> str:
     return solid + line
 
 
-THEME = {
-    FACE_NAMES[number] or "": _picture(number, *paths) for number, (_, *paths) in enumerate(_PICTURES, 1)
-}
+THEME = {FACE_NAMES[number] or "": _picture(number, *paths) for number, (_, *paths) in enumerate(_PICTURES, 1)}

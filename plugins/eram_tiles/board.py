@@ -41,8 +41,7 @@ class Board:
         tiles = zip(self.shape.places, self.faces, self.down, strict=True)
         return {
             "tiles": [
-                {"x": x, "y": y, "z": z, "face": FACE_NAMES[face], "down": down == 1}
-                for (x, y, z), face, down in tiles
+                {"x": x, "y": y, "z": z, "face": FACE_NAMES[face], "down": down == 1} for (x, y, z), face, down in tiles
             ]
         }
 

@@ -34,9 +34,7 @@ def solve(
     from turnloom.kit.parallel import jobs_for_logs, parallel_map
 
     failed = False
-    answers = parallel_map(
-        partial(_solve_line, budget), turnloom.read_log(log), jobs or jobs_for_logs([log], 1)
-    )
+    answers = parallel_map(partial(_solve_line, budget), turnloom.read_log(log), jobs or jobs_for_logs([log], 1))
     for answer in track(answers, "solving"):
         failed |= "error" in answer
         if json:
@@ -74,18 +72,14 @@ def export(
 
     source, chosen = open_source(Sources(layout, setup, pack)), options.read_options(option)
     if "level" in chosen or str(chosen.get("deal")).lower() == "seed":
-        raise UsageError(
-            "export writes each level's own board: choose them with --levels, not -o level or -o deal"
-        )
+        raise UsageError("export writes each level's own board: choose them with --levels, not -o level or -o deal")
     numbers = options.read_levels(f"1-{source.length}" if levels is None else levels)
     sys.stdout.buffer.writelines(export_levels(source, numbers, chosen))
 
 
 @app.command()
 def calibrate(
-    levels: Annotated[
-        int, typer.Option(min=1, max=CALIBRATED, metavar="N", help="The first N.")
-    ] = CALIBRATED,
+    levels: Annotated[int, typer.Option(min=1, max=CALIBRATED, metavar="N", help="The first N.")] = CALIBRATED,
     jobs: Jobs = None,
 ) -> None:
     """Choose each built-in level's shape and deal again, and print the table that ships with the game."""

@@ -31,15 +31,13 @@ def deal(shape: Shape, face_down: int, hardness: int, rng: Buffer, *, compiled: 
     count = len(shape)
     faces, down = bytearray(count), bytearray(count)
     moves = array("q", bytes(8 * (count // 2 + face_down)))
-    kernel, given = runner(_deal, compiled), (*shape.strict, shape.heights, face_down)
+    kernel, given = runner(deal_faces, compiled), (*shape.strict, shape.heights, face_down)
     # On a shape with very few solutions luck may run out. The order that proved it clearable serves then.
     if not (
         kernel(*given, hardness, rng, rng, faces, down, moves)
         or kernel(*given, min(hardness, NEUTRAL), proving_stream(), rng, faces, down, moves)
     ):
-        raise SetupError(
-            f"the shape cannot be cleared in pairs: all {ATTEMPTS} attempts ended with a lone free tile"
-        )
+        raise SetupError(f"the shape cannot be cleared in pairs: all {ATTEMPTS} attempts ended with a lone free tile")
     return Certified(Board(shape, bytes(faces), bytes(down)), moves)
 
 
@@ -49,7 +47,7 @@ def proving_stream() -> Buffer:
 
 
 @portable
-def _deal(
+def deal_faces(
     links: Ints,
     start: Ints,
     heights: Ints,

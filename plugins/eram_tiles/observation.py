@@ -132,11 +132,7 @@ class Observation:
             tried.append((rules.FLIP if table[tile] & rules.DOWN else rules.TAKE, tile, tile))
             by_face.setdefault(known[tile], []).append(tile)
         tried += [(rules.MATCH, *pair) for face in by_face if face for pair in combinations(by_face[face], 2)]
-        legal = [
-            unpacked(rules.pack(*code))
-            for code in tried
-            if not rules.refusal(table, known, pairs_only, *code)
-        ]
+        legal = [unpacked(rules.pack(*code)) for code in tried if not rules.refusal(table, known, pairs_only, *code)]
         return (*legal, *[tool for tool in (UNDO, HINT, SHUFFLE) if not self.tool_refusal(tool)])
 
     def tool_refusal(self, tool: Move) -> str | None:

@@ -7,6 +7,8 @@ from attrs import frozen
 from turnloom import option
 
 MAX_LEVEL = 10**9
+FAIR = {"deal": "seed"}
+"""A bot could regenerate a level's own board."""
 _TOOLS = range(10**6 + 1)
 
 

@@ -24,6 +24,10 @@ def turnloom_features(game: str) -> dict[str, str] | None:
         "quick_replay": "eram_tiles.quick:quick_replay",
         "levels": "eram_tiles.levels.campaign:Campaign",
         "hint": "eram_tiles.hints:advise",
+        "candidates": "eram_tiles.candidates:candidates",
+        "encoding": "eram_tiles.encoding:Encoding",
+        "batch": "eram_tiles.encoding:Batch",
+        "fair_options": "eram_tiles.options:FAIR",
         "draw": "eram_tiles.render:draw",
         "commands": "eram_tiles.commands:app",
     }

@@ -39,9 +39,7 @@ def quick_replay(game: Eram, record: Record) -> Ending | None:
     except (KeyError, NotationError, SetupError):
         return None
     links, start = board.shape.wiring(options.blocking)
-    played, end = runner(rules.run_moves, True)(
-        links, start, board.faces, board.down, options.pairs_only, moves
-    )
+    played, end = runner(rules.run_moves, True)(links, start, board.faces, board.down, options.pairs_only, moves)
     return Ending(board.digest, OUTCOMES[end]) if played == len(moves) else None
 
 

@@ -202,9 +202,7 @@ def lay_out(start: Ints, down: Ints) -> Buffer:
 
 
 @portable
-def run_moves(
-    links: Ints, start: Ints, faces: Ints, down: Ints, pairs_only: bool, moves: Ints
-) -> tuple[int, int]:
+def run_moves(links: Ints, start: Ints, faces: Ints, down: Ints, pairs_only: bool, moves: Ints) -> tuple[int, int]:
     """Play packed moves until one is refused. Returns how many were played, and the ending."""
     table = lay_out(start, down)
     end = ending(table, faces, pairs_only)

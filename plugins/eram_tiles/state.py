@@ -89,9 +89,7 @@ class State:
             state = state._shuffled()
             shown = _where(rules.is_visible, state.view.table, state.faces)
         view = state.view
-        return evolve(
-            state, view=evolve(view, past=(*view.past, (action, view.left, view.table[rules.TRAY], shown)))
-        )
+        return evolve(state, view=evolve(view, past=(*view.past, (action, view.left, view.table[rules.TRAY], shown))))
 
     def _play(self, move: Move, verb: int, first: int, second: int) -> "State":
         view, faces = self.view, self.dealt[-1]

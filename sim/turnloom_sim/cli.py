@@ -13,8 +13,9 @@ from typer.core import TyperGroup
 from turnloom import TurnloomError, UsageError
 from turnloom.errors import printable
 from turnloom.events import log
+from turnloom.kit import RARELY
 from turnloom.registry import registry
-from turnloom_sim.commands import assist, games, replay, run, verify
+from turnloom_sim.commands import assist, check, games, new, replay, run, tournament, verify
 
 
 class _WithPlugins(TyperGroup):
@@ -43,7 +44,17 @@ app = typer.Typer(
     pretty_exceptions_enable=False,
     rich_markup_mode=None,
 )
-for command in (games.games, run.run, verify.verify, replay.replay, assist.assist):
+for command in (
+    games.games,
+    run.run,
+    verify.verify,
+    replay.replay,
+    tournament.tournament,
+    tournament.compare,
+    assist.assist,
+    new.new,
+    check.check,
+):
     app.command()(command)
 
 
@@ -61,13 +72,14 @@ def _options(
 
 
 def main() -> None:
-    gc.set_threshold(100_000)  # at the default, collections that free nothing take a fifth of a short run
+    gc.set_threshold(RARELY)
     if isinstance(sys.stdout, TextIOWrapper):
         sys.stdout.reconfigure(errors="backslashreplace")
     try:
         try:
             app(prog_name="sim")
         finally:
+            gc.freeze()  # or the interpreter would search all that is left for cycles as it exits
             sys.stdout.flush()
     except BrokenPipeError:
         os._exit(1)  # the reader has left, and an orderly exit would try to write again

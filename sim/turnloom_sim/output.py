@@ -18,9 +18,7 @@ def show(*parts: Any, style: str | None = None) -> None:
 
     console = Console(markup=False, emoji=False, highlight=False)
     for part in parts:
-        console.print(
-            printable(part) if isinstance(part, str) else part, style=style, soft_wrap=isinstance(part, str)
-        )
+        console.print(printable(part) if isinstance(part, str) else part, style=style, soft_wrap=isinstance(part, str))
 
 
 def table(*headings: str, right: str = "") -> "Table":

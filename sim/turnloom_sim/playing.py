@@ -1,85 +1,95 @@
 """Bots play a schedule's games."""
 
 import sys
-from collections import Counter
 from collections.abc import Iterator
-from contextlib import redirect_stdout
-from functools import cache
+from functools import cached_property
 from pathlib import Path
 from typing import NamedTuple
 
-from attrs import define, field, frozen
+from attrs import frozen
 
 import turnloom
-from turnloom import Agent, Forfeit, Game, Outcome, RecordError, Run, UsageError
-from turnloom.agents import agent_factory
+from turnloom import Forfeit, Game, Outcome, RecordError, Run
 from turnloom.features import Played, QuickPlay
 from turnloom.protocols import Data
 from turnloom.records import options_of, write_down
 from turnloom.registry import registry
+from turnloom_sim.bots.seating import Timed
 from turnloom_sim.log_writer import cannot_resume, written
-from turnloom_sim.schedule import Schedule, Slot
+from turnloom_sim.schedule import Lineup, Schedule, Slot
 from turnloom_sim.verifying import is_long, quick_replay
 
-_factory = cache(agent_factory)
-_FORFEITS_KEPT = 10
 _WORTH_COMPILING = 300  # games
 
 
-@cache
-def _quick_play(game: str) -> QuickPlay | None:
-    feature: QuickPlay | None = registry().feature(game, "quick_play")
-    return feature
+class Fault(NamedTuple):
+    game: int
+    """Its deal's index in the run."""
+    player: int
+    bot: str
+    cause: str
+    command: str
 
 
 class Result(NamedTuple):
+    bots: Lineup
     moves: int
     outcome: Outcome
-    forfeit: Forfeit | None
+    fault: Fault | None
     line: str | None = None
+    clocks: tuple[tuple[int, float, float], ...] = ()
+    """By seat, if timed: its moves, their seconds, and the longest."""
 
 
 @frozen
 class Table:
-    """One bot to a seat. Calling it plays one game."""
+    """Calling it plays one game."""
 
     schedule: Schedule
-    bots: tuple[str, ...]
     logged: bool
-
-    def __attrs_post_init__(self) -> None:
-        with redirect_stdout(sys.stderr):
-            for bot in self.bots:
-                _factory(self.schedule.game, bot)
+    timed: bool = False
 
     def __call__(self, slot: Slot) -> Result:
-        game, run = self.schedule.game_at(slot)
-        seed, setup, forfeit = run.game_seed, self._setup(slot, game, run), None
-        quick = _quick_play(game.name) if self.schedule.total >= _WORTH_COMPILING else None
-        with redirect_stdout(sys.stderr):  # a bot's prints must not mix with the results
-            agents = [self._agent(game, run, seat) for seat in range(game.players)]
-            played = quick(game, seed, setup, agents) if quick else None
+        schedule = self.schedule
+        game, run = schedule.game_at(slot)
+        seed, setup, forfeit, line = run.game_seed, self._setup(slot, game, run), None, None
+        # A bot's prints must not mix with the results. `redirect_stdout` would slow the shortest games.
+        results, sys.stdout = sys.stdout, sys.stderr
+        try:
+            agents = [
+                schedule.seating.agent(bot, game, seat, run.agent_seed(seat)) for seat, bot in enumerate(slot.bots)
+            ]
+            timed = list(map(Timed, agents)) if self.timed else None
+            played = self._quick(game, seed, setup, agents) if self._quick else None
             if not played:
-                match = turnloom.play(game.start(seed, setup), agents)
+                match = turnloom.play(game.start(seed, setup), timed or agents)
                 forfeit = match.forfeit
                 played = Played(match.state.deal, list(map(str, match.moves)), match.outcome)
-        line = (
-            write_down(game, *played, agents=self.bots, forfeit=forfeit, run=run).to_json()
-            if self.logged
-            else None
-        )
-        return Result(len(played.moves), played.outcome, forfeit, line)
+        finally:
+            sys.stdout = results
+        if self.logged:
+            line = write_down(game, *played, agents=slot.bots, forfeit=forfeit, run=run).to_json()
+        clocks = tuple([(each.moves, each.seconds, each.longest) for each in timed]) if timed else ()
+        return Result(slot.bots, len(played.moves), played.outcome, self._fault(slot, forfeit), line, clocks)
+
+    @cached_property
+    def _quick(self) -> QuickPlay | None:
+        worthwhile = not self.timed and self.schedule.total >= _WORTH_COMPILING
+        return registry().feature(self.schedule.game, "quick_play") if worthwhile else None
 
     def _setup(self, slot: Slot, game: Game, run: Run) -> Data | None:
-        return self.schedule.campaign.setup(game, run.game_seed) if self.schedule.campaign else slot[1][1]
+        return self.schedule.campaign.setup(game, run.game_seed) if self.schedule.campaign else slot.setup
 
-    def _agent(self, game: Game, run: Run, seat: int) -> Agent:
-        try:
-            return _factory(game.name, self.bots[seat])(game, seat, run.agent_seed(seat))
-        except UsageError as error:
-            raise UsageError(f"bot {self.bots[seat]}: {error}") from None
-        except (Exception, SystemExit) as error:
-            return _Broken(error)
+    def _fault(self, slot: Slot, forfeit: Forfeit | None) -> Fault | None:
+        if not forfeit:
+            return None
+        return Fault(
+            slot.deal,
+            forfeit.player,
+            slot.bots[forfeit.player],
+            forfeit.cause,
+            self.schedule.command_for(slot),
+        )
 
     def already_played(self, log: Path) -> Iterator[Result]:
         """The games in a log, each checked to be true and to be the one that this run would have played."""
@@ -94,7 +104,7 @@ class Table:
             if slot is None:
                 raise cannot_resume(log, line, "this run has fewer games")
             game, run = self.schedule.game_at(slot)
-            ours = {"game": game.name, "options": options_of(game), "agents": self.bots, "run": run}
+            ours = {"game": game.name, "options": options_of(game), "agents": slot.bots, "run": run}
             for key, value in (ours | {"setup": self._setup(slot, game, run)}).items():
                 if getattr(record, key) != value:
                     raise cannot_resume(log, line, f"its `{key}` is not this run's")
@@ -102,52 +112,4 @@ class Table:
             if not claim or claim.winners is None or not (claim.scores and claim.payoffs and claim.reason):
                 raise cannot_resume(log, line, "it has no outcome")
             outcome = Outcome(claim.winners, claim.scores, claim.payoffs, claim.reason)
-            yield Result(len(record.moves), outcome, record.forfeit)
-
-
-@frozen
-class _Broken:
-    """Stands in for a bot that could not be made, and forfeits when its turn comes."""
-
-    error: BaseException
-
-    def act(self, observation: object) -> turnloom.Action:
-        raise self.error
-
-
-@define
-class Seat:
-    bot: str
-    wins: int = 0
-    payoff: float = 0
-    """The total."""
-    scores: Counter[float] = field(factory=Counter)
-    """How often each came up. A forfeit has no score of the game's own."""
-
-
-@define
-class Tally:
-    seats: list[Seat]
-    games: int = 0
-    moves: int = 0
-    longest: int = 0
-    failed: int = 0
-    reasons: Counter[str] = field(factory=Counter)
-    forfeits: dict[int, Forfeit] = field(factory=dict)
-    """The first few, by the game's index."""
-
-    def add(self, played: Result) -> None:
-        outcome = played.outcome
-        if played.forfeit:
-            self.failed += 1
-            if len(self.forfeits) < _FORFEITS_KEPT:
-                self.forfeits[self.games] = played.forfeit
-        self.games += 1
-        self.moves += played.moves
-        self.longest = max(self.longest, played.moves)
-        self.reasons[outcome.reason] += 1
-        for number, seat in enumerate(self.seats):
-            seat.wins += number in outcome.winners
-            seat.payoff += outcome.payoffs[number]
-            if not played.forfeit:
-                seat.scores[outcome.scores[number]] += 1
+            yield Result(slot.bots, len(record.moves), outcome, self._fault(slot, record.forfeit))

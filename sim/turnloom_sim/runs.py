@@ -1,22 +1,24 @@
 """A whole run: the workers, the log, and the result."""
 
+import sys
 import time
-from collections.abc import Callable, Iterator
-from contextlib import ExitStack, closing, contextmanager
+from collections import deque
+from collections.abc import Callable, Generator, Iterator
+from contextlib import ExitStack, closing, contextmanager, redirect_stdout
 from pathlib import Path
-from typing import Any
 
-from attrs import frozen
+from attrs import evolve, frozen
 
-from turnloom import to_data
+from turnloom import UsageError
 from turnloom.events import log
-from turnloom.kit.parallel import WorkerDied, all_cores, parallel_map
+from turnloom.kit.parallel import WorkerDied, Workers, all_cores, parallel_map
 from turnloom.kit.progress import track
+from turnloom.rng import choose_seed
 from turnloom_sim import log_writer, screens
-from turnloom_sim.output import JsonList, print_json
-from turnloom_sim.playing import Seat, Table, Tally
+from turnloom_sim.output import JsonList
+from turnloom_sim.playing import Result, Table
 from turnloom_sim.schedule import Schedule
-from turnloom_sim.statistics import mean_and_error
+from turnloom_sim.tally import Seat, Tally
 from turnloom_sim.validating import TOLERANCE, Summary, Validator, flagged
 
 Writer = log_writer.LogWriter | log_writer.Retracer
@@ -30,7 +32,15 @@ class Output:
     log: Path | None
     force: bool
     resume: bool
-    json: bool
+
+    def __attrs_post_init__(self) -> None:
+        if self.resume and (self.force or not self.log):
+            raise UsageError("give --resume or --force, not both" if self.log else "--resume needs --log")
+        if self.resume and self.log and self.log.exists() and not self.log.is_file():
+            raise UsageError(f"cannot resume {self.log}: not a plain file")
+
+    def choose_seed(self, seed: int | None) -> int:
+        return choose_seed(log_writer.run_seed(self.log) if seed is None and self.log and self.resume else seed)
 
     def open_log(self, stack: ExitStack, resumer: Callable[[Path], Writer]) -> Writer | None:
         if not self.log:
@@ -40,36 +50,41 @@ class Output:
         return writer
 
 
-def play_all(schedule: Schedule, bots: tuple[str, ...], jobs: int | None, output: Output) -> int:
-    """Returns the number of forfeits."""
-    began = time.perf_counter()
-    table, tally = Table(schedule, bots, output.log is not None), Tally([Seat(bot) for bot in bots])
+def results_of(
+    schedule: Schedule, workers: Workers, output: Output, tally: Tally, *, timed: bool = False
+) -> Generator[Result, None, None]:
+    """Every game's result in order, those of a resumed log first. Each is tallied, and each new one logged."""
+    with redirect_stdout(sys.stderr):
+        schedule.seating.check(schedule.game_at(next(schedule.slots()))[0], schedule.bots)
+    if workers.executor:
+        schedule = evolve(schedule, seating=schedule.seating.shipping(schedule.bots))
+    table = Table(schedule, output.log is not None, timed)
     if output.log and output.resume:
-        for played in track(table.already_played(output.log), "reading the log"):
-            tally.add(played)
+        for result in track(table.already_played(output.log), "reading the log"):
+            tally.add(result)
+            yield result
         log().info("resuming", log=str(output.log), done=tally.games, total=schedule.total)
     with _stoppable(schedule, output) as stack:
         writer = output.open_log(stack, log_writer.reopen)
-        games = parallel_map(table, schedule.slots(tally.games), jobs or all_cores())
-        for played in track(stack.enter_context(closing(games)), "playing", schedule.total - tally.games):
-            tally.add(played)
-            if writer and played.line:
-                writer.write(played.line)
-    if output.json:
-        seats = [_seat_data(seat, tally.games) for seat in tally.seats]
-        forfeits = [{"game": index, **to_data(forfeit)} for index, forfeit in tally.forfeits.items()]
-        print_json(
-            {**_totals(schedule, tally), "seats": seats, "reasons": tally.reasons, "forfeits": forfeits}
-        )
-    else:
-        screens.show_play(schedule, tally, time.perf_counter() - began)
-    return tally.failed
+        games = stack.enter_context(closing(parallel_map(table, schedule.slots(tally.games), workers)))
+        for result in track(games, "playing", schedule.total - tally.games):
+            tally.add(result)
+            if writer and result.line:
+                writer.write(result.line)
+            yield result
+
+
+def play_all(schedule: Schedule, workers: Workers, output: Output) -> Tally:
+    tally = Tally([Seat(bot) for bot in schedule.lineups[0]])
+    with closing(results_of(schedule, workers, output, tally)) as results:
+        deque(results, maxlen=0)
+    return tally
 
 
 def validate_all(
-    schedule: Schedule, playouts: int, html: Path | None, jobs: int | None, output: Output
+    schedule: Schedule, playouts: int, html: Path | None, workers: Workers | None, output: Output, json: bool
 ) -> int:
-    """Returns the number of invalid boards."""
+    """Returns the number of invalid boards. With no `workers`, it uses as many as are worth starting."""
     began = time.perf_counter()
     assert schedule.campaign
     validator = Validator(
@@ -80,10 +95,10 @@ def validate_all(
     with _stoppable(schedule, output) as stack:
         # The summary needs every level, so a resumed run checks them all again, and the log against them.
         writer = output.open_log(stack, log_writer.Retracer)
-        checked = parallel_map(validator, schedule.slots(), jobs or (all_cores() if worth_workers else 1))
+        checked = parallel_map(validator, schedule.slots(), workers or (all_cores() if worth_workers else 1))
         for report in track(flagged(stack.enter_context(closing(checked))), "validating", schedule.total):
             summary.add(report)
-            if output.json:
+            if json:
                 levels.append(report.to_data())
             if html:
                 reports.append(report)
@@ -91,23 +106,12 @@ def validate_all(
                 writer.write(report.certificate)
     if html:
         html.write_text(schedule.campaign.html(str(schedule), reports, playouts, TOLERANCE), encoding="utf-8")
-    if output.json:
-        levels.print_within({**_totals(schedule, summary), "playouts": playouts}, "levels")
+    if json:
+        counts = {name: getattr(summary, name) for name in ("games", "moves", "longest", "failed")}
+        levels.print_within({"game": schedule.game, "seed": schedule.seed, **counts, "playouts": playouts}, "levels")
     else:
         screens.show_validation(schedule, summary, playouts, time.perf_counter() - began)
     return summary.failed
-
-
-def _seat_data(seat: Seat, games: int) -> dict[str, Any]:
-    score, error = mean_and_error(seat.scores)
-    counts = {f"{value:g}": seat.scores[value] for value in sorted(seat.scores)}
-    means = {"payoff": seat.payoff / games, "score": score, "score_error": error}
-    return {"bot": seat.bot, "wins": seat.wins, **means, "scores": counts}
-
-
-def _totals(schedule: Schedule, sums: Tally | Summary) -> dict[str, Any]:
-    counts = {name: getattr(sums, name) for name in ("games", "moves", "longest", "failed")}
-    return {"game": schedule.game, "seed": schedule.seed, **counts}
 
 
 @contextmanager

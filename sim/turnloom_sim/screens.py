@@ -1,12 +1,14 @@
 """What a run ends in, for a person to read."""
 
+from typing import Any
+
 from turnloom.errors import printable
 from turnloom.features import LevelReport
 from turnloom.kit.intervals import wilson
 from turnloom_sim.output import count, show, table
-from turnloom_sim.playing import Tally
 from turnloom_sim.schedule import Schedule
 from turnloom_sim.statistics import mean_and_error
+from turnloom_sim.tally import Tally
 from turnloom_sim.validating import TOLERANCE, Summary
 
 _MOST_SCORES = 30
@@ -34,20 +36,21 @@ def show_play(schedule: Schedule, tally: Tally, seconds: float) -> None:
         seats,
         "",
         f"{count(tally.games, 'game')}, {count(tally.moves, 'move')}, the longest {tally.longest:,}.",
-        "Endings: "
-        + ", ".join(f"{reason} {number:,}" for reason, number in tally.reasons.most_common())
-        + ".",
+        "Endings: " + ", ".join(f"{reason} {number:,}" for reason, number in tally.reasons.most_common()) + ".",
     )
-    if tally.failed:
-        lines = [
-            f"  game {index}, seat {each.player}: {each.cause}" for index, each in tally.forfeits.items()
-        ]
-        show(
-            f"{count(tally.failed, 'game')} forfeited:",
-            *lines,
-            *_more(tally.failed - len(lines)),
-            style="red",
-        )
+    show_faults(tally.data())
+
+
+def show_faults(data: dict[str, Any]) -> None:
+    if data["failed"]:
+        show(f"{count(data['failed'], 'game')} forfeited:", style="red")
+        for fault in data["forfeits"]:
+            show(
+                f"  game {fault['game']}, {fault['bot']} in seat {fault['player']}: {fault['cause']}",
+                style="red",
+            )
+            show(f"    {fault['command']}")
+        show(*_more(data["failed"] - len(data["forfeits"])), style="red")
 
 
 def show_validation(schedule: Schedule, summary: Summary, playouts: int, seconds: float) -> None:

@@ -24,9 +24,7 @@ class Validator:
 
     def __call__(self, slot: Slot) -> LevelReport:
         game, run = self.schedule.game_at(slot)
-        return self.campaign.validate(
-            game, run, self.playouts, certificate=self.certificates, detail=self.detail
-        )
+        return self.campaign.validate(game, run, self.playouts, certificate=self.certificates, detail=self.detail)
 
 
 def flagged(reports: Iterable[LevelReport]) -> Iterator[LevelReport]:
@@ -36,10 +34,7 @@ def flagged(reports: Iterable[LevelReport]) -> Iterator[LevelReport]:
         measured, target = report.win_rate, report.target
         if measured is not None and target is not None and round(abs(measured - target), 9) > TOLERANCE:
             report = evolve(report, flags=(*report.flags, "off-target"))
-        if (
-            report.likeness
-            and (first := first_like.setdefault(report.likeness, report.level)) != report.level
-        ):
+        if report.likeness and (first := first_like.setdefault(report.likeness, report.level)) != report.level:
             report = evolve(report, flags=(*report.flags, "duplicate"), duplicate_of=first)
         yield report
 

@@ -1,14 +1,17 @@
 """Checking the lines of logs."""
 
-from collections.abc import Iterable
-from functools import cache
+from collections.abc import Iterable, Iterator, Sequence
+from functools import cache, partial
 from pathlib import Path
 from typing import NamedTuple
 
 import turnloom
 from turnloom import Record, RecordError, UsageError
+from turnloom.errors import printable
 from turnloom.features import QuickReplay
-from turnloom.logs import Line, megabytes
+from turnloom.kit.parallel import Workers, parallel_map
+from turnloom.kit.progress import track
+from turnloom.logs import Line, megabytes, read_log
 from turnloom.registry import registry
 
 
@@ -34,7 +37,16 @@ def quick_replay(game: str) -> QuickReplay | None:
     return feature
 
 
-def check_line(quick: bool, item: tuple[str, Line]) -> int | Failure:
+def check_logs(logs: Sequence[Path], workers: Workers) -> Iterator[int | Failure]:
+    """For each record in order: its number of moves, or its fault."""
+    for log in logs:
+        if log.is_file() or not log.exists():  # a pipe can be read only once
+            next(read_log(log))
+    lines = ((printable(str(log)), line) for log in logs for line in read_log(log))
+    return track(parallel_map(partial(_check_line, is_long(logs)), lines, workers), "verifying")
+
+
+def _check_line(quick: bool, item: tuple[str, Line]) -> int | Failure:
     """The number of moves on a true line."""
     file, line = item
     try:

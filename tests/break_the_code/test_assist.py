@@ -18,12 +18,8 @@ def test_the_assistant_knows_what_the_player_would(players, sim):
         view.knowledge(),
     )
     assert advice["candidates"] == {hand_text(hand): chance for hand, chance in known.odds().items()}
-    assert advice["questions"] == dict(
-        zip([ask.name for ask in view.asks], known.entropies(view.asks), strict=True)
-    )
-    assert [sum(tiles.values()) for tiles in advice["places"].values()] == pytest.approx(
-        [1] * len(view.tiles)
-    )
+    assert advice["questions"] == dict(zip([ask.name for ask in view.asks], known.entropies(view.asks), strict=True))
+    assert [sum(tiles.values()) for tiles in advice["places"].values()] == pytest.approx([1] * len(view.tiles))
     assert advice["chance"] == known.likeliest()[1]
 
 
@@ -55,9 +51,7 @@ def test_an_impossible_answer_is_named_with_those_it_conflicts_with(sim):
     result = sim("assist btc --json", *entries)
     assert (result.status, result.json["impossible"], result.json["conflicts_with"]) == (1, 4, [2])
     assert sim("assist btc", *entries, "undo 4").status == 0
-    assert (
-        "Entry 2 (where-0: ab) is impossible, given your tiles." in sim("assist btc", HAND, "where-0 ab").out
-    )
+    assert "Entry 2 (where-0: ab) is impossible, given your tiles." in sim("assist btc", HAND, "where-0 ab").out
 
 
 def test_two_hands_cannot_share_a_tile(sim):

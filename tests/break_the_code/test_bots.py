@@ -16,9 +16,7 @@ def score(players, bot, rival, deals):
     game, total = turnloom.load("btc", players=players), 0
     for deal in range(deals):
         for seat in range(players):
-            agents = [
-                turnloom.make_agent(game, bot if each == seat else rival, deal) for each in range(players)
-            ]
+            agents = [turnloom.make_agent(game, bot if each == seat else rival, deal) for each in range(players)]
             match = turnloom.play(game.start(deal), agents)
             assert match.forfeit is None
             total += match.outcome.payoffs[seat]
@@ -65,10 +63,7 @@ def test_a_rollout_is_the_game_that_entropy_would_play(players):
         state = state._replace(deck=())
         view = state.observe(state.turn.player)
         known = view.knowledge()
-        if (
-            known.listed is None
-            or max(state.observe(seat).knowledge().deals for seat in range(players)) > 3000
-        ):
+        if known.listed is None or max(state.observe(seat).knowledge().deals for seat in range(players)) > 3000:
             continue
         bot = best.Best(rng, effort=1e-6)  # enough for one world, which its first draw picks
         world = known.listed[:players, below(array("q", bot._stream), known.deals)]
@@ -77,10 +72,7 @@ def test_a_rollout_is_the_game_that_entropy_would_play(players):
         centre = alike(tuple(sorted(rest))) if players > 2 else ()
         state = state._replace(layout=state.layout._replace(hands=hands, centre=centre))
         imagined = bot._roll_out(view, known, known.listed, [ask.question for ask in view.asks])
-        real = [
-            turnloom.play(state.apply(ask), [entropy] * players).outcome.payoffs[view.player]
-            for ask in view.asks
-        ]
+        real = [turnloom.play(state.apply(ask), [entropy] * players).outcome.payoffs[view.player] for ask in view.asks]
         assert imagined == real
         checked += 1
     assert checked > 10

@@ -19,11 +19,7 @@ def brute_force(view):
     players, size, steps = view.game.players, len(view.tiles), view.history
 
     def fits(seat, tiles):
-        heard = [
-            (step.move.name, step.result["answers"].get(str(seat)))
-            for step in steps
-            if "answers" in step.result
-        ]
+        heard = [(step.move.name, step.result["answers"].get(str(seat))) for step in steps if "answers" in step.result]
         return all(said is None or written_answer(name, tiles) == said for name, said in heard)
 
     unseen = list((Counter(TILES) - Counter(view.tiles)).elements())
@@ -32,10 +28,7 @@ def brute_force(view):
         every = [(set(at), [unseen[each] for each in at]) for at in combinations(range(len(unseen)), size)]
         fitting = [(at, tiles) for at, tiles in every if fits(seat, tiles)]
         deals = [((*hands, tiles), rest - at) for hands, rest in deals for at, tiles in fitting if at <= rest]
-    deals = [
-        (*hands, hands[0] if players == 2 else [unseen[each] for each in sorted(rest)])
-        for hands, rest in deals
-    ]
+    deals = [(*hands, hands[0] if players == 2 else [unseen[each] for each in sorted(rest)]) for hands, rest in deals]
     mine = [step for step in steps if step.player == view.player and isinstance(step.move, Guess)]
     return [
         deal
@@ -62,12 +55,8 @@ def test_odds_and_entropies_agree_with_brute_force(rng, players):
         state = state.apply(guess if view.final_round or rng.random() < 0.1 else rng.choice(view.asks))
     known = state.observe(seat).knowledge()
     deals = brute_force(state.observe(seat))
-    odds = {
-        target: count / len(deals) for target, count in Counter(" ".join(deal[-1]) for deal in deals).items()
-    }
-    joint = [
-        Counter(str([written_answer(ask.name, hand) for hand in deal[:-1]]) for deal in deals) for ask in ASKS
-    ]
+    odds = {target: count / len(deals) for target, count in Counter(" ".join(deal[-1]) for deal in deals).items()}
+    joint = [Counter(str([written_answer(ask.name, hand) for hand in deal[:-1]]) for deal in deals) for ask in ASKS]
     bits = [-sum(n / len(deals) * log2(n / len(deals)) for n in counts.values()) for counts in joint]
     for each in [known] if players == 2 else [known, unlisted(known)]:
         assert each.deals == len(deals)

@@ -24,9 +24,7 @@ def test_every_answer_of_every_hand_compiled_or_not(size, count):
     assert len(every_hand(size)) == count
     for hand in every_hand(size):
         tiles, said = hand_text(hand).split(), [answer(ask.question, hand) for ask in ASKS]
-        assert [spoken(*each) for each in enumerate(said)] == [
-            written_answer(ask.name, tiles) for ask in ASKS
-        ]
+        assert [spoken(*each) for each in enumerate(said)] == [written_answer(ask.name, tiles) for ask in ASKS]
         assert tables(size).answers[:, tables(size).id_of(hand)].tolist() == said
 
 
@@ -102,11 +100,7 @@ def test_endings(players, moves, options, winners, reason):
     outcome = start(players, *moves, **options).outcome
     sharing = winners or range(players)
     assert (outcome.winners, outcome.reason) == (winners, reason)
-    assert (
-        outcome.payoffs
-        == outcome.scores
-        == tuple((seat in sharing) / len(sharing) for seat in range(players))
-    )
+    assert outcome.payoffs == outcome.scores == tuple((seat in sharing) / len(sharing) for seat in range(players))
 
 
 def test_the_last_card_ends_the_game_before_the_turn_limit():

@@ -130,7 +130,5 @@ def test_one_permutation_plays_the_whole_book_and_no_code_is_hard():
 @pytest.mark.parametrize("bot", ["best", "consistent", "knuth", "most-parts", "entropy"])
 def test_every_bot_takes_over_any_position_and_beats_random(bot):
     rival = turnloom.make_agent(GAME, "random", 1)
-    match = turnloom.play(
-        start("code 12345", "guess 11288"), [rival, turnloom.make_agent(GAME, bot, 1, player=1)]
-    )
+    match = turnloom.play(start("code 12345", "guess 11288"), [rival, turnloom.make_agent(GAME, bot, 1, player=1)])
     assert (match.outcome.winners, match.outcome.reason) == ((1,), "track-end")

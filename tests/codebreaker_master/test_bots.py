@@ -37,13 +37,9 @@ def test_the_kernels_score_as_the_rule_does(rng, pegs, colours, counts):
     guesses, secrets = ([Row(rng.randint(1, colours) for _ in range(pegs)) for _ in range(n)] for n in counts)
     parts = [Counter(score(guess, secret) for secret in secrets) for guess in guesses]
     missed = [(pegs, 0) not in each for each in parts]
-    squares = [
-        sum(7 * size if clue.black == pegs else size**2 for clue, size in each.items()) for each in parts
-    ]
+    squares = [sum(7 * size if clue.black == pegs else size**2 for clue, size in each.items()) for each in parts]
     given = numbers(guesses), numbers(secrets), pegs
-    assert (
-        rate(*given, np.arange(1101) ** 2, 7, NOTHING).tolist() == (2 * np.array(squares) + missed).tolist()
-    )
+    assert rate(*given, np.arange(1101) ** 2, 7, NOTHING).tolist() == (2 * np.array(squares) + missed).tolist()
     largest = [2 * max(each.values()) for each in parts]
     assert rate(*given, np.arange(0), 0, NOTHING).tolist() == (np.array(largest) + missed).tolist()
 
@@ -69,14 +65,8 @@ def test_from_any_position_the_classic_bots_choose_as_defined(rng, bot, size):
     rows = [Row(pegs) for pegs in product(range(1, size[1] + 1), repeat=size[0])]
     for _ in range(3):
         if not (view := state.observe(0)).outcome:
-            left = [
-                row
-                for row in map(Row, game.size.every_secret())
-                if all(score(a, row) == b for a, b in view.rows)
-            ]
-            costs = {
-                row: round(COSTS[bot](Counter(score(row, each) for each in left).values()), 6) for row in rows
-            }
+            left = [row for row in map(Row, game.size.every_secret()) if all(score(a, row) == b for a, b in view.rows)]
+            costs = {row: round(COSTS[bot](Counter(score(row, each) for each in left).values()), 6) for row in rows}
             assert agent.act(view).text == min(rows, key=lambda row: (costs[row], row not in left)).text
             state = state.apply(rng.choice(view.actions))
 

@@ -60,9 +60,7 @@ def test_secrets_are_uniform():
     game = turnloom.load("master", pegs=4, colours=4, repeats=2)
     counts = Counter(game.start(seed).deal.secret for seed in range(204 * 200))
     assert len(counts) == game.size.secrets == 204
-    assert (
-        sum((count - 200) ** 2 / 200 for count in counts.values()) < 271
-    )  # chi-squared, 203 degrees, p = 0.001
+    assert sum((count - 200) ** 2 / 200 for count in counts.values()) < 271  # chi-squared, 203 degrees, p = 0.001
 
 
 @pytest.mark.parametrize(
@@ -83,9 +81,7 @@ def test_the_first_refusal_that_applies(rows, reason):
     assert refused.value.reason == reason
 
 
-@pytest.mark.parametrize(
-    "text", ["guess 1.8A", " GUESS\tred, hole black PINK ", "guess re . Bk pi", "guess RE.BKa"]
-)
+@pytest.mark.parametrize("text", ["guess 1.8A", " GUESS\tred, hole black PINK ", "guess re . Bk pi", "guess RE.BKa"])
 def test_rows_as_people_type_them(text):
     assert str(turnloom.load("master").parse(text)) == "guess 1.8A"
 
@@ -94,9 +90,7 @@ def test_no_two_labels_collide():
     assert len(set(LABELS)) == 11
 
 
-@pytest.mark.parametrize(
-    "text", ["", "guess", "1234", "code 1234", "guess 12x4", "guess 0123", "guess " + "1" * 999]
-)
+@pytest.mark.parametrize("text", ["", "guess", "1234", "code 1234", "guess 12x4", "guess 0123", "guess " + "1" * 999])
 def test_bad_notation(text):
     with pytest.raises(NotationError):
         turnloom.load("master").parse(text)

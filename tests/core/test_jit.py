@@ -15,9 +15,7 @@ def advance(value):
 def advance(folder, cache):
     script = "from game.kernel import *; print(runner(advance, True)(1))"
     environment = {**os.environ, "NUMBA_CACHE_DIR": str(cache), "PYTHONDONTWRITEBYTECODE": "1"}
-    return subprocess.run(
-        [sys.executable, "-c", script], cwd=folder, env=environment, capture_output=True, text=True
-    )
+    return subprocess.run([sys.executable, "-c", script], cwd=folder, env=environment, capture_output=True, text=True)
 
 
 def test_the_cache_is_announced_reused_never_stale_and_optional(tmp_path):

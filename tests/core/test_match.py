@@ -62,7 +62,7 @@ def test_a_bot_is_given_what_it_asks_for(tmp_path):
 @pytest.mark.parametrize(
     ("name", "words"),
     [
-        ("gredy", "best, greedy, random"),
+        ("gredy", "best, greedy, ismcts, random"),
         ("absent.py:Bot", "FileNotFoundError"),
         ("json:loads", "not a class"),
     ],

@@ -32,9 +32,7 @@ def entry(name, module):
 def test_a_broken_plugin_is_reported_and_the_others_work(fault, tmp_path, monkeypatch, capfd):
     (tmp_path / f"plugin_{fault}.py").write_text(BROKEN[fault])
     monkeypatch.syspath_prepend(tmp_path)
-    registry = Registry(
-        [entry("safe", "safe_game"), entry("so", f"plugin_{fault}"), entry("z", "eram_tiles.plugin")]
-    )
+    registry = Registry([entry("safe", "safe_game"), entry("so", f"plugin_{fault}"), entry("z", "eram_tiles.plugin")])
     assert list(registry.games()) == ["eram", "safe"]
     assert "greedy" in registry.bots("eram")
     assert len(registry.failures) == 1

@@ -22,9 +22,7 @@ TRUE = played(level=2)
 
 
 def test_a_saved_game_resumes_as_the_same_state():
-    state = start(
-        stacks("AB", "BA", "C", "C", down=[1]), "flip 1", "take 1", "shuffle", shuffles=1, undos=1, seed=9
-    )
+    state = start(stacks("AB", "BA", "C", "C", down=[1]), "flip 1", "take 1", "shuffle", shuffles=1, undos=1, seed=9)
     assert turnloom.resume(turnloom.record(state).to_json()) == state
 
 

@@ -27,9 +27,7 @@ GNOME = """<?xml version="1.0"?><!-- a comment -->
     <row y="0" left="0" right="1"/><column x="2.5" top="0.5" bottom="0.5" z="0"/></map>
 </mahjongg>
 """
-TWO_MAPS = (
-    GNOME + '<mahjongg><map name="Slab"><block left="0" right="1" top="0" bottom="2"/></map></mahjongg>'
-)
+TWO_MAPS = GNOME + '<mahjongg><map name="Slab"><block left="0" right="1" top="0" bottom="2"/></map></mahjongg>'
 SAMPLES = {"a.json": json.dumps(PLACES[::-1], indent=1), "a.layout": KMAHJONGG, "a.map": GNOME}
 
 

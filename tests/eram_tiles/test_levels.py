@@ -34,10 +34,7 @@ def fingerprint(level):
 
 
 def win_rate(level, games=200):
-    return (
-        playouts(recipe(level).certified(compiled=True).board, games, stream("test", level), Options()).wins
-        / games
-    )
+    return playouts(recipe(level).certified(compiled=True).board, games, stream("test", level), Options()).wins / games
 
 
 def test_released_levels_never_change():
@@ -101,9 +98,7 @@ def test_the_difficulty_curve():
     assert all(easier > harder for easier, harder in pairwise(blocks))
     assert 0.25 <= blocks[-1] <= 0.40
     assert sum(abs(rate - curve.target(level) / 1000) <= 0.15 for level, rate in rates.items()) >= 495
-    assert all(
-        curve.target(hard + 1) > curve.target(hard) < curve.target(hard - 1) for hard in range(5, 600, 5)
-    )
+    assert all(curve.target(hard + 1) > curve.target(hard) < curve.target(hard - 1) for hard in range(5, 600, 5))
 
 
 @pytest.mark.parametrize("first", [5001, CALIBRATED + 1, MAX_LEVEL - 299])
@@ -161,9 +156,7 @@ def test_validation_fails_on_a_template_that_overlaps(sim, monkeypatch):
 
 
 def test_validation_flags_duplicates_and_levels_off_target(sim, monkeypatch):
-    monkeypatch.setattr(
-        "eram_tiles.levels.sources.recipe", lambda level: evolve(recipe(1), target=1100 - 100 * level)
-    )
+    monkeypatch.setattr("eram_tiles.levels.sources.recipe", lambda level: evolve(recipe(1), target=1100 - 100 * level))
     result = sim("run eram --levels 1-3 --json")
     assert result.status == 0
     assert [level["flags"] for level in result.json["levels"]] == [

@@ -28,9 +28,7 @@ def test_a_drawing_shows_what_the_player_sees_and_no_more():
 
 
 def test_faces_differ_without_colour():
-    outlines = {
-        tuple(path.get("d") for path in ElementTree.fromstring(f"<g>{art}</g>")) for art in THEME.values()
-    }
+    outlines = {tuple(path.get("d") for path in ElementTree.fromstring(f"<g>{art}</g>")) for art in THEME.values()}
     assert len(outlines) == 50
 
 
@@ -84,9 +82,7 @@ def test_flagged_levels_come_first_and_names_stay_text(report, tmp_path):
     (tmp_path / "a.map").write_text(f'<map name="{escaped}"><row left="0" right="1"/></map>')
     (tmp_path / "turtle.json").write_text(json.dumps(turtle()["positions"]))
     entries = [("turtle.json", 0.5), ("a.map", 0.5)]
-    (tmp_path / "pack.toml").write_text(
-        "".join(f'[[levels]]\nlayout="{a}"\ntarget={b}\n' for a, b in entries)
-    )
+    (tmp_path / "pack.toml").write_text("".join(f'[[levels]]\nlayout="{a}"\ntarget={b}\n' for a, b in entries))
     page = report("--pack pack.toml")
     expect(page.locator("tbody tr").first).to_contain_text(f"2{name}")
     expect(page.locator("#notes")).to_have_text("off its target")

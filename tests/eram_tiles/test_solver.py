@@ -57,11 +57,7 @@ def test_lanes_find_the_same_free_tiles_as_the_rules(setup, options, rng):
     blockers = lanes.list_blockers(view.wiring.links, table, slot_of)
     while table[rules.LEFT]:
         gone = [1] * lanes.WIDTH + [mark & rules.GONE > 0 for mark in table[: view.left]]
-        free = [
-            tile
-            for tile, slot in enumerate(slot_of)
-            if not gone[slot] and lanes.reached(blockers, gone, slot)
-        ]
+        free = [tile for tile, slot in enumerate(slot_of) if not gone[slot] and lanes.reached(blockers, gone, slot)]
         assert free == [tile for tile in range(view.left) if rules.is_free(table[tile])]
         rules.lift(view.wiring.links, table, rng.choice(free))
 
@@ -127,9 +123,7 @@ def test_the_solve_command(sim, tmp_path, jobs):
     assert (result.status, [line["verdict"] for line in result.lines]) == (0, ["win", "loss"])
     assert after(won, *result.lines[0]["moves"]).outcome.reason == "cleared"
 
-    (tmp_path / "a.jsonl").write_text(
-        json.dumps({"format": 1, "game": "eram", "moves": ["undo"]}) + "\n" + lines[1]
-    )
+    (tmp_path / "a.jsonl").write_text(json.dumps({"format": 1, "game": "eram", "moves": ["undo"]}) + "\n" + lines[1])
     result = sim("eram solve a.jsonl")
     assert (result.status, result.out) == (
         1,

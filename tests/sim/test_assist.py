@@ -81,9 +81,7 @@ def test_entries_from_a_file():
 def test_a_mistake_at_the_prompt_costs_nothing():
     keyboard, terminal = os.openpty()
     os.write(keyboard, b"1243 2 2\nnonsense\n1111 1 0\nundo\nquit\n")
-    shown = subprocess.run(
-        [*ASSIST, "master"], stdin=terminal, capture_output=True, text=True, timeout=60
-    ).stdout
+    shown = subprocess.run([*ASSIST, "master"], stdin=terminal, capture_output=True, text=True, timeout=60).stdout
     for each in (keyboard, terminal):
         os.close(each)
     assert "Enter each row" in shown

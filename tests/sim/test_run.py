@@ -146,9 +146,7 @@ class Slow:
 """
 
 
-@pytest.mark.parametrize(
-    ("bot", "cause"), [("Noisy", "ValueError: [red]\\x1b[2J"), ("Stillborn", "KeyError")]
-)
+@pytest.mark.parametrize(("bot", "cause"), [("Noisy", "ValueError: [red]\\x1b[2J"), ("Stillborn", "KeyError")])
 def test_a_failing_bot_forfeits_and_the_log_still_verifies(bot, cause, sim, tmp_path):
     (tmp_path / "bots.py").write_text(BOTS)
     command = f"run eram --bot {tmp_path / 'bots.py'}:{bot} --games 3 --jobs 1"
@@ -194,3 +192,15 @@ def test_a_closed_pipe_is_quiet(tmp_path):
     run.stdout.close()
     assert "Error" not in run.stderr.read()
     run.wait(timeout=60)
+
+
+def test_logging_never_reaches_standard_output():
+    script = """
+import contextlib, sys
+from turnloom.events import log
+with contextlib.redirect_stdout(sys.stderr):  # as while a bot plays
+    log().info("during")
+log().info("after")
+"""
+    result = subprocess.run([sys.executable, "-c", script], capture_output=True, text=True)
+    assert (result.stdout, result.stderr.split()[-1]) == ("", "after")

@@ -51,9 +51,7 @@ def test_a_log_as_people_save_it(sim, tmp_path):
 
 @pytest.mark.parametrize("kept", [1, 2, 99])
 def test_a_cut_off_gzip_file_fails_at_the_cut(kept, sim, tmp_path):
-    (tmp_path / "a.gz").write_bytes(
-        gzip.compress(f"{LINES[0]}\n".encode()) + gzip.compress(LINES[1].encode())[:kept]
-    )
+    (tmp_path / "a.gz").write_bytes(gzip.compress(f"{LINES[0]}\n".encode()) + gzip.compress(LINES[1].encode())[:kept])
     assert places(sim("verify a.gz --json")) == [("a.gz", 2, None, "bad-json")]
 
 

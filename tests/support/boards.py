@@ -18,11 +18,7 @@ def face_name(face):
 
 def setup_of(places, faces, down=()):
     tiles = enumerate(zip(places, faces, strict=True))
-    return {
-        "tiles": [
-            {"x": x, "y": y, "z": z, "face": face_name(f), "down": n in down} for n, ((x, y, z), f) in tiles
-        ]
-    }
+    return {"tiles": [{"x": x, "y": y, "z": z, "face": face_name(f), "down": n in down} for n, ((x, y, z), f) in tiles]}
 
 
 def stacks(*piles, down=()):
@@ -81,9 +77,7 @@ def is_free(places, present, tile, blocking):
 def is_hidden(places, present, tile):
     x, y, z = places[tile]
     above = [places[n] for n in present if places[n][2] > z]
-    return all(
-        any(0 <= x + i - a < 2 and 0 <= y + j - b < 2 for a, b, _ in above) for i in (0, 1) for j in (0, 1)
-    )
+    return all(any(0 <= x + i - a < 2 and 0 <= y + j - b < 2 for a, b, _ in above) for i in (0, 1) for j in (0, 1))
 
 
 def can_be_won(state):
@@ -96,9 +90,7 @@ def can_be_won(state):
         if len(tray) == 4 or not present:
             return not present
         free = [tile for tile in present if is_free(view.shape.places, present, tile, view.options.blocking)]
-        moves = [
-            set(pair) for pair in combinations(free, 2) if faces[pair[0]] == faces[pair[1]] and len(tray) < 3
-        ]
+        moves = [set(pair) for pair in combinations(free, 2) if faces[pair[0]] == faces[pair[1]] and len(tray) < 3]
         moves += [{tile} for tile in free if view.options.tray == "singles"]
         return any(wins(present - move) for move in moves)
 

@@ -15,9 +15,7 @@ GROUPS = {
 
 def setup_of(players, groups=None):
     groups = groups or GROUPS[players]
-    return {"hands": groups[:players], "deck": list(CARDS[::-1])} | (
-        {"centre": groups[-1]} if players > 2 else {}
-    )
+    return {"hands": groups[:players], "deck": list(CARDS[::-1])} | ({"centre": groups[-1]} if players > 2 else {})
 
 
 def start(players, *moves, **options):
@@ -33,8 +31,7 @@ def written_answer(question, tiles):
 
     def runs(keys):
         groups = [
-            "".join(place for place, _ in run)
-            for _, run in groupby(zip("abcde", keys, strict=False), lambda x: x[1])
+            "".join(place for place, _ in run) for _, run in groupby(zip("abcde", keys, strict=False), lambda x: x[1])
         ]
         return [group for group in groups if len(group) > 1]
 
@@ -42,9 +39,7 @@ def written_answer(question, tiles):
         return [int(tile[0]) for tile in tiles if tile[1] == colour]
 
     if question.startswith("where"):
-        return "".join(
-            place for place, number in zip("abcde", numbers, strict=False) if number == int(question[-1])
-        )
+        return "".join(place for place, number in zip("abcde", numbers, strict=False) if number == int(question[-1]))
     return {
         "same-colour-neighbours": lambda: runs(colours),
         "consecutive-neighbours": lambda: runs([number - place for place, number in enumerate(numbers)]),

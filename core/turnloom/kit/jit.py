@@ -33,9 +33,7 @@ def jit(function: F) -> F:
         reach = _reach(function)
         for each in reach.intersection(portable.PORTABLE):
             _register(each)
-        folder = _cache_folder(
-            frozenset(["turnloom", *[each.__module__.partition(".")[0] for each in reach]])
-        )
+        folder = _cache_folder(frozenset(["turnloom", *[each.__module__.partition(".")[0] for each in reach]]))
         # Numba reads this setting once, as it wraps the function.
         before, config.CACHE_DIR = config.CACHE_DIR, folder  # type: ignore[attr-defined]
         try:

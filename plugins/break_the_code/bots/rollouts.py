@@ -64,9 +64,7 @@ def weigh_moves(
             cards[place], cards[other] = cards[other], cards[place]
         for other in range(players):
             if other != seat and not out >> other & 1:
-                found = list_deals(
-                    masks, ids, looks, allowed, sizes, other, int(world[other]), begun[other], spare
-                )
+                found = list_deals(masks, ids, looks, allowed, sizes, other, int(world[other]), begun[other], spare)
                 if found < 0:
                     return totals
                 for target in refuted:
@@ -133,9 +131,7 @@ def _play_out(
                             abs(counts[hearer]),
                         )
                         said = int(answers[move, world[speaker]])
-                        counts[hearer] = keep(
-                            deals, count, speaker, answers[move], said, True, changed[hearer]
-                        )
+                        counts[hearer] = keep(deals, count, speaker, answers[move], said, True, changed[hearer])
                         work += 2 * count
             place = 0
             while cards[place] != CARD_OF[move]:

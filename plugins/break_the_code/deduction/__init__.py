@@ -50,9 +50,7 @@ scratch = _Scratch()
 class Knowledge:
     """Get one from `Observation.knowledge()`. `deals` counts the two 5s as different tiles."""
 
-    def __init__(
-        self, players: int, seat: int, hand: Hand, facts: tuple[Fact, ...], listed: Ids | None
-    ) -> None:
+    def __init__(self, players: int, seat: int, hand: Hand, facts: tuple[Fact, ...], listed: Ids | None) -> None:
         self.players, self.seat, self.hand, self.facts = players, seat, hand, facts
         self.tables: Tables = tables(len(hand))
         self.listed = self._list() if listed is None else listed
@@ -219,9 +217,7 @@ class Knowledge:
 
 @cache
 def _subsets(bits: int, size: int) -> Ids:
-    return np.array(
-        [sum(1 << bit for bit in chosen) for chosen in combinations(range(bits), size)], np.uint16
-    )
+    return np.array([sum(1 << bit for bit in chosen) for chosen in combinations(range(bits), size)], np.uint16)
 
 
 @lru_cache(maxsize=256)

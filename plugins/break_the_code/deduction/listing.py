@@ -117,9 +117,7 @@ def entropies(
 ) -> Floats:
     bits = np.empty(len(questions))
     for index in range(len(questions)):
-        bits[index] = entropy(
-            deals, deals.shape[1], players, seat, answers[questions[index]], logs, tally, met
-        )
+        bits[index] = entropy(deals, deals.shape[1], players, seat, answers[questions[index]], logs, tally, met)
     return bits
 
 

@@ -35,9 +35,7 @@ class _Duellist:
             self._colours = [0, *self._rng.sample(_COLOURS, SIZE.colours)]
             self._places = self._rng.sample(range(SIZE.pegs), SIZE.pegs)
         colours, places = self._colours, self._places
-        rows = tuple(
-            [(Guess([colours[row.pegs[at]] for at in places]), clue) for row, clue in observation.rows]
-        )
+        rows = tuple([(Guess([colours[row.pegs[at]] for at in places]), clue) for row, clue in observation.rows])
         pegs = self.strategy(observation.holes[observation.player])(rows).pegs
         return Guess([colours.index(pegs[places.index(at)]) for at in range(SIZE.pegs)])
 

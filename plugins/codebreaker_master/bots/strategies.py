@@ -32,29 +32,28 @@ class Searching:
     book: Book | None = None
     opening: Row | None = None
 
-    def __call__(self, rows: Rows) -> Row:
-        guess, exact = self.choose(rows)
+    def __call__(self, rows: Rows, here: "Position | None" = None) -> Row:
+        guess, exact = self.choose(rows, here)
         if not exact:
             _say_it_samples(self.name)
         return guess
 
-    def choose(self, rows: Rows) -> tuple[Row, bool]:
-        """The guess, and whether all rows were weighed for it."""
+    def choose(self, rows: Rows, here: "Position | None" = None) -> tuple[Row, bool]:
+        """The guess, and whether all rows were weighed for it. `here` saves finding the rows' position."""
         known = self.opening if self.opening and not rows else self.book and self.book.guess(rows)
         if known:
             return known, True
-        return self.choose_at(_position(self.size, rows), len(rows))
+        here = here or self.position(rows)
+        if len(rows) + 1 == self.rows:  # only a possible secret can still win
+            return Guess(here.secret(0).pegs), True
+        return here.choice(_criterion(self.name, self.book, len(rows)))
 
-    def choose_at(self, position: "Position", used: int) -> tuple[Row, bool]:
-        if used + 1 == self.rows:  # only a possible secret can still win
-            return Guess(position.secret(0).pegs), True
-        return position.choice(_criterion(self.name, self.book, used))
+    def position(self, rows: Rows) -> "Position":
+        return _position(self.size, rows)
 
 
 @cache
-def searching(
-    size: Size, rows: int, name: str, book: Book | None = None, opening: Row | None = None
-) -> Searching:
+def searching(size: Size, rows: int, name: str, book: Book | None = None, opening: Row | None = None) -> Searching:
     """With too few rows for a book to finish, it is left out."""
     if rows < books.LONGEST:
         book = None

@@ -55,9 +55,7 @@ class Beam:
         found = len(secrets) - sum(map(len, parts))
         return found * self.goal.price(row) + sum(self._unsearched(part, played, row + 1) for part in parts)
 
-    def joined(
-        self, secrets: Numbers, guess: int, row: int, trees: dict[str, tuple[int, Tree]]
-    ) -> tuple[int, Tree]:
+    def joined(self, secrets: Numbers, guess: int, row: int, trees: dict[str, tuple[int, Tree]]) -> tuple[int, Tree]:
         cost = self.goal.price(row) * int(guess in secrets) + sum(cost for cost, _ in trees.values())
         following = {clue: tree for clue, (_, tree) in trees.items() if tree}
         return cost, [f"{guess:X}", following] if following else [f"{guess:X}"]
@@ -67,9 +65,7 @@ class Beam:
         ordered, starts = split(secrets, self.size.pegs, guess)
         at = starts[: 10 * self.size.pegs + 1].tolist()
         return {
-            f"{code:02}": ordered[at[code] : at[code + 1]]
-            for code in range(len(at) - 1)
-            if at[code] < at[code + 1]
+            f"{code:02}": ordered[at[code] : at[code + 1]] for code in range(len(at) - 1) if at[code] < at[code + 1]
         }
 
     def promising(self, secrets: Numbers, played: int, row: int) -> Iterator[int]:

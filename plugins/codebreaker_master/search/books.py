@@ -43,9 +43,7 @@ def search_openings() -> bytes:
     openings = {}
     for size in (Size(4, 6, 1), Size(5, 8, 1), Size(5, 8, 5)):
         start = position(size)
-        guesses = [
-            Guess(pegs_of(guess)) for guess in Beam(size, FEWEST_ROWS, (3,)).promising(start.secrets, 0, 0)
-        ]
+        guesses = [Guess(pegs_of(guess)) for guess in Beam(size, FEWEST_ROWS, (3,)).promising(start.secrets, 0, 0)]
         for bot in ("knuth", "most-parts", "entropy"):
             totals = {guess.text: _total_rows(start, guess, Criterion(bot)) for guess in guesses}
             openings[opening_key(size, bot)] = min(totals, key=totals.__getitem__)

@@ -82,9 +82,7 @@ def _distinct_guesses(size: Size, secrets: Numbers, played: int, most: int) -> N
 def _count_rows(pegs: int, fixed: int, fresh: int) -> int:
     if not pegs:
         return 1
-    return fixed * _count_rows(pegs - 1, fixed, fresh) + (
-        fresh and _count_rows(pegs - 1, fixed + 1, fresh - 1)
-    )
+    return fixed * _count_rows(pegs - 1, fixed, fresh) + (fresh and _count_rows(pegs - 1, fixed + 1, fresh - 1))
 
 
 @lru_cache(maxsize=1024)

@@ -47,9 +47,7 @@ def _part_costs(criterion: Criterion, pegs: int, length: int, scale: float) -> t
         return -np.sign(sizes), -1
     if criterion.name == "entropy":
         return sizes * np.rint(UNIT * np.log2(np.maximum(sizes, 1))).astype(np.int64), 0
-    return np.rint(UNIT * _foreseen(criterion, pegs, sizes * scale)).astype(np.int64), UNIT * criterion.price(
-        0
-    )
+    return np.rint(UNIT * _foreseen(criterion, pegs, sizes * scale)).astype(np.int64), UNIT * criterion.price(0)
 
 
 def _foreseen(criterion: Criterion, pegs: int, sizes: NDArray[Any]) -> Any:

@@ -26,7 +26,7 @@ def code_of(clue: Clue) -> int:
 
 
 @portable
-def _spread(rows: Numbers, pegs: int, spread: Bytes) -> None:
+def spread_rows(rows: Numbers, pegs: int, spread: Bytes) -> None:
     for place in range(pegs):
         colours, shift = spread[place], np.uint32(4 * (pegs - 1 - place))
         for index in range(len(rows)):
@@ -42,7 +42,7 @@ def _spread(rows: Numbers, pegs: int, spread: Bytes) -> None:
 
 
 @portable
-def _score(spread: Bytes, length: int, pegs: int, row: Any, codes: Bytes) -> None:
+def score_block(spread: Bytes, length: int, pegs: int, row: Any, codes: Bytes) -> None:
     for index in range(length):
         codes[index] = 0
     seen = 0
@@ -64,8 +64,8 @@ def split(secrets: Numbers, pegs: int, guess: int) -> tuple[Numbers, Costs]:
     spread, codes = np.empty((MAX_PEGS + MAX_COLOURS, _BLOCK), np.uint8), np.empty(len(secrets), np.uint8)
     for first in range(0, len(secrets), _BLOCK):
         block = secrets[first : first + _BLOCK]
-        _spread(block, pegs, spread)
-        _score(spread, len(block), pegs, guess, codes[first:])
+        spread_rows(block, pegs, spread)
+        score_block(spread, len(block), pegs, guess, codes[first:])
     starts, ordered = np.zeros(CODES + 2, np.int64), np.empty(len(secrets), np.uint32)
     for code in codes:
         starts[code + 2] += 1
@@ -97,7 +97,7 @@ def rate(guesses: Numbers, secrets: Numbers, pegs: int, costs: Costs, win: int, 
     for first in range(0, len(guesses), _BLOCK):
         block = guesses[first : first + _BLOCK]
         length, least = len(block), _NEVER
-        _spread(block, pegs, spread)
+        spread_rows(block, pegs, spread)
         for batch in range(0, len(secrets), 252):  # as many as a byte can count
             _count(spread, length, pegs, secrets[batch : batch + 252], clues[:kinds], codes, recent)
             if len(secrets) > 252:
@@ -118,9 +118,7 @@ def rate(guesses: Numbers, secrets: Numbers, pegs: int, costs: Costs, win: int, 
 
 
 @portable
-def _count(
-    spread: Bytes, length: int, pegs: int, secrets: Numbers, clues: Bytes, codes: Bytes, sizes: Bytes
-) -> None:
+def _count(spread: Bytes, length: int, pegs: int, secrets: Numbers, clues: Bytes, codes: Bytes, sizes: Bytes) -> None:
     """Four secrets at a time, as comparing with every clue beats a scattered increment."""
     for kind in range(len(clues)):
         part = sizes[kind]
@@ -131,7 +129,7 @@ def _count(
         for offset in range(4):
             scored = codes[offset]
             if first + offset < len(secrets):
-                _score(spread, length, pegs, np.int64(secrets[first + offset]), scored)
+                score_block(spread, length, pegs, np.int64(secrets[first + offset]), scored)
             else:
                 for index in range(length):
                     scored[index] = CODES

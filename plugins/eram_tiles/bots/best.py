@@ -36,9 +36,7 @@ class Best:
     def act(self, observation: Observation) -> Move:
         view, pairs_only = observation, observation.options.pairs_only
         table = list(view.table)
-        return unpacked(
-            best_move(view.wiring.links, table, view.known, view.shape.burdens, pairs_only, self.stream)
-        )
+        return unpacked(best_move(view.wiring.links, table, view.known, view.shape.burdens, pairs_only, self.stream))
 
 
 @portable
@@ -54,9 +52,7 @@ def best_move(links: Ints, table: Buffer, known: Ints, burdens: Ints, pairs_only
     count = 0
     for holding in range(SLOTS - held(table[TRAY])):
         if holding < 2 or not count:
-            count, _ = list_clearings(
-                links, table, known, pairs_only, holding, scratch, found, count, len(found)
-            )
+            count, _ = list_clearings(links, table, known, pairs_only, holding, scratch, found, count, len(found))
     if not count:  # nothing in sight breaks, so dig
         for count in range(1, min(table[FREE_COUNT], _MOST_WEIGHED) + 1):
             found[count - 1] = table[FREE - count + 1] + 1

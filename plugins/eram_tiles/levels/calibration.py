@@ -47,10 +47,7 @@ def _mean_win_rates(shape: Shape, rules: Options) -> list[int]:
     """Per mille, by hardness, over 250 deals of 4 playouts. Face-down tiles cost `greedy` nothing."""
     rng = stream("eram", "hardness")
     return [
-        sum(
-            playouts(deal(shape, 0, hardness, rng, compiled=True).board, 4, rng, rules).wins
-            for _ in range(250)
-        )
+        sum(playouts(deal(shape, 0, hardness, rng, compiled=True).board, 4, rng, rules).wins for _ in range(250))
         for hardness in range(HARDEST + 1)
     ]
 
@@ -63,7 +60,5 @@ def table_rows(levels: int, jobs: int) -> Iterator[str]:
 def table_row(numbered: tuple[int, Variant]) -> str:
     level, variant = numbered
     shape = template_shape(*variant)
-    chosen = calibrate(
-        level, variant.template, shape, curve.face_down(len(shape)), curve.target(level), Options()
-    )
+    chosen = calibrate(level, variant.template, shape, curve.face_down(len(shape)), curve.target(level), Options())
     return ",".join(map(str, (*variant, chosen.hardness, chosen.deal)))

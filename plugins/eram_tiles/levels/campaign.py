@@ -26,9 +26,7 @@ class Campaign:
     def setup(self, game: Eram, seed: int) -> Data | None:
         return self._source.board(game, seed).setup if self._pinned else None
 
-    def validate(
-        self, game: Eram, run: Run, playouts: int, *, certificate: bool, detail: bool
-    ) -> LevelReport:
+    def validate(self, game: Eram, run: Run, playouts: int, *, certificate: bool, detail: bool) -> LevelReport:
         seed = run.game_seed
         template, certified, faults, target = self._source.level(game, seed)
         if not certified:

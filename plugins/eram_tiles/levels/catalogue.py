@@ -46,9 +46,7 @@ def _is_sound(places: tuple[Place, ...]) -> bool:
         return False
     right = max(x for x, _, _ in places)
     ground = sum(z == 0 for _, _, z in places)
-    if {(right - x, y, z) for x, y, z in places} != set(places) or len(
-        {(x % 2, y % 2) for x, y, _ in places}
-    ) < 2:
+    if {(right - x, y, z) for x, y, z in places} != set(places) or len({(x % 2, y % 2) for x, y, _ in places}) < 2:
         return False
     if ground * 100 > len(places) * (60 if len(places) > 60 else 75):
         return False

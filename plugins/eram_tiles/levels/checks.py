@@ -28,9 +28,7 @@ def faults_of_play(certified: Certified, options: Options, *, compiled: bool = T
     """What goes wrong when the certificate is played through the rules."""
     board, moves = certified
     links, start = board.shape.wiring(options.blocking)
-    played, end = runner(rules.run_moves, compiled)(
-        links, start, board.faces, board.down, options.pairs_only, moves
-    )
+    played, end = runner(rules.run_moves, compiled)(links, start, board.faces, board.down, options.pairs_only, moves)
     if played < len(moves):
         return [f"the certificate's move {played + 1}, {unpacked(moves[played])}, is refused"]
     return [] if end == rules.CLEARED else ["the certificate does not clear the board"]

@@ -46,18 +46,14 @@ def _json_places(data: object) -> Iterator[Place]:
         raise UsageError("a JSON layout is a list of [x, y, z]")
     for tile, place in enumerate(data):
         if not isinstance(place, list) or [type(each) for each in place] != [int] * 3:
-            raise UsageError(
-                f"tile {tile} must be [x, y, z] in whole numbers of half tiles, not {quote(place)}"
-            )
+            raise UsageError(f"tile {tile} must be [x, y, z] in whole numbers of half tiles, not {quote(place)}")
         yield place[0], place[1], place[2]
 
 
 def _kmahjongg_places(text: str) -> Iterator[Place]:
     """A grid of quarter tiles, layer after layer. Only a `1` counts: some files' other corners are wrong."""
     stripped = enumerate(map(str.strip, text.lower().split("\n")), 1)
-    (_, header), *lines = [(number, line) for number, line in stripped if line and line[0] != "#"] or [
-        (1, "")
-    ]
+    (_, header), *lines = [(number, line) for number, line in stripped if line and line[0] != "#"] or [(1, "")]
     if not re.fullmatch(r"k?mahjongg-layout-v1\.[01]", header):
         raise UsageError(f"it must begin with kmahjongg-layout-v1.0 or v1.1, not {quote(header)}")
     size, rows = {"w": 32, "h": 16, "d": 5}, []
@@ -70,9 +66,7 @@ def _kmahjongg_places(text: str) -> Iterator[Place]:
         if len(row) != size["w"]:
             raise UsageError(f"line {number} is {len(row)} characters wide, but the layout is {size['w']}")
     if len(rows) != size["h"] * size["d"]:
-        raise UsageError(
-            f"it has {len(rows)} rows, but {size['d']} layers of {size['h']} are {size['h'] * size['d']}"
-        )
+        raise UsageError(f"it has {len(rows)} rows, but {size['d']} layers of {size['h']} are {size['h'] * size['d']}")
     for index, (_, row) in enumerate(rows):
         z, y = divmod(index, size["h"])
         yield from ((x, y, z) for x, corner in enumerate(row) if corner == "1")
@@ -124,9 +118,7 @@ def _gnome_places(elements: list[Element]) -> Iterator[Place]:
             ys = _gnome_span(element, *(("top", "bottom") if tag in ("column", "block") else ("y", "y")))
             yield from product(xs, ys, [_gnome_number(element, "z", 1)])
         elif tag not in ("map", "layer"):
-            raise UsageError(
-                f"line {line}: {unknown('element', tag, ['layer', 'tile', 'row', 'column', 'block'])}"
-            )
+            raise UsageError(f"line {line}: {unknown('element', tag, ['layer', 'tile', 'row', 'column', 'block'])}")
 
 
 def _gnome_span(element: Element, first: str, last: str) -> range:
@@ -146,7 +138,5 @@ def _gnome_number(element: Element, key: str, parts: int) -> int:
         value = 0.5
     if not value.is_integer() or abs(value) > MAX_COORDINATE:
         limit = MAX_COORDINATE // parts
-        raise UsageError(
-            f"line {line}: {key} must be a multiple of {1 / parts:g} up to {limit:,}, not {quote(text)}"
-        )
+        raise UsageError(f"line {line}: {key} must be a multiple of {1 / parts:g} up to {limit:,}, not {quote(text)}")
     return int(value)

@@ -31,11 +31,7 @@ def _orientations(shape: Shape) -> tuple[bytes, list[Callable[[bytes], Any]]]:
     x, y, z = np.array(shape.places, np.int64).T
     across = np.array([x, x, -x, -x, y, y, -y, -y])
     down = np.array([y, -y, y, -y, x, -x, x, -x])
-    keys = (
-        (z - z.min()) << 32
-        | (down - down.min(1, keepdims=True)) << 16
-        | across - across.min(1, keepdims=True)
-    )
+    keys = (z - z.min()) << 32 | (down - down.min(1, keepdims=True)) << 16 | across - across.min(1, keepdims=True)
     images = [row.tobytes() for row in np.sort(keys)]
     least = min(images)
     orders = [order for order, image in zip(keys.argsort(), images, strict=True) if image == least]

@@ -40,11 +40,7 @@ class Recipe:
 @lru_cache(maxsize=1024)
 def recipe(level: int) -> Recipe:
     """A level past the table borrows an earlier one's kind and target, and deals its own faces."""
-    row = (
-        level
-        if level <= CALIBRATED
-        else _FIRST_REUSED + (level - 1 - CALIBRATED) % (CALIBRATED + 1 - _FIRST_REUSED)
-    )
+    row = level if level <= CALIBRATED else _FIRST_REUSED + (level - 1 - CALIBRATED) % (CALIBRATED + 1 - _FIRST_REUSED)
     template, *numbers = _rows()[row].split(",")
     width, height, layers, hardness, number = map(int, numbers)
     shape = template_shape(template, width, height, layers)

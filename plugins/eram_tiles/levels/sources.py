@@ -86,9 +86,7 @@ class _Layout(_BuiltIn):
         self._name, self._shape = read_layout(source)
 
     def recipe(self, options: Options) -> Recipe:
-        return Recipe(
-            options.level, self._name, self._shape, face_down=0, hardness=NEUTRAL, deal=0, target=None
-        )
+        return Recipe(options.level, self._name, self._shape, face_down=0, hardness=NEUTRAL, deal=0, target=None)
 
 
 @frozen

@@ -34,8 +34,6 @@ def page(title: str, reports: Sequence[LevelReport], playouts: int, tolerance: f
 
 
 def _level(report: LevelReport, playouts: int) -> dict[str, Any]:
-    interval = (
-        None if report.win_rate is None else [round(end, 3) for end in wilson(report.win_rate, playouts)]
-    )
+    interval = None if report.win_rate is None else [round(end, 3) for end in wilson(report.win_rate, playouts)]
     study = to_data(report.detail) or {"best_rate": None, "openings": {}, "losses": {}, "board": None}
     return {**report.to_data(), "interval": interval, **study}

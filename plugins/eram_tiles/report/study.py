@@ -43,9 +43,7 @@ def study_level(start: State, certificate: Sequence[int], greedy: Sequence[int] 
         losses, best_rate = {"greedy": _binned(greedy), "best": _binned(best)}, best[0] / BEST_PLAYOUTS
     # The tray forgives nearly every first move, so the count without it says more about a board's traps.
     without_tray = first_state(evolve(start.game, options=evolve(options, tray="pairs")), start.deal)
-    openings: dict[str, list[int]] = {
-        state.game.options.tray: _openings(state) for state in (start, without_tray)
-    }
+    openings: dict[str, list[int]] = {state.game.options.tray: _openings(state) for state in (start, without_tray)}
     tiles = [evolve(tile, face=FACE_NAMES[board.faces[tile.number]]) for tile in start.view.tiles]
     drawing = {"svg": draw_tiles(board.shape, tiles), "steps": _steps(start, certificate)}
     packed = base64.b64encode(gzip.compress(orjson.dumps(drawing), compresslevel=6, mtime=0)).decode()
@@ -78,7 +76,5 @@ def _steps(state: State, certificate: Sequence[int]) -> list[dict[str, Any]]:
         state = state.apply(move)
         freed, free = sorted(set(state.view.free) - free), set(state.view.free)
         gone = bool(state.view.table[move.tiles[0]] & rules.GONE)
-        steps.append(
-            {"move": str(move), "tiles": move.tiles, "gone": gone, "freed": freed, "tray": state.view.tray}
-        )
+        steps.append({"move": str(move), "tiles": move.tiles, "gone": gone, "freed": freed, "tray": state.view.tray})
     return steps

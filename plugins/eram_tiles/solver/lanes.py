@@ -37,11 +37,7 @@ def reached(blockers: Ints, gone: Ints, slot: int) -> int:
     """The lanes in which this tile is free or gone."""
     above, beside, ends = blockers[3 * slot], blockers[3 * slot + 1], blockers[3 * slot + 2]
     uncovered = _both(gone, above) & _both(gone, above >> 18)
-    return (
-        uncovered
-        & (_both(gone, beside) | _both(gone, beside >> 18))
-        & (_both(gone, ends) | _both(gone, ends >> 18))
-    )
+    return uncovered & (_both(gone, beside) | _both(gone, beside >> 18)) & (_both(gone, ends) | _both(gone, ends >> 18))
 
 
 @portable
@@ -50,9 +46,7 @@ def _both(gone: Ints, slots: int) -> int:
 
 
 @portable
-def sweep(
-    blockers: Ints, sizes: Ints, order: Ints, pairs: Ints, gone: Buffer, scratch: Buffer
-) -> tuple[int, int]:
+def sweep(blockers: Ints, sizes: Ints, order: Ints, pairs: Ints, gone: Buffer, scratch: Buffer) -> tuple[int, int]:
     """The lanes that a hopeful player clears, and the nodes spent.
 
     `pairs[WIDTH * slot + column]` has the lanes in which that slot may pair with that column of its row. The

@@ -67,9 +67,7 @@ def search_takes(
                 stage[depth] // 2,
                 len(untried) if stage[depth] % 2 else min(top + _FEW, len(untried)),
             )
-            top, spent = list_clearings(
-                links, table, faces, pairs_only, holding, scratch, untried, top, limit
-            )
+            top, spent = list_clearings(links, table, faces, pairs_only, holding, scratch, untried, top, limit)
             ends[depth + 1], stage[depth] = top, stage[depth] + 1 if top == limit else 2 * holding + 2
             nodes += spent
             if top >= len(untried) - 1:

@@ -88,9 +88,7 @@ class _Sheet:
         """Returns whether the entries can all be true."""
         counsel = self._assistant.advise(self._entries)
         if self._json:
-            print_json(
-                to_data({"entries": map(str, self._entries), "possible": counsel.possible, **counsel.data})
-            )
+            print_json(to_data({"entries": map(str, self._entries), "possible": counsel.possible, **counsel.data}))
         else:
             listed = [f"{number:2}. {entry}" for number, entry in enumerate(self._entries, 1)]
             print("\n".join(map(printable, [*listed, *counsel.lines])))

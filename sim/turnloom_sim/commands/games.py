@@ -15,9 +15,7 @@ def games(json: Json = False) -> None:
     found = [_describe(game) for game in registry().games().values()]
     failures = registry().failures
     if json:
-        print_json(
-            {"games": found, "broken": [{"plugin": name, "cause": failures[name]} for name in failures]}
-        )
+        print_json({"games": found, "broken": [{"plugin": name, "cause": failures[name]} for name in failures]})
         return
     for game in found:
         options = table("Option", "Default", "Values", "Meaning")

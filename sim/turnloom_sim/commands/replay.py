@@ -13,9 +13,7 @@ from turnloom_sim.output import print_json
 
 def replay(
     log: Log,
-    line: Annotated[
-        int | None, typer.Option(min=1, metavar="N", help="Only the record on this line.")
-    ] = None,
+    line: Annotated[int | None, typer.Option(min=1, metavar="N", help="Only the record on this line.")] = None,
     json: Json = False,
 ) -> None:
     """Show each game of a log, move by move."""

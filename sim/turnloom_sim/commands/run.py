@@ -1,12 +1,13 @@
 """`sim run`: its options, and whether they make sense together."""
 
+import time
 from pathlib import Path
-from typing import Annotated, Any
+from typing import Annotated
 
 import typer
 
 import turnloom
-from turnloom import Game, UsageError
+from turnloom import UsageError
 from turnloom.features import Sources, require
 from turnloom.kit.options import (
     Jobs,
@@ -17,11 +18,21 @@ from turnloom.kit.options import (
     Options,
     Pack,
     Setup,
-    read_levels,
     read_options,
 )
 from turnloom.registry import registry
-from turnloom.rng import choose_seed
+from turnloom_sim.commands.shared import (
+    Force,
+    Game,
+    Isolate,
+    LogFile,
+    MoveTime,
+    Resume,
+    Scheduler,
+    Seed,
+    check_report,
+)
+from turnloom_sim.output import print_json
 
 _PLAYOUTS = 200
 _GAMES = 100
@@ -29,25 +40,28 @@ _MAX_REPORTED = 5000
 
 
 def run(
-    game: Annotated[str, typer.Argument(metavar="GAME", help="See `sim games`.")],
+    game: Game,
     bot: Annotated[
         list[str] | None,
         typer.Option(
-            metavar="NAME", help="One per seat, or one for all: a name, module:Class or file.py:Class."
+            metavar="NAME",
+            help="One per seat, or one for all: a name, module:Class, file.py:Class or cmd:COMMAND.",
         ),
     ] = None,
     games: Annotated[
         int | None,
-        typer.Option(
-            min=1, max=10**9, metavar="N", help=f"Games per level. Default: 1, or {_GAMES} without --levels."
-        ),
+        typer.Option(min=1, max=10**9, metavar="N", help=f"Games per level. Default: 1, or {_GAMES} without --levels."),
     ] = None,
     every_deal: Annotated[bool, typer.Option("--all", help="Play each possible secret once.")] = False,
     option: Options = None,
     levels: LevelRanges = None,
-    seed: Annotated[
-        int | None, typer.Option(metavar="N", help="Repeats a run. Default: drawn and printed.")
+    seed: Seed = None,
+    only: Annotated[
+        int | None, typer.Option(min=0, max=10**15, metavar="INDEX", help="Play just this game of the run.")
     ] = None,
+    scheduler: Scheduler = None,
+    move_time: MoveTime = None,
+    isolate: Isolate = False,
     jobs: Jobs = None,
     json: Json = False,
     playouts: Annotated[
@@ -63,19 +77,18 @@ def run(
     setup: Setup = None,
     pack: Pack = None,
     html: Annotated[Path | None, typer.Option(metavar="FILE", help="Write a visual report.")] = None,
-    log: Annotated[
-        Path | None,
-        typer.Option(metavar="FILE", help="Write the games or certificates; .gz compresses."),
-    ] = None,
-    force: Annotated[bool, typer.Option("--force", help="Replace an existing log.")] = False,
-    resume: Annotated[bool, typer.Option("--resume", help="Continue the log.")] = False,
+    log: LogFile = None,
+    force: Force = False,
+    resume: Resume = False,
 ) -> None:
     """Play many games with bots; or without --bot, validate a game's levels."""
-    from turnloom_sim import log_writer, runs
-    from turnloom_sim.schedule import Schedule
+    from turnloom_sim import runs, screens
+    from turnloom_sim.bots.seating import Seating
+    from turnloom_sim.cluster import workers_for
+    from turnloom_sim.schedule import Schedule, choose_levels, lineup
 
-    options, sources = read_options(option), Sources(layout, setup, pack)
-    loaded = turnloom.load(game, **options)
+    began, options, sources = time.perf_counter(), read_options(option), Sources(layout, setup, pack)
+    loaded, output = turnloom.load(game, **options), runs.Output(log, force, resume)
     validating = not bot and "levels" in registry().features(loaded.name)
     _refuse(validating and games is not None, "--games needs --bot; to validate levels, use --playouts")
     _refuse(
@@ -86,69 +99,41 @@ def run(
         every_deal and bool(games or levels),
         "--all plays each secret once, so it takes no --games or --levels",
     )
-    _refuse(resume and not log, "--resume needs --log")
-    _refuse(
-        resume and bool(log and log.exists() and not log.is_file()), f"cannot resume {log}: not a plain file"
-    )
-    _refuse(resume and force, "give --resume or --force, not both")
+    check_report(html, (".html", ".htm"), log, force)
 
-    chosen, campaign = _choose_levels(loaded, options, levels), None
+    chosen, campaign = choose_levels(loaded, options, levels), None
     if validating or sources.given:
         campaign = require(loaded.name, "levels")(sources)
         if not chosen and (validating or pack or layout):
             chosen = Levels((range(1, campaign.length + 1),))
         if chosen:
             campaign.setup(turnloom.load(game, **{**options, "level": chosen.last}), 0)
-    if html and chosen:
-        _check_report(html, log, force, len(chosen))
-    if seed is None and log and resume:
-        seed = log_writer.run_seed(log)
-    games_each = games or (1 if validating or levels or pack or layout else _GAMES)
-    if every_deal:
-        games_each, _ = require(loaded.name, "deals")(loaded)
-    schedule = Schedule(
-        loaded.name, options, choose_seed(seed), chosen, games_each, sources, campaign, every_deal
+    _refuse(
+        bool(html and chosen and len(chosen) > _MAX_REPORTED),
+        f"a report holds at most {_MAX_REPORTED:,} levels",
     )
-    output = runs.Output(log, force, resume, json)
-    if validating:
-        failed = runs.validate_all(schedule, _PLAYOUTS if playouts is None else playouts, html, jobs, output)
+    deals_each = games or (1 if validating or levels or pack or layout else _GAMES)
+    if every_deal:
+        deals_each, _ = require(loaded.name, "deals")(loaded)
+    schedule = Schedule(
+        game=loaded.name, options=options, seed=output.choose_seed(seed), deals_each=deals_each, levels=chosen,
+        lineups=((),) if validating else (lineup(loaded, bot),), seating=Seating(move_time, isolate),
+        sources=sources, campaign=campaign, every_deal=every_deal, only=only,
+    )  # fmt: skip
+    _refuse(next(schedule.slots(), None) is None, f"this run has no game {only}")
+    with workers_for(1 if only is not None else jobs, scheduler) as workers:
+        if validating:
+            count = _PLAYOUTS if playouts is None else playouts
+            failed = runs.validate_all(schedule, count, html, workers if jobs or scheduler else None, output, json)
+            raise typer.Exit(1 if failed else 0)
+        tally = runs.play_all(schedule, workers, output)
+    if json:
+        print_json({"game": schedule.game, "seed": schedule.seed, **tally.data()})
     else:
-        failed = runs.play_all(schedule, _seat(loaded, bot), jobs, output)
-    raise typer.Exit(1 if failed else 0)
+        screens.show_play(schedule, tally, time.perf_counter() - began)
+    raise typer.Exit(1 if tally.failed else 0)
 
 
 def _refuse(wrong: bool, message: str) -> None:
     if wrong:
         raise UsageError(message)
-
-
-def _choose_levels(game: Game, options: dict[str, Any], text: str | None) -> Levels | None:
-    """The levels of --levels, or of a numbered `-o level`, which leaves the options."""
-    if text is None:
-        return read_levels(str(options.pop("level"))) if type(options.get("level")) is int else None
-    _refuse("level" in options, "give --levels or -o level, not both")
-    _refuse(type(getattr(game.options, "level", None)) is not int, f"{game.name} has no numbered levels")
-    levels = read_levels(text)
-    turnloom.load(game.name, **options, level=levels.last)
-    return levels
-
-
-def _seat(game: Game, bots: list[str] | None) -> tuple[str, ...]:
-    bots = bots or ["best" if "best" in registry().bots(game.name) else "random"]
-    _refuse(
-        len(bots) not in (1, game.players),
-        f"{game.name} has {game.players} seat(s), but {len(bots)} bots are named",
-    )
-    return tuple(bots * game.players if len(bots) == 1 else bots)
-
-
-def _check_report(html: Path, log: Path | None, force: bool, levels: int) -> None:
-    """Refuse now, and not after the work."""
-    _refuse(levels > _MAX_REPORTED, f"a report holds at most {_MAX_REPORTED:,} levels, not {levels:,}")
-    _refuse(
-        html.is_dir() or not html.parent.is_dir(),
-        f"cannot write {html}: it is a folder, or its folder is missing",
-    )
-    _refuse(log is not None and html.resolve() == log.resolve(), "--html and --log name the same file")
-    foreign = html.exists() and html.suffix.lower() not in (".html", ".htm")
-    _refuse(foreign and not force, f"{html} exists and is not named as a web page: replace it with --force")

@@ -1,0 +1,106 @@
+"""The benchmarks of the bot author's and game author's kit."""
+
+import os
+import random
+import time
+from argparse import Namespace
+from pathlib import Path
+
+import numpy as np
+
+import turnloom
+from timing import Rows, measure, sim
+from turnloom_sim import api
+from turnloom_sim.rl import VectorEnv
+from turnloom_sim.tournaments.sequential import Sprt, expected_share
+
+_PEERS = Path(__file__).with_name("peers.py")
+
+
+def random_play(game: turnloom.Game, games: int) -> float:
+    """Steps a second through `State`."""
+    rng, steps, began = random.Random(), 0, time.process_time()
+    for seed in range(first := rng.randrange(2**40), first + games):
+        state = game.start(seed)
+        while state.outcome is None:
+            state = state.apply(rng.choice(state.observe(state.turn.player).actions))
+            steps += 1
+    return steps / (time.process_time() - began)
+
+
+def _beside(rate: float, peers: Namespace, *names: str) -> str:
+    theirs = {
+        name: float(measure(peers.other_python, _PEERS, name).output.split()[-1])
+        for name in names
+        if peers.other_python
+    }
+    return "; ".join(
+        [f"{rate:,.0f} steps/s", *[f"{name} {each:,.0f}, so {rate / each:.2f}x" for name, each in theirs.items()]]
+    )
+
+
+def kit_tic_tac_toe(folder: Path, peers: Namespace) -> Rows:
+    rate = random_play(turnloom.load("tictactoe"), 200_000)
+    yield (
+        "random tic-tac-toe through `State`",
+        _beside(rate, peers, "open_spiel-python", "pettingzoo", "open_spiel-c++"),
+    )
+
+
+def kit_vector_envs(folder: Path, peers: Namespace) -> Rows:
+    for game, options, steps in (("master", {"repeats": 4}, 10_000), ("eram", {"level": 500}, 500)):
+        env, rng, spent = VectorEnv(game, 1024, **options), np.random.default_rng(), 0.0
+        _, info = env.reset()
+        for _ in range(steps):
+            masks = info["action_mask"]
+            actions = rng.integers(1296, size=1024) if game == "master" else (masks * rng.random(masks.shape)).argmax(1)
+            began = time.process_time()
+            *_, info = env.step(actions)
+            spent += time.process_time() - began
+        yield f"`VectorEnv`, {game}, 1,024 games", _beside(1024 * steps / spent, peers, *["pgx"] * (game == "master"))
+
+
+def kit_overhead(folder: Path, peers: Namespace) -> Rows:
+    runs = (("eram", "random", 10_000), ("btc", "entropy", 5000), ("duel", "best", 2000), ("master", "random", 20_000))
+    for name, bot, games in (*runs, ("tictactoe", "random", 30_000)):
+        game, bare, whole = turnloom.load(name), [], []
+        for _ in range(3):
+            began = time.process_time()
+            for seed in range(games):
+                state = game.start(seed)
+                bots = [turnloom.make_agent(game, bot, seed, seat) for seat in range(game.players)]
+                while state.outcome is None:
+                    state = state.apply(bots[state.turn.player].act(state.observe(state.turn.player)))
+            bare.append(time.process_time() - began)
+            began = time.process_time()
+            api.run(name, [bot], games, log=folder / "log", force=True)
+            whole.append(time.process_time() - began)
+        extra = f"{min(whole) / min(bare) - 1:+.0%}, on {1e6 * min(bare) / games:.0f} µs a game"
+        yield f"a logged run over a bare loop, {name}, `{bot}`", extra
+
+
+def kit_two_processes(folder: Path, peers: Namespace) -> Rows:
+    pinned = os.sched_getaffinity(0)
+    os.sched_setaffinity(0, range(os.cpu_count() or 1))
+    one, two = (
+        sim(f"run btc --bot entropy --games 60000 --jobs {jobs} --force --log", folder / "log") for jobs in (1, 2)
+    )
+    os.sched_setaffinity(0, pinned)
+    yield "two processes, 60,000 logged games of btc", f"{one.wall / two.wall:.2f}x one"
+
+
+def kit_error_rates(folder: Path, peers: Namespace) -> Rows:
+    rates = []
+    for elo, wrong in ((0, "better"), (20, "not-better")):
+        win, errors = expected_share(elo) - 0.25, 0
+        for _ in range(4000):
+            test = Sprt(0, 20, 0.05)
+            while not test.deals or test.verdict == "undecided":
+                luck = random.random()
+                test.add(1 if luck < win else 0.5 if luck < win + 0.5 else 0)
+            errors += test.verdict == wrong
+        rates.append(f"{errors / 4000:.1%} at {elo} Elo")
+    yield "`sim compare`'s wrong verdicts, of 4,000 simulated, with half the deals tied", "; ".join(rates)
+
+
+BENCHMARKS = (kit_tic_tac_toe, kit_vector_envs, kit_overhead, kit_two_processes, kit_error_rates)

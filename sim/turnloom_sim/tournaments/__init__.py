@@ -1,0 +1,1 @@
+"""Ranking bots, with the deal as the unit of evidence."""

@@ -1,0 +1,45 @@
+"""Who plays whom on each deal, and what one deal says.
+
+In a pairing of A and B, a lone A takes each seat in turn at a table of Bs, and then the reverse. At two players those
+are the same two games. At one player, each bot plays the deal once.
+"""
+
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import permutations
+
+from turnloom import UsageError
+from turnloom_sim.playing import Result
+from turnloom_sim.schedule import Lineup
+
+MAX_BOTS = 32
+
+Matrix = list[list[float]]
+"""Row A, column B: a lone A's mean payoff among Bs."""
+
+
+def lineups(bots: Sequence[str], players: int) -> tuple[Lineup, ...]:
+    if not 2 <= len(set(bots)) == len(bots) <= MAX_BOTS:
+        raise UsageError(f"name from 2 to {MAX_BOTS} bots, each once")
+    every = (_lone(bot, rival, seat, players) for bot, rival in permutations(bots, 2) for seat in range(players))
+    return tuple(dict.fromkeys(every))
+
+
+def _lone(bot: str, rival: str, seat: int, players: int) -> Lineup:
+    return tuple([bot if each == seat else rival for each in range(players)])
+
+
+def by_deal(results: Iterable[Result], bots: Sequence[str], players: int) -> Iterator[Matrix]:
+    games, payoffs = len(lineups(bots, players)), {}
+    for result in results:
+        payoffs[result.bots] = result.outcome.payoffs
+        if len(payoffs) == games:
+            yield [
+                [
+                    sum(payoffs[_lone(bot, rival, seat, players)][seat] for seat in range(players)) / players
+                    if bot != rival
+                    else 0
+                    for rival in bots
+                ]
+                for bot in bots
+            ]
+            payoffs = {}

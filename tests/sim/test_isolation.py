@@ -1,0 +1,97 @@
+import os
+import shlex
+import shutil
+import sys
+from pathlib import Path
+
+import pytest
+
+import turnloom
+from turnloom_sim.bots.processes import stop_all
+
+BOT = """
+import gc, os, sys, turnloom
+class Bot:
+    def __init__(self, rng, fault=None):
+        self.rng, self.fault = rng, fault if rng.random() < 0.4 else None
+    def act(self, observation):
+        print("thinking")
+        while self.fault == "spin": pass
+        if self.fault == "exit": os._exit(3)
+        if self.fault == "raise": raise KeyError("k")
+        if self.fault == "read": input()
+        return {"illegal": 4, "nonsense": None}.get(self.fault, self.rng.choice(observation.actions))
+"""
+PYTHON = f"cmd:{shlex.quote(sys.executable)} -c "
+
+
+@pytest.fixture(autouse=True)
+def bots(tmp_path):
+    (tmp_path / "mine.py").write_text(BOT)
+    yield
+    stop_all()
+
+
+def records(path):
+    return [turnloom.verify(line.text) for line in turnloom.read_log(path)]
+
+
+@pytest.mark.parametrize(("game", "bot"), [("eram", "best"), ("duel", "consistent"), ("btc", "mine.py:Bot")])
+def test_isolation_changes_no_byte_of_the_log(game, bot, sim, tmp_path):
+    command = f"run {game} --bot {bot.replace('mine', str(tmp_path / 'mine'))} --games 3 --seed 1 --jobs 1 --json --log"
+    assert sim(f"{command} a").json == sim(f"{command} b --isolate").json
+    assert (tmp_path / "a").read_bytes() == (tmp_path / "b").read_bytes()
+
+
+@pytest.mark.parametrize(
+    ("fault", "cause"),
+    [
+        ("spin", "time-out: no reply in 1 s"),
+        ("exit", "crash: "),
+        ("raise", "exception: KeyError"),
+        ("read", "exception: EOFError"),
+        ("illegal", "illegal-move: '4' is refused"),
+        ("nonsense", "illegal-move: 'None' is not a cell"),
+    ],
+)
+def test_a_fault_costs_one_game_and_can_be_played_again(fault, cause, sim, tmp_path):
+    command = f"run tictactoe --games 6 --seed 3 --jobs 1 --json --bot {tmp_path}/mine.py:Bot"
+    result = sim(f"{command},fault={fault} --bot random --move-time 1 --log a")
+    sim(f"{command} --bot random --log b")
+    assert result.status == 1
+    assert 0 < result.json["failed"] < 6
+    for faulty, sound in zip(records(tmp_path / "a"), records(tmp_path / "b"), strict=True):
+        assert faulty.forfeit.cause.startswith(cause) if faulty.forfeit else faulty.moves == sound.moves
+    last = result.json["forfeits"][-1]
+    assert sim("", *shlex.split(last["command"])[1:], "--json", "--log", "c").json["forfeits"] == [last]
+    assert records(tmp_path / "c") == [records(tmp_path / "a")[last["game"]]]
+
+
+@pytest.mark.parametrize(
+    ("script", "cause"),
+    [
+        ("print('hello')", "bad-reply: 'hello'"),
+        ("pass", "crash: "),
+        ("import sys\nwhile True: sys.stdout.write('x' * 999)", "bad-reply: 'xxx"),
+        ("input(); print('{\"ready\": true}', flush=True); import time; time.sleep(99)", "time-out"),
+    ],
+)
+def test_a_program_that_breaks_the_protocol_forfeits(script, cause, sim):
+    result = sim("run eram -o level=500 --games 2 --jobs 1 --move-time 0.3 --json --bot", PYTHON + shlex.quote(script))
+    assert [each["cause"][: len(cause)] for each in result.json["forfeits"]] == [cause] * 2
+
+
+@pytest.mark.parametrize(("bot", "words"), [("cmd:no-such-program", "cannot be started"), ("nobody", "unknown bot")])
+def test_a_bot_that_could_never_play_is_wrong_usage(bot, words, sim):
+    assert words in sim(f"run eram --isolate --bot {bot}").refusal
+
+
+@pytest.mark.skipif(not shutil.which("node"), reason="the JavaScript bot is untested: node is not on PATH")
+@pytest.mark.parametrize("game", ["eram", "master", "duel -o max_rounds=2", "btc -o players=3"])
+def test_the_javascript_example_plays_every_game_repeatably(game, sim, tmp_path):
+    bot = f"cmd:node {shlex.quote(os.fspath(Path(__file__).parents[2] / 'examples/bot.js'))}"
+    assert [sim(f"run {game} --games 3 --seed 1 --jobs {jobs} --log {jobs} --bot", bot).status for jobs in (1, 2)] == [
+        0,
+        0,
+    ]
+    assert records(tmp_path / "1") == records(tmp_path / "2")
