@@ -38,7 +38,9 @@ def play(state: State, agents: Sequence[Agent]) -> Match:
             action = agents[turn.player].act(observation)
         except BotFault as fault:
             return Match(state, moves, Forfeit(turn.player, str(fault)))
-        except (Exception, SystemExit) as error:
+        except KeyboardInterrupt:
+            raise
+        except BaseException as error:
             return Match(state, moves, Forfeit(turn.player, f"exception: {describe(error)}"))
         try:
             state = state.apply(action)

@@ -46,9 +46,13 @@ def run(game: str, bots: Sequence[str], games: int, **settings: Unpack[Settings]
     return {"game": schedule.game, "seed": schedule.seed, **play_all(schedule, workers, output).data()}
 
 
-def verify(logs: Iterable[Path | str], jobs: int | None = None, executor: Executor | None = None) -> dict[str, Any]:
+def verify(
+    logs: Path | Iterable[Path | str], jobs: int | None = None, executor: Executor | None = None
+) -> dict[str, Any]:
     games, moves, failures = 0, 0, []
-    for result in check_logs(list(map(Path, logs)), _workers(jobs, executor)):
+    for result in check_logs(
+        [Path(logs)] if isinstance(logs, str | Path) else list(map(Path, logs)), _workers(jobs, executor)
+    ):
         games += 1
         if isinstance(result, Failure):
             failures.append(result._asdict())
@@ -131,6 +135,8 @@ def _plan(
 
 
 def _workers(jobs: int | None, executor: Executor | None) -> Workers:
+    if jobs is not None and jobs < 1:
+        raise UsageError(f"jobs must be at least 1, not {jobs}")
     return Workers(jobs or (all_cores() if executor else 1), executor)
 
 

@@ -2,6 +2,7 @@
 
 import gc
 import os
+import signal
 import sys
 from importlib.metadata import version
 from io import TextIOWrapper
@@ -13,7 +14,7 @@ from typer.core import TyperGroup
 from turnloom import TurnloomError, UsageError
 from turnloom.errors import printable
 from turnloom.events import log
-from turnloom.kit import RARELY
+from turnloom.kit import RARELY, on_termination
 from turnloom.registry import registry
 from turnloom_sim.commands import assist, check, games, new, replay, run, tournament, verify
 
@@ -73,6 +74,7 @@ def _options(
 
 def main() -> None:
     gc.set_threshold(RARELY)
+    on_termination(signal.default_int_handler)  # as for Ctrl-C: finish the log, and stop the bots
     if isinstance(sys.stdout, TextIOWrapper):
         sys.stdout.reconfigure(errors="backslashreplace")
     try:

@@ -3,6 +3,7 @@
 The reward is the payoff, given at the end. An illegal action forfeits, as it does for a bot.
 """
 
+from operator import index
 from typing import Any
 
 import numpy as np
@@ -30,7 +31,7 @@ def _load(name: str, options: dict[str, Any], *, alone: bool) -> tuple[Game, Enc
 
 
 def _move(state: State, encoding: Encoding, number: Any) -> tuple[State, Outcome | None]:
-    if not state.turn or not 0 <= number < encoding.actions:
+    if not state.turn or not 0 <= index(number) < encoding.actions:
         raise UsageError(f"an action is from 0 to {encoding.actions - 1}, and needs a game under way: reset first")
     player = state.turn.player
     try:
@@ -54,6 +55,7 @@ class Env(gymnasium.Env[Cells, Any]):
             spaces.Discrete(self._encoding.actions),
         )
         self.state = self.game.start(0)
+        self._ended_in: State | None = None
 
     def reset(self, *, seed: int | None = None, options: dict[str, Any] | None = None) -> tuple[Cells, dict[str, Any]]:
         super().reset(seed=seed)
@@ -61,7 +63,10 @@ class Env(gymnasium.Env[Cells, Any]):
         return self._encoding.encode(self.state.observe(0)), {"action_mask": self.action_masks()}
 
     def step(self, action: Any) -> tuple[Cells, float, bool, bool, dict[str, Any]]:
+        if self.state is self._ended_in:
+            raise UsageError("the game is over: reset first")
         self.state, outcome = _move(self.state, self._encoding, action)
+        self._ended_in = self.state if outcome else None
         info = {"action_mask": self.action_masks()} | ({"reason": outcome.reason} if outcome else {})
         return (
             self._encoding.encode(self.state.observe(0)),
@@ -80,6 +85,8 @@ class VectorEnv(gymnasium.vector.VectorEnv[Cells, Any, Any]):
 
     def __init__(self, game: str, num_envs: int, **options: Any) -> None:
         self.game, encoding = _load(game, options, alone=True)
+        if num_envs < 1:
+            raise UsageError(f"num_envs must be at least 1, not {num_envs}")
         self.metadata = {"autoreset_mode": gymnasium.vector.AutoresetMode.NEXT_STEP}
         self.num_envs, self._actions = num_envs, encoding.actions
         self.single_observation_space, self.single_action_space = (

@@ -113,7 +113,7 @@ def choose_levels(game: Game, options: dict[str, Any], text: str | None) -> Leve
         raise UsageError("give --levels or -o level, not both")
     if type(getattr(game.options, "level", None)) is not int:
         raise UsageError(f"{game.name} has no numbered levels")
-    levels = read_levels(text)
+    levels = read_levels(str(text))
     turnloom.load(game.name, **options, level=levels.last)
     return levels
 

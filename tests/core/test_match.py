@@ -22,6 +22,7 @@ class Says:
         (-1, "illegal-move: '-1' is refused"),
         (KeyError("k"), "exception: KeyError"),
         (SystemExit(), "exception"),
+        (GeneratorExit(), "exception"),
     ],
 )
 def test_a_failing_bot_forfeits_and_the_others_share(action, cause):

@@ -1,6 +1,8 @@
 import os
 import shlex
 import shutil
+import signal
+import subprocess
 import sys
 from pathlib import Path
 
@@ -20,7 +22,8 @@ class Bot:
         if self.fault == "exit": os._exit(3)
         if self.fault == "raise": raise KeyError("k")
         if self.fault == "read": input()
-        return {"illegal": 4, "nonsense": None}.get(self.fault, self.rng.choice(observation.actions))
+        faults = {"illegal": 4, "nonsense": None, "text": str(observation.actions[0])}
+        return faults.get(self.fault, self.rng.choice(observation.actions))
 """
 PYTHON = f"cmd:{shlex.quote(sys.executable)} -c "
 
@@ -51,6 +54,7 @@ def test_isolation_changes_no_byte_of_the_log(game, bot, sim, tmp_path):
         ("raise", "exception: KeyError"),
         ("read", "exception: EOFError"),
         ("illegal", "illegal-move: '4' is refused"),
+        ("text", "illegal-move: "),
         ("nonsense", "illegal-move: 'None' is not a cell"),
     ],
 )
@@ -94,4 +98,18 @@ def test_the_javascript_example_plays_every_game_repeatably(game, sim, tmp_path)
         0,
         0,
     ]
+    assert sim(f"check {game} --games 1 --bot", bot).status == 0
     assert records(tmp_path / "1") == records(tmp_path / "2")
+
+
+@pytest.mark.skipif(os.name != "posix", reason="it sends POSIX signals")
+@pytest.mark.parametrize("jobs", [1, 2])
+@pytest.mark.parametrize("stop", [signal.SIGINT, signal.SIGTERM])
+def test_a_stopped_run_leaves_no_bot_thinking(stop, jobs):
+    script = "import sys, time; input(); print('{\"ready\": true}', flush=True); input(); "
+    script += "print('stuck', file=sys.stderr, flush=True); time.sleep(99)"
+    command = [sys.executable, "-m", "turnloom_sim", "run", "master", f"--jobs={jobs}", "--bot"]
+    run = subprocess.Popen([*command, PYTHON + shlex.quote(script)], stderr=subprocess.PIPE, start_new_session=True)
+    assert b"stuck" in run.stderr.readline()
+    os.killpg(run.pid, stop)
+    assert b"Traceback" not in run.communicate(timeout=20)[1]  # a bot that lived on would hold the pipe open

@@ -82,3 +82,11 @@ def test_the_example_agent_learns():
     means = runpy.run_path(Path(__file__).parents[2] / "examples/learn_master.py")["learn"]()
     assert means[0] < 0.15
     assert means[-1] > 0.55
+
+
+def test_a_forfeit_ends_the_episode():
+    env = Env("eram", level=20)
+    blocked = env.reset(seed=1)[1]["action_mask"].argmin()
+    assert env.step(blocked)[1:3] == (0, True)
+    with pytest.raises(turnloom.UsageError, match="reset first"):
+        env.step(env.action_masks().argmax())

@@ -2,7 +2,7 @@
 
 import io
 import pickle
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from random import Random
 from typing import Any
@@ -11,7 +11,7 @@ import orjson
 
 import turnloom
 from turnloom.errors import IllegalAction, TurnloomError, describe
-from turnloom.protocols import Action, Game, Observation, State
+from turnloom.protocols import Action, Agent, Game, Observation, State
 from turnloom.records import MAX_MOVES
 from turnloom.rng import derive_seed
 
@@ -130,7 +130,11 @@ def _image(value: object) -> bytes:
     return file.getvalue()
 
 
-def check_bot(game: Game, bot: str, games: int = 10) -> None:
+def _make(bot: str, game: Game, seat: int, seed: int) -> Agent:
+    return turnloom.make_agent(game, bot, seed, seat)
+
+
+def check_bot(game: Game, bot: str, games: int = 10, make: Callable[[str, Game, int, int], Agent] = _make) -> None:
     """Play the bot in each seat against `random`, twice over. Raises Breach."""
     for number in range(games):
         seed, seat = derive_seed("check", number), number % game.players
@@ -138,7 +142,7 @@ def check_bot(game: Game, bot: str, games: int = 10) -> None:
         for _ in range(2):
             with _contract("legality", seed, []):
                 names = [bot if each == seat else "random" for each in range(game.players)]
-                agents = [turnloom.make_agent(game, name, derive_seed(seed, at), at) for at, name in enumerate(names)]
+                agents = [make(name, game, at, derive_seed(seed, at)) for at, name in enumerate(names)]
                 matches.append(turnloom.play(game.start(seed), agents))
             with _contract("legality", seed, list(matches[-1].moves)):
                 if forfeit := matches[-1].forfeit:

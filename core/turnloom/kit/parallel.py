@@ -17,7 +17,7 @@ from pathlib import Path
 from typing import Any, NamedTuple, TypeVar
 
 from turnloom.errors import TurnloomError
-from turnloom.kit import RARELY
+from turnloom.kit import RARELY, on_termination
 from turnloom.logs import megabytes
 
 T = TypeVar("T")
@@ -118,12 +118,17 @@ def _start_worker(lifeline: Connection, function: Callable[[Any], Any]) -> None:
     def follow_parent() -> None:
         with suppress(EOFError, OSError):
             lifeline.recv()
-        for wish in LAST_WISHES:
-            wish()
-        os._exit(1)
+        _leave()
 
     global _function
     gc.set_threshold(RARELY)
     _function = function
+    on_termination(_leave)
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     threading.Thread(target=follow_parent, daemon=True).start()
+
+
+def _leave(*_: object) -> None:
+    for wish in LAST_WISHES:
+        wish()
+    os._exit(1)

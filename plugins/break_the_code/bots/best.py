@@ -18,7 +18,7 @@ from turnloom import UsageError
 from turnloom.portable import runner
 from turnloom.rng import stream
 
-_WORK = 6_000_000
+_WORK = 5_500_000
 """Per move and unit of effort: about a deal looked at."""
 _WORTH_OF_A_BIT = {2: 10.0, 3: 1.5, 4: -1.0}
 """In imagined wins, by players. At four, all hear every answer and the others move first, so it pays to ask

@@ -106,7 +106,7 @@ def _play_out(
     while end == PLAYING:
         deals, count = begun[seat] if counts[seat] < 0 else changed[seat], abs(counts[seat])
         target, _, candidates = likeliest(deals[TARGET, :count], tally)
-        work += 60 + 2 * count
+        work += 150 + 2 * count
         if move < 0 and (right or ready_to_guess(players, candidates)):
             move = GUESS
         elif move < 0:
@@ -115,7 +115,7 @@ def _play_out(
                 for question in range(card, min(card + 5, QUESTIONS)):
                     if CARD_OF[question] == card:
                         bits = entropy(deals, count, players, seat, answers[question], logs, tally, met)
-                        work += 10 + count
+                        work += 60 + count
                         if bits > most:
                             most, move = bits, question
         if move == GUESS:

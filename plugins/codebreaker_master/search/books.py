@@ -4,7 +4,7 @@ from functools import partial
 
 import orjson
 
-from codebreaker_master.bots.books import Book, opening_key
+from codebreaker_master.bots.books import BOOKS, Book, opening_key
 from codebreaker_master.notation import Guess
 from codebreaker_master.rules import Row, Size, every_clue
 from codebreaker_master.search.beam import Beam, Tree, with_colours
@@ -36,7 +36,7 @@ def _search_part(book: Book, played: int, secrets: Numbers) -> tuple[int, Tree]:
 
 
 def search_openings() -> bytes:
-    """For each classic bot, whichever of the three most promising openings takes it fewest rows in all.
+    """For each bot without a book, whichever of the three most promising openings takes it fewest rows in all.
 
     Classic 4x6 is left out, so that the bots play it just as their papers do.
     """
@@ -44,9 +44,9 @@ def search_openings() -> bytes:
     for size in (Size(4, 6, 1), Size(5, 8, 1), Size(5, 8, 5)):
         start = position(size)
         guesses = [Guess(pegs_of(guess)) for guess in Beam(size, FEWEST_ROWS, (3,)).promising(start.secrets, 0, 0)]
-        for bot in ("knuth", "most-parts", "entropy"):
-            totals = {guess.text: _total_rows(start, guess, Criterion(bot)) for guess in guesses}
-            openings[opening_key(size, bot)] = min(totals, key=totals.__getitem__)
+        for criterion in (*map(Criterion, ("knuth", "most-parts", "entropy")), *[FEWEST_ROWS] * (size not in BOOKS)):
+            totals = {guess.text: _total_rows(start, guess, criterion) for guess in guesses}
+            openings[opening_key(size, criterion.name)] = min(totals, key=totals.__getitem__)
     return orjson.dumps(openings, option=orjson.OPT_INDENT_2 | orjson.OPT_APPEND_NEWLINE)
 
 

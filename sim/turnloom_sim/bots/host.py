@@ -44,8 +44,11 @@ def serve(bot: str) -> None:
                 agent, reply = make(game, message["player"], message["seed"]), {"ready": True}
             else:
                 assert agent
-                reply = {"move": str(agent.act(pickle.loads(base64.b64decode(message["pickle"]))))}
-        except (Exception, SystemExit) as error:
+                view = pickle.loads(base64.b64decode(message["pickle"]))
+                move = agent.act(view)
+                # A move's notation is no more an action here than in the simulator's own process.
+                reply = {"move": repr(move) if isinstance(move, str) and move not in view.actions else str(move)}
+        except BaseException as error:
             usage = isinstance(error, UsageError) and message["type"] == "start"
             reply = {"error": str(error) if usage else describe(error), "usage": usage}
         sys.stdout.flush()

@@ -82,7 +82,8 @@ class _Process:
         if self._child.returncode is None:
             with suppress(OSError):
                 os.killpg(self._child.pid, signal.SIGKILL) if hasattr(os, "killpg") else self._child.kill()
-            self._child.wait()
+            with suppress(subprocess.TimeoutExpired):  # a signal handler may have cut into another wait
+                self._child.wait(5)
 
 
 class Isolated:

@@ -50,7 +50,9 @@ class Seating:
             return agent_factory(game.name, here)(game, seat, seed)
         except UsageError as error:
             raise UsageError(f"bot {bot}: {error}") from None
-        except (Exception, SystemExit) as error:
+        except KeyboardInterrupt:
+            raise
+        except BaseException as error:
             return _Broken(error)
 
     def _apart(self, bot: str) -> bool:

@@ -21,6 +21,7 @@ def check(
 ) -> None:
     """Hold a game, or a bot, to the contracts."""
     from turnloom.kit import contracts
+    from turnloom_sim.bots.seating import Seating
 
     if (bot or option) and not game:
         raise UsageError("name the game too: sim check GAME --bot NAME")
@@ -31,7 +32,9 @@ def check(
             subject = f"{each} in {loaded.name}" if each else loaded.name
             try:
                 with redirect_stdout(sys.stderr):
-                    contracts.check_bot(loaded, each, games) if each else contracts.check_game(loaded, games)
+                    contracts.check_bot(loaded, each, games, Seating().agent) if each else contracts.check_game(
+                        loaded, games
+                    )
             except contracts.Breach as breach:
                 failed = True
                 show(f"{subject} FAILS {breach}", style="red")
