@@ -134,28 +134,14 @@ class Knowledge:
         return listed
 
     def _kept(self, listed: Ids, fact: Fact) -> Ids:
+        values: Any
         if isinstance(fact, Guessed):
-            count = _keep(
-                listed,
-                listed.shape[1],
-                TARGET,
-                self.tables.looks,
-                self.tables.id_of(fact.hand),
-                fact.correct,
-                scratch.deals,
-            )
+            row, values, value, equal = TARGET, self.tables.looks, self.tables.id_of(fact.hand), fact.correct
         elif fact.seat != self.seat:
-            count = _keep(
-                listed,
-                listed.shape[1],
-                fact.seat,
-                self.tables.answers[fact.question],
-                fact.answer,
-                True,
-                scratch.deals,
-            )
+            row, values, value, equal = fact.seat, self.tables.answers[fact.question], fact.answer, True
         else:
             return listed
+        count = _keep(listed, listed.shape[1], row, values, value, equal, scratch.deals)
         return scratch.deals[:, :count].copy()
 
     @cached_property
@@ -222,7 +208,7 @@ def _subsets(bits: int, size: int) -> Ids:
 
 @lru_cache(maxsize=256)
 def knowledge(players: int, seat: int, hand: Hand, facts: tuple[Fact, ...]) -> Knowledge:
-    """Built on that of one fact fewer, which the player's last move has usually left in the cache."""
+    """At two players it is built on that of one fact fewer, which is usually cached, unless that recurses deeply."""
     if players > 2 or not 0 < len(facts) < 100:
         return Knowledge(players, seat, hand, facts, None)
     return knowledge(players, seat, hand, facts[:-1]).after(facts[-1])

@@ -42,10 +42,6 @@ class _Process:
         except (OSError, ValueError) as error:
             raise UsageError(f"it cannot be started: {getattr(error, 'strerror', None) or error}") from None
 
-    @property
-    def alive(self) -> bool:
-        return self._child.poll() is None
-
     def ask(self, message: dict[str, Any], seconds: float, key: str, kind: type) -> Any:
         """That key of the reply. After any fault the process is dead, so the next game gets a new one."""
         assert self._child.stdin and self._child.stdout
