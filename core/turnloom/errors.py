@@ -2,6 +2,9 @@
 
 from collections.abc import Iterable
 
+JOINERS = "\N{ZERO WIDTH JOINER}\N{ZERO WIDTH NON-JOINER}"
+"""Invisible, but part of the spelling in Persian, in Indic scripts and in emoji."""
+
 
 class TurnloomError(Exception):
     """The base of every error below."""
@@ -60,7 +63,9 @@ def quote(value: object) -> str:
 
 def printable(text: str) -> str:
     """The text with its control characters spelt out, so that it cannot drive a terminal."""
-    return text if text.isprintable() else "".join(c if c.isprintable() else repr(c)[1:-1] for c in text)
+    if text.isprintable():
+        return text
+    return "".join(c if c.isprintable() or c in JOINERS else repr(c)[1:-1] for c in text)
 
 
 def unknown(kind: str, name: object, known: Iterable[str]) -> str:

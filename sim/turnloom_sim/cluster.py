@@ -6,8 +6,8 @@ from contextlib import contextmanager
 
 from turnloom import UsageError
 from turnloom.errors import describe
+from turnloom.kit.extras import needing
 from turnloom.kit.parallel import Workers, all_cores
-from turnloom_sim.extras import needing
 
 _PATIENCE = 10  # seconds
 

@@ -11,9 +11,9 @@ import numpy as np
 import turnloom
 from turnloom import Forfeit, Game, IllegalAction, Outcome, State, UsageError
 from turnloom.features import fair_options, require
+from turnloom.kit.extras import needing
 from turnloom.kit.learning import Batch, Cells, Encoding
 from turnloom.rng import MAX_SEED
-from turnloom_sim.extras import needing
 
 with needing("rl"):
     import gymnasium

@@ -5,8 +5,8 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 from distributed import LocalCluster
 
+from turnloom.kit.extras import needing
 from turnloom_sim import api
-from turnloom_sim.extras import needing
 
 BOT = """
 import os

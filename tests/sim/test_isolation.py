@@ -113,3 +113,20 @@ def test_a_stopped_run_leaves_no_bot_thinking(stop, jobs):
     assert b"stuck" in run.stderr.readline()
     os.killpg(run.pid, stop)
     assert b"Traceback" not in run.communicate(timeout=20)[1]  # a bot that lived on would hold the pipe open
+
+
+@pytest.mark.skipif(os.name != "posix", reason="it sends POSIX signals")
+def test_ctrl_c_while_a_worker_is_still_starting_gives_no_traceback(tmp_path):
+    (tmp_path / "sitecustomize.py").write_text(
+        "import sys, time\n"
+        "if '--multiprocessing-fork' in sys.orig_argv:\n"
+        "    print('starting', file=sys.stderr, flush=True)\n"
+        "    time.sleep(0.5)\n"
+    )
+    command = [sys.executable, "-m", "turnloom_sim", "run", "master", "--jobs=2", "--bot=random", "--games=10000000"]
+    environment = os.environ | {"PYTHONPATH": str(tmp_path)}
+    run = subprocess.Popen(command, stderr=subprocess.PIPE, start_new_session=True, env=environment)
+    assert b"starting" in run.stderr.readline()
+    os.killpg(run.pid, signal.SIGINT)
+    assert b"Traceback" not in run.communicate(timeout=20)[1]
+    assert run.returncode == 130

@@ -82,7 +82,8 @@ def _in_batches(
     try:
         while True:
             while len(pending) < 3 * jobs and (batch := list(islice(waiting, size))):
-                pending.append(executor.submit(run, batch))
+                with _holding_ctrl_c():
+                    pending.append(executor.submit(run, batch))
             if not pending:
                 return
             results, seconds = pending.popleft().result()
@@ -92,6 +93,19 @@ def _in_batches(
         if not isinstance(executor, ProcessPoolExecutor):  # which fails if it finds a cancelled task as it breaks
             for future in pending:
                 future.cancel()
+
+
+@contextmanager
+def _holding_ctrl_c() -> Iterator[None]:
+    """A worker started in here inherits the hold, so Ctrl-C cannot break into its imports with a traceback."""
+    if not hasattr(signal, "pthread_sigmask"):
+        yield
+        return
+    before = signal.pthread_sigmask(signal.SIG_BLOCK, {signal.SIGINT})
+    try:
+        yield
+    finally:
+        signal.pthread_sigmask(signal.SIG_SETMASK, before)
 
 
 @contextmanager

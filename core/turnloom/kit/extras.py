@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from contextlib import contextmanager
 
-from turnloom import UsageError
+from turnloom.errors import UsageError
 
 
 class MissingExtra(UsageError, ImportError):
