@@ -1,6 +1,5 @@
 """The benchmarks of the bot author's and game author's kit."""
 
-import os
 import random
 import time
 from argparse import Namespace
@@ -9,7 +8,7 @@ from pathlib import Path
 import numpy as np
 
 import turnloom
-from timing import Rows, measure, sim
+from timing import Rows, all_cores, measure, sim
 from turnloom_sim import api
 from turnloom_sim.rl import VectorEnv
 from turnloom_sim.tournaments.sequential import Sprt, expected_share
@@ -80,12 +79,10 @@ def kit_overhead(folder: Path, peers: Namespace) -> Rows:
 
 
 def kit_two_processes(folder: Path, peers: Namespace) -> Rows:
-    pinned = os.sched_getaffinity(0)
-    os.sched_setaffinity(0, range(os.cpu_count() or 1))
-    one, two = (
-        sim(f"run btc --bot entropy --games 60000 --jobs {jobs} --force --log", folder / "log") for jobs in (1, 2)
-    )
-    os.sched_setaffinity(0, pinned)
+    with all_cores():
+        one, two = (
+            sim(f"run btc --bot entropy --games 60000 --jobs {jobs} --force --log", folder / "log") for jobs in (1, 2)
+        )
     yield "two processes, 60,000 logged games of btc", f"{one.wall / two.wall:.2f}x one"
 
 

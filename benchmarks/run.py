@@ -6,7 +6,6 @@ Every run draws fresh seeds, so no input has been tuned to.
 """
 
 import argparse
-import os
 import tempfile
 from pathlib import Path
 
@@ -14,6 +13,8 @@ import btc
 import codebreaker
 import eram
 import kit
+import online
+import timing
 
 
 def main() -> None:
@@ -26,10 +27,9 @@ def main() -> None:
     parser.add_argument("--mikemag", help="a command that takes `knuth` or `entropy`, and plays all of 5x8")
     parser.add_argument("--other-python", help="an interpreter with the `peers` dependency group installed")
     peers = parser.parse_args()
-    if hasattr(os, "sched_setaffinity"):
-        os.sched_setaffinity(0, {max(os.sched_getaffinity(0))})
+    timing.use_one_core()
     with tempfile.TemporaryDirectory() as folder:
-        for benchmark in eram.BENCHMARKS + codebreaker.BENCHMARKS + btc.BENCHMARKS + kit.BENCHMARKS:
+        for benchmark in [each for area in (eram, codebreaker, btc, kit, online) for each in area.BENCHMARKS]:
             if peers.only in benchmark.__name__:
                 for work, figure in benchmark(Path(folder), peers):
                     print(f"| {work} | {figure} |", flush=True)

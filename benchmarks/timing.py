@@ -5,11 +5,28 @@ import subprocess
 import sys
 import time
 from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 from typing import NamedTuple
 
 Rows = Iterator[tuple[str, str]]
 """Work, and its figure."""
+_CORES = os.sched_getaffinity(0) if hasattr(os, "sched_getaffinity") else None
+
+
+def use_one_core() -> None:
+    if _CORES:
+        os.sched_setaffinity(0, {max(_CORES)})
+
+
+@contextmanager
+def all_cores() -> Iterator[None]:
+    if _CORES:
+        os.sched_setaffinity(0, _CORES)
+    try:
+        yield
+    finally:
+        use_one_core()
 
 
 class Cost(NamedTuple):

@@ -41,6 +41,12 @@ class Result(NamedTuple):
         return self.err
 
 
+@pytest.fixture(autouse=True)
+def data_folder(monkeypatch, tmp_path_factory):
+    """No test touches the user's own profile."""
+    monkeypatch.setenv("TURNLOOM_DATA", str(tmp_path_factory.mktemp("data")))
+
+
 @pytest.fixture
 def sim(capfd, monkeypatch, tmp_path):
     """Runs the command in this process, in an empty folder. A list adds arguments that hold spaces."""

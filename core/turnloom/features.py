@@ -159,6 +159,9 @@ class Advice:
     move: Action | None = None
     undos: int | None = None
 
+    def to_data(self) -> Data:
+        return {"verdict": self.verdict, "move": self.move and str(self.move), "undos": self.undos}
+
     def __str__(self) -> str:
         if self.verdict == "win":
             return "The game is won." if self.move is None else f"Play {self.move}."

@@ -12,7 +12,7 @@ from turnloom.protocols import Data
 
 FACE_NAMES = (None, *(f"AR1_{face:03}" for face in range(1, FACES + 1)))
 """By number. Face 0 stands for one that is not known."""
-_FACE_NUMBERS = {name: face for face, name in enumerate(FACE_NAMES)}
+FACE_NUMBERS = {name: face for face, name in enumerate(FACE_NAMES)}
 
 
 @frozen
@@ -55,7 +55,7 @@ def read_setup(setup: object) -> Board:
     try:
         tiles = from_data(setup, _Setup).tiles
         shape = shape_of(tuple([(tile.x, tile.y, tile.z) for tile in tiles]))
-        faces = bytes([_FACE_NUMBERS.get(tile.face.strip().upper(), 0) for tile in tiles])
+        faces = bytes([FACE_NUMBERS.get(tile.face.strip().upper(), 0) for tile in tiles])
         if 0 in faces:
             number = faces.index(0)
             raise SetupError(

@@ -106,13 +106,16 @@ def test_the_javascript_example_plays_every_game_repeatably(game, sim, tmp_path)
 @pytest.mark.parametrize("jobs", [1, 2])
 @pytest.mark.parametrize("stop", [signal.SIGINT, signal.SIGTERM])
 def test_a_stopped_run_leaves_no_bot_thinking(stop, jobs):
-    script = "import sys, time; input(); print('{\"ready\": true}', flush=True); input(); "
+    script = "import signal, sys, time; signal.signal(signal.SIGPIPE, signal.SIG_DFL); "  # it may be left unheard
+    script += "read = lambda: sys.stdin.readline() or sys.exit(); "
+    script += "read(); print('{\"ready\": true}', flush=True); read(); "
     script += "print('stuck', file=sys.stderr, flush=True); time.sleep(99)"
     command = [sys.executable, "-m", "turnloom_sim", "run", "master", f"--jobs={jobs}", "--bot"]
     run = subprocess.Popen([*command, PYTHON + shlex.quote(script)], stderr=subprocess.PIPE, start_new_session=True)
     assert b"stuck" in run.stderr.readline()
     os.killpg(run.pid, stop)
-    assert b"Traceback" not in run.communicate(timeout=20)[1]  # a bot that lived on would hold the pipe open
+    said = run.communicate(timeout=20)[1].decode()  # a bot that lived on would hold the pipe open
+    assert "Traceback" not in said, said
 
 
 @pytest.mark.skipif(os.name != "posix", reason="it sends POSIX signals")
@@ -128,5 +131,6 @@ def test_ctrl_c_while_a_worker_is_still_starting_gives_no_traceback(tmp_path):
     run = subprocess.Popen(command, stderr=subprocess.PIPE, start_new_session=True, env=environment)
     assert b"starting" in run.stderr.readline()
     os.killpg(run.pid, signal.SIGINT)
-    assert b"Traceback" not in run.communicate(timeout=20)[1]
+    said = run.communicate(timeout=20)[1].decode()
+    assert "Traceback" not in said, said
     assert run.returncode == 130

@@ -1,0 +1,1 @@
+"""The online service and its client. Both need the extra `server`."""

@@ -1,0 +1,159 @@
+"""The server's API from Python. Every call is safe to repeat, so a lost reply or a restart is simply tried again."""
+
+import time
+from collections.abc import Callable
+from typing import Any, Self, TypeVar
+
+import httpx
+import tenacity
+from pydantic import TypeAdapter, ValidationError
+
+from eram_tiles.notation import Move
+from eram_tiles.online import messages
+from eram_tiles.online.messages import MAX_WAIT, Match, Problem, Refusal
+from turnloom import TurnloomError, UsageError
+from turnloom.errors import quote
+from turnloom.events import log
+
+T = TypeVar("T")
+
+PATIENCE = 15.0
+_LONGEST_PAUSE = 3600
+
+
+class Unreachable(TurnloomError):
+    """No ERAM server answered in time."""
+
+
+def server_address(text: str) -> str:
+    """A server's URL in the one form that a profile keeps it in."""
+    try:
+        url = httpx.URL(text.strip())
+    except (httpx.InvalidURL, ValueError):
+        url = httpx.URL()
+    if url.scheme not in ("http", "https") or not url.host or url.userinfo or url.query or url.fragment:
+        raise UsageError(f"write the server as a URL such as http://127.0.0.1:8000, not {quote(text)}")
+    return str(url).rstrip("/")
+
+
+class Client:
+    """It tries for `patience` seconds before it raises Unreachable. Any other failure is a Refusal.
+
+    Told to slow down, it waits as long as the server asks, by calling `pause`. Without one, that too is a Refusal.
+    """
+
+    def __init__(
+        self,
+        server: str,
+        token: str | None = None,
+        *,
+        patience: float = PATIENCE,
+        pause: Callable[[float], object] | None = time.sleep,
+    ) -> None:
+        self.server, self.token, self._pause = server_address(server), token, pause
+        self._http = httpx.Client(base_url=self.server, timeout=httpx.Timeout(MAX_WAIT + 10, connect=5))
+        self._retrying = tenacity.Retrying(
+            retry=tenacity.retry_if_exception_type(Unreachable),
+            wait=tenacity.wait_random_exponential(multiplier=0.1, max=2),
+            stop=tenacity.stop_after_delay(patience),
+            reraise=True,
+        )
+
+    def modes(self) -> list[messages.Mode]:
+        return self._call(messages.Service, "GET", "service").open
+
+    def register(self, name: str) -> messages.Registration:
+        """Make an account, and use its token from now on."""
+        made = self._call(messages.Registration, "POST", "players", json={"name": name})
+        self.token = made.token
+        return made
+
+    def me(self) -> messages.Me:
+        return self._call(messages.Me, "GET", "me")
+
+    def hide(self, hidden: bool = True) -> None:
+        self._send("PATCH", "me", json={"hidden": hidden})
+
+    def block(self, player: str, blocked: bool = True) -> None:
+        if not (player.isascii() and player.isalnum()):
+            raise UsageError(f"{quote(player)} is not a player's id")
+        self._send("PUT" if blocked else "DELETE", f"blocks/{player.lower()}")
+
+    def delete_account(self) -> None:
+        self._send("DELETE", "me")
+
+    def complete(self, record: str) -> int:
+        """Send a won record's line. Returns the confirmed level."""
+        return self._call(messages.Confirmation, "POST", "completions", content=record).confirmed_level
+
+    def top(self) -> list[messages.Ranked]:
+        return self._call(list[messages.Ranked], "GET", "top")
+
+    def seek_race(self) -> Match:
+        return self._call(Match, "POST", "races")
+
+    def host_room(self, level: int | None = None, timer: int | None = None) -> Match:
+        room = {key: value for key, value in (("level", level), ("timer", timer)) if value is not None}
+        return self._call(Match, "POST", "rooms", json=room)
+
+    def join_room(self, code: str) -> Match:
+        return self._call(Match, "POST", "rooms/join", json={"code": code})
+
+    def match(self, id: str) -> Match:
+        return self._call(Match, "GET", f"matches/{id}")
+
+    def wait(self, match: Match, seconds: float = MAX_WAIT) -> Match:
+        """The match once it has changed, or after these seconds."""
+        return self._call(Match, "GET", f"matches/{match.id}", params={"after": match.version, "wait": seconds})
+
+    def move(self, match: Match, move: Move | str) -> Match:
+        """The next move after those that `match` shows."""
+        number = len(match.board.observation["history"]) if match.board else 0
+        return self._call(Match, "POST", f"matches/{match.id}/moves", json={"number": number, "move": str(move)})
+
+    def withdraw(self, match: Match) -> Match:
+        return self._call(Match, "POST", f"matches/{match.id}/withdrawal")
+
+    def close(self) -> None:
+        self._http.close()
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()
+
+    def _call(self, kind: type[T], method: str, path: str, **parts: Any) -> T:
+        return self._read(kind, self._send(method, path, **parts))
+
+    def _send(self, method: str, path: str, **parts: Any) -> httpx.Response:
+        while (response := self._retrying(self._once, method, path, parts)).status_code >= 300:
+            if response.status_code == 413:
+                raise Refusal(413, "too-large", "the request is larger than the server allows")
+            problem, asked = self._read(Problem, response), response.headers.get("Retry-After", "")
+            wait = min(max(1, int(asked[:9])), _LONGEST_PAUSE) if asked.isdecimal() else None
+            if response.status_code != 429 or not (wait and self._pause):
+                raise Refusal(response.status_code, problem.reason, problem.detail, wait)
+            log().info("waiting", seconds=wait, because=repr(problem.detail))
+            self._pause(wait)
+        return response
+
+    def _once(self, method: str, path: str, parts: dict[str, Any]) -> httpx.Response:
+        headers = {"Content-Type": "application/json"} | (
+            {"Authorization": f"Bearer {self.token}"} if self.token else {}
+        )
+        try:
+            response = self._http.request(method, f"/v1/{path}", headers=headers, **parts)
+        except httpx.RequestError as error:
+            raise Unreachable(f"cannot reach {self.server}: {error or type(error).__name__}") from None
+        except UnicodeError:
+            raise UsageError("the text to send is not valid Unicode") from None
+        if response.is_server_error:
+            raise Unreachable(f"{self.server} is in trouble: it answers {response.status_code}")
+        return response
+
+    def _read(self, kind: type[T], response: httpx.Response) -> T:
+        try:
+            return TypeAdapter(kind).validate_json(response.content)
+        except ValidationError:
+            raise Unreachable(f"{self.server} does not answer as an ERAM server ({response.status_code})") from None

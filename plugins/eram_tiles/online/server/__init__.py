@@ -1,0 +1,1 @@
+"""The server. `api` maps requests to `players`, `completions`, `lobby` and `matches`, which keep all in `tables`."""

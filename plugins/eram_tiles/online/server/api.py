@@ -1,0 +1,201 @@
+"""The routes. They run on the event loop, and hand all work, with the database or the rules, to its threads."""
+
+from collections.abc import Callable
+from typing import Annotated, Any, Concatenate, ParamSpec, TypeVar
+
+from fastapi import APIRouter, Depends, Path, Query, Request
+from fastapi.security import HTTPAuthorizationCredentials, HTTPBearer
+from sqlalchemy import Connection, select
+from starlette.concurrency import run_in_threadpool
+
+from eram_tiles.online import messages
+from eram_tiles.online.messages import MAX_WAIT, Match, Me, Mode, Problem, Refusal
+from eram_tiles.online.server import completions, lobby, matches, players
+from eram_tiles.online.server.database import Database
+from eram_tiles.online.server.limits import Limit
+from eram_tiles.online.server.matches import Seated
+from eram_tiles.online.server.players import Player
+from eram_tiles.online.server.watch import Watch
+from eram_tiles.online.settings import Settings
+
+P = ParamSpec("P")
+T = TypeVar("T")
+Work = Callable[Concatenate[Connection, P], T]
+
+WRONG_CODES = 10
+Id = Annotated[str, Path(pattern="^[0-9a-f]{16}$")]
+_RECORD = {
+    "type": "object",
+    "description": "A won record, as a log holds it.",
+    "required": ["format", "game", "moves"],
+    "properties": {
+        "format": {"const": 1},
+        "game": {"const": "eram"},
+        "options": {"type": "object", "properties": {"level": {"type": "integer", "minimum": 1}}},
+        "moves": {"type": "array", "items": {"type": "string"}, "maxItems": completions.MAX_MOVES},
+    },
+}
+
+
+class Service:
+    """What one worker's requests share."""
+
+    def __init__(self, settings: Settings) -> None:
+        self.settings, self.database = settings, Database(settings.database)
+        self.watch = Watch(self.database)
+        self.requests = Limit(settings.rate, 60, "requests")
+        self.registrations = Limit(settings.rate, 3600, "registrations")
+        self.guesses = Limit(WRONG_CODES, 60, "wrong room codes")
+        self.guesses_by_address = Limit(max(WRONG_CODES, settings.rate // 20), 60, "wrong room codes from one address")
+
+    async def read(self, work: Work[P, T], /, *args: P.args, **kwargs: P.kwargs) -> T:
+        return await self._run(self.database.reading, lambda connection: work(connection, *args, **kwargs))
+
+    async def write(self, work: Work[P, T], /, *args: P.args, **kwargs: P.kwargs) -> T:
+        return await self._run(self.database.transaction, lambda connection: work(connection, *args, **kwargs))
+
+    async def play(self, work: Work[P, Seated], /, *args: P.args, **kwargs: P.kwargs) -> Match:
+        return await run_in_threadpool(matches.tell, await self.write(work, *args, **kwargs))
+
+    def require(self, mode: Mode) -> None:
+        if mode not in self.settings.open:
+            raise Refusal(403, "closed", f"this server has not opened {mode}")
+
+    async def _run(self, connect: Callable[[], Any], work: Callable[[Connection], T]) -> T:
+        def run() -> T:
+            with connect() as connection:
+                return work(connection)
+
+        return await run_in_threadpool(run)
+
+
+def routes(service: Service) -> APIRouter:
+    router = APIRouter(responses={"4XX": {"model": Problem, "description": "A refusal"}})
+    for add in (_accounts, _ranking, _matches):
+        add(router, service, Depends(_signing_in(service)))
+    return router
+
+
+def _address(request: Request) -> str:
+    return request.client.host if request.client else ""
+
+
+def _signing_in(service: Service) -> Callable[..., Any]:
+    async def player(
+        request: Request, given: Annotated[HTTPAuthorizationCredentials | None, Depends(HTTPBearer(auto_error=False))]
+    ) -> Player:
+        found = await service.read(players.find, given.credentials) if given else None
+        service.requests.spend(found.id if found else _address(request))
+        if not found:
+            raise players.unknown_token()
+        request.state.player = found.id
+        return found
+
+    return player
+
+
+def _accounts(router: APIRouter, service: Service, signed_in: Any) -> None:
+    @router.get("/healthz")
+    async def health() -> dict[str, bool]:
+        return {"ok": await service.read(lambda connection: connection.scalar(select(1)) == 1)}
+
+    @router.get("/v1/service")
+    async def modes() -> messages.Service:
+        return messages.Service(open=list(service.settings.open))
+
+    @router.post("/v1/players")
+    async def register(request: Request, new: messages.NewPlayer) -> messages.Registration:
+        """The token is shown this once."""
+        service.registrations.spend(_address(request))
+        return await service.write(players.register, new.name)
+
+    @router.get("/v1/me")
+    async def me(player: Player = signed_in) -> Me:
+        return await service.read(
+            lambda connection: Me(
+                id=player.id,
+                name=player.name,
+                confirmed_level=player.level,
+                hidden=player.hidden,
+                blocked=players.blocked_by(connection, player.id),
+                wins=players.wins(connection, player.id),
+                match=lobby.current_match(connection, player.id),
+            )
+        )
+
+    @router.patch("/v1/me", status_code=204)
+    async def set_privacy(privacy: messages.Privacy, player: Player = signed_in) -> None:
+        await service.write(players.hide, player.id, privacy.hidden)
+
+    @router.delete("/v1/me", status_code=204)
+    async def delete_account(player: Player = signed_in) -> None:
+        await service.write(lobby.delete_account, player.id)
+
+
+def _ranking(router: APIRouter, service: Service, signed_in: Any) -> None:
+    body = {"required": True, "content": {"application/json": {"schema": _RECORD}}}
+
+    @router.post("/v1/completions", openapi_extra={"requestBody": body})
+    async def complete(request: Request, player: Player = signed_in) -> messages.Confirmation:
+        """Levels are confirmed in order. Sending one twice is harmless."""
+        record = await request.body()
+        level = await run_in_threadpool(completions.confirm, service.database, service.settings, player, record)
+        return messages.Confirmation(confirmed_level=level)
+
+    @router.get("/v1/top")
+    async def top(player: Player = signed_in) -> list[messages.Ranked]:
+        service.require("top")
+        return await service.read(players.top, player.id)
+
+    @router.put("/v1/blocks/{other}", status_code=204)
+    async def block(other: Id, player: Player = signed_in) -> None:
+        def work(connection: Connection) -> None:
+            lobby.enter(connection, player.id)
+            players.block(connection, player.id, other)
+
+        await service.write(work)
+
+    @router.delete("/v1/blocks/{other}", status_code=204)
+    async def unblock(other: Id, player: Player = signed_in) -> None:
+        await service.write(players.unblock, player.id, other)
+
+
+def _matches(router: APIRouter, service: Service, signed_in: Any) -> None:
+    @router.post("/v1/races")
+    async def seek_race(player: Player = signed_in) -> Match:
+        service.require("race")
+        return await service.play(lobby.seek_race, service.settings, player.id)
+
+    @router.post("/v1/rooms")
+    async def host_room(room: messages.NewRoom | None = None, player: Player = signed_in) -> Match:
+        service.require("rooms")
+        return await service.play(lobby.host_room, service.settings, player.id, room or messages.NewRoom())
+
+    @router.post("/v1/rooms/join")
+    async def join_room(request: Request, room: messages.RoomCode, player: Player = signed_in) -> Match:
+        service.require("rooms")
+        with service.guesses.trying(player.id), service.guesses_by_address.trying(_address(request)):
+            return await service.play(lobby.join_room, player.id, room.code)
+
+    @router.get("/v1/matches/{match}")
+    async def look(
+        match: Id,
+        after: Annotated[int | None, Query(description="Wait while the match has this version.")] = None,
+        wait: Annotated[float, Query(ge=0, le=MAX_WAIT, description="Seconds, at most.")] = MAX_WAIT,
+        player: Player = signed_in,
+    ) -> Match:
+        seated = await service.read(matches.read, match, player.id)
+        if seated.own.version == after and seated.own.phase != "over":
+            await service.watch.change(match, seated.own.version, min(wait, seated.seconds_left))
+            seated = await service.read(matches.read, match, player.id)
+        if seated.is_overdue:
+            return await service.play(matches.hold, match, player.id)
+        return await run_in_threadpool(matches.tell, seated)
+
+    @router.post("/v1/matches/{match}/moves")
+    async def move(match: Id, new: messages.NewMove, player: Player = signed_in) -> Match:
+        return await service.play(matches.move, match, player.id, new)
+
+    @router.post("/v1/matches/{match}/withdrawal")
+    async def withdraw(match: Id, player: Player = signed_in) -> Match:
+        return await service.play(matches.withdraw, match, player.id)

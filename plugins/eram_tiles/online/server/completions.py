@@ -1,0 +1,113 @@
+"""Confirming a campaign level. Nothing in the record is trusted, and the cheap checks come before the replay."""
+
+import time
+from collections import Counter
+
+from attrs import evolve
+from sqlalchemy import bindparam, insert, select, update
+
+import turnloom
+from eram_tiles.game import Eram
+from eram_tiles.levels.recipes import recipe
+from eram_tiles.notation import notations, parse
+from eram_tiles.online.messages import Refusal
+from eram_tiles.online.server.database import Database
+from eram_tiles.online.server.players import Player, unknown_token
+from eram_tiles.online.server.tables import completions, players
+from eram_tiles.online.settings import Settings
+from eram_tiles.options import Options
+from eram_tiles.progress.grants import earned
+from eram_tiles.quick import quick_replay
+from turnloom import Record, RecordError, UsageError, from_data
+from turnloom.records import FORMAT, Claim
+
+MAX_MOVES = 2000
+_TOOLS = ("undos", "hints", "shuffles")
+_ADVANCE = update(players).where(players.c.id == bindparam("player"), players.c.level == bindparam("before"))
+_KEEP = insert(completions)
+
+
+def confirm(database: Database, settings: Settings, player: Player, body: bytes) -> int:
+    """The player's confirmed level, with this record. One for a level already confirmed changes nothing."""
+    try:
+        record = Record.from_json(body.decode("utf-8-sig", errors="surrogateescape"))
+        level = _check_options(record, player)
+        record = _replayed(record)
+    except RecordError as error:
+        raise Refusal(422, error.reason, str(error)) from None
+    if level <= player.level:
+        return int(player.level)
+    totals = {"tiles": player.tiles + len(recipe(level).shape), **_tools_spent(record, player)}
+    now = time.time()
+    early = totals["tiles"] * settings.pace - 60 * settings.allowance - (now - player.registered_at)
+    if early > 0:
+        raise Refusal(429, "too-fast", f"level {level} comes sooner than a person could play it", early)
+    with database.transaction() as connection:
+        change = {"player": player.id, "before": player.level, "level": level, "reached_at": now, **totals}
+        if connection.execute(_ADVANCE, change).rowcount:
+            connection.execute(_KEEP, {"player": player.id, "level": level, "record": record.to_json()})
+            return level
+        # Another request got there first: the same level, or the account's deletion.
+        if confirmed := connection.scalar(select(players.c.level).where(players.c.id == player.id)):
+            return int(confirmed)
+    raise unknown_token()
+
+
+def warm_up() -> None:
+    """Load the compiled rules before the first request."""
+    _replayed(Record(format=FORMAT, game=Eram.name, moves=tuple(notations(recipe(1).certified().certificate))))
+
+
+def _check_options(record: Record, player: Player) -> int:
+    """Returns the level."""
+    if record.game.strip().lower() != Eram.name:
+        raise RecordError("unknown-game", "a completion is a game of eram")
+    if len(record.moves) > MAX_MOVES:
+        raise RecordError("too-many-moves", f"a completion holds at most {MAX_MOVES:,} moves")
+    if record.setup is not None:
+        raise RecordError("pinned-setup", "a completion is played on the level's own board, with no setup")
+    try:
+        options = from_data(dict(record.options), Options, key="option")
+    except UsageError as error:
+        raise RecordError("bad-options", str(error)) from None
+    ours = Options(level=options.level)
+    if evolve(options, undos=0, hints=0, shuffles=0) != ours:
+        rules = f"deal={ours.deal}, blocking={ours.blocking} and tray={ours.tray}"
+        raise RecordError("wrong-options", f"the campaign is played with {rules}")
+    if options.level > player.level + 1:
+        raise Refusal(409, "skipped-level", f"level {player.level + 1} comes before level {options.level}")
+    for tool in _TOOLS:
+        if getattr(options, tool) > earned(player.level):
+            raise _too_many(tool, f"it begins with {getattr(options, tool)}", player)
+    return options.level
+
+
+def _replayed(record: Record) -> Record:
+    """The record in its plainest form, if it is true and clears the board."""
+    if record.outcome:
+        turnloom.verify(record, quick_replay)  # type: ignore[arg-type]
+    if not (record.outcome and record.outcome.reason == "cleared"):
+        try:
+            turnloom.verify(evolve(record, outcome=Claim(reason="cleared")), quick_replay)  # type: ignore[arg-type]
+        except RecordError as error:
+            if error.reason != "wrong-outcome":
+                raise
+            raise RecordError("not-cleared", "the moves do not clear the board") from None
+    moves = tuple([str(parse(move)) for move in record.moves])
+    return Record(
+        format=FORMAT, game=Eram.name, rules=Eram.rules, options=record.options, seed=record.seed, moves=moves
+    )
+
+
+def _tools_spent(record: Record, player: Player) -> dict[str, int]:
+    """Over all of the player's completions, with this one."""
+    used = Counter(record.moves)
+    totals = {tool: getattr(player, tool) + used[tool.removesuffix("s")] for tool in _TOOLS}
+    for tool, total in totals.items():
+        if total > earned(player.level):
+            raise _too_many(tool, f"with it, {total} are spent", player)
+    return totals
+
+
+def _too_many(tool: str, claim: str, player: Player) -> Refusal:
+    return Refusal(422, "too-many-tools", f"{tool}: {claim}, but only {earned(player.level)} can have been earned")

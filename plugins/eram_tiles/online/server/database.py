@@ -1,0 +1,94 @@
+"""SQLite or PostgreSQL: connecting, migrating, and transactions that lock alike on both."""
+
+import threading
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Any
+
+from sqlalchemy import URL, Connection, create_engine, event, make_url
+from sqlalchemy.exc import ArgumentError, DBAPIError
+
+from eram_tiles.progress.profile import data_folder
+from turnloom import UsageError
+
+CONNECTIONS = 10
+"""Per worker. It runs as many threads, so none waits for a connection."""
+_DRIVERS = {"sqlite": "sqlite", "postgresql": "postgresql+psycopg", "postgres": "postgresql+psycopg"}
+_PATIENCE = 10  # seconds
+_MIGRATING = 0x4552414D  # an advisory lock's key
+
+
+class Database:
+    def __init__(self, address: str) -> None:
+        url = _read_url(address)
+        self.sqlite = url.drivername == "sqlite"
+        self.name = url.set(query={}).render_as_string(hide_password=True)
+        self._engine = create_engine(
+            url,
+            pool_size=CONNECTIONS,
+            hide_parameters=True,
+            isolation_level="AUTOCOMMIT",  # so that a read is one round trip; `transaction` says BEGIN itself
+            connect_args={"timeout" if self.sqlite else "connect_timeout": _PATIENCE},
+        )
+        self._one_writer = threading.Lock()  # or SQLite would queue this process's writers by sleeping
+        if self.sqlite:
+            event.listen(self._engine, "connect", _configure_sqlite)
+
+    def reading(self) -> Connection:
+        """A connection on which each statement stands alone."""
+        return self._engine.connect()
+
+    @contextmanager
+    def transaction(self) -> Iterator[Connection]:
+        """SQLite has no row locks, so there a transaction holds the one write lock from its start."""
+        with self._engine.connect() as connection, self._one_writer if self.sqlite else threading.Lock():
+            connection.exec_driver_sql("BEGIN IMMEDIATE" if self.sqlite else "BEGIN")
+            try:
+                yield connection
+                connection.commit()
+            except BaseException:
+                connection.rollback()
+                raise
+
+    def migrate(self) -> None:
+        """Bring the schema up to date, whole or not at all. Raises UsageError."""
+        from alembic import command, config, util
+
+        steps = config.Config()
+        steps.set_main_option("script_location", str(Path(__file__).with_name("migrations")).replace("%", "%%"))
+        try:
+            with self.transaction() as connection:
+                if not self.sqlite:
+                    connection.exec_driver_sql(f"SELECT pg_advisory_xact_lock({_MIGRATING})")
+                steps.attributes["connection"] = connection
+                command.upgrade(steps, "head")
+            if self.sqlite:
+                with self.reading() as connection:
+                    connection.exec_driver_sql("PRAGMA journal_mode = WAL")
+        except util.CommandError:
+            raise UsageError(f"the database {self.name} is from a newer Turnloom, or another program's") from None
+        except DBAPIError as error:
+            raise UsageError(f"cannot use the database {self.name}: {str(error.orig).splitlines()[0]}") from None
+
+    def close(self) -> None:
+        self._engine.dispose()
+
+
+def _read_url(address: str) -> URL:
+    if not address:
+        data_folder().mkdir(parents=True, exist_ok=True)
+        return URL.create("sqlite", database=str(data_folder() / "eram-server.db"))
+    try:
+        url = make_url(address.strip())
+        url = url.set(drivername=_DRIVERS[url.get_backend_name().lower()])
+    except (ArgumentError, KeyError, ValueError):
+        raise UsageError("write --database as sqlite:///FILE or postgresql://USER@HOST/NAME") from None
+    if url.drivername == "sqlite" and url.database in (None, "", ":memory:"):
+        raise UsageError("a SQLite database needs a file: write sqlite:///FILE")
+    return url
+
+
+def _configure_sqlite(connection: Any, _: object) -> None:
+    for setting in ("foreign_keys = ON", "synchronous = FULL"):
+        connection.execute(f"PRAGMA {setting}")

@@ -1,0 +1,47 @@
+"""Long polling. Another worker may make the change, so each worker asks the database: one query for all who wait."""
+
+import asyncio
+from contextlib import suppress
+from itertools import islice
+
+from sqlalchemy import select
+from sqlalchemy.exc import SQLAlchemyError
+from starlette.concurrency import run_in_threadpool
+
+from eram_tiles.online.server.database import Database
+from eram_tiles.online.server.tables import matches
+
+_EVERY = 0.05
+_AT_ONCE = 10_000  # below both databases' limits on a query's parameters
+
+
+class Watch:
+    def __init__(self, database: Database) -> None:
+        self._database = database
+        self._waiting: dict[asyncio.Event, tuple[str, int]] = {}
+
+    async def change(self, match: str, version: int, seconds: float) -> None:
+        """Return when the match has left this version, or after these seconds."""
+        changed = asyncio.Event()
+        self._waiting[changed] = match, version
+        try:
+            with suppress(TimeoutError):
+                await asyncio.wait_for(changed.wait(), seconds)
+        finally:
+            del self._waiting[changed]
+
+    async def run(self) -> None:
+        while True:
+            await asyncio.sleep(_EVERY)
+            waiting = iter(list(self._waiting.items()))
+            while some := dict(islice(waiting, _AT_ONCE)):
+                with suppress(SQLAlchemyError):  # those who wait will time out, and meet the fault themselves
+                    versions = await run_in_threadpool(self._versions, {match for match, _ in some.values()})
+                    for changed, (match, version) in some.items():
+                        if versions.get(match) != version:
+                            changed.set()
+
+    def _versions(self, wanted: set[str]) -> dict[str, int]:
+        with self._database.reading() as connection:
+            rows = connection.execute(select(matches.c.id, matches.c.version).where(matches.c.id.in_(wanted)))
+            return {row.id: row.version for row in rows}

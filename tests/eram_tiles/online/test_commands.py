@@ -1,0 +1,144 @@
+import json
+import shutil
+import socket
+import sqlite3
+import subprocess
+import sys
+from contextlib import closing
+from pathlib import Path
+from random import Random
+
+import pytest
+from alembic.autogenerate import compare_metadata
+from alembic.migration import MigrationContext
+
+import drills
+from eram_tiles.observation import Tools
+from eram_tiles.online.client import Client, Unreachable
+from eram_tiles.online.server.database import Database
+from eram_tiles.online.server.tables import metadata
+from eram_tiles.progress import Profile
+from profiles import clear
+
+DATA = Path(__file__).parents[2] / "data"
+
+
+def test_a_profile_that_was_killed_on_the_way_syncs_and_is_ranked(server, sim, tmp_path):
+    drills.kill_local_play(tmp_path / "p.db", 2, Random(1))
+    cleared = max(12, sim("eram profile --profile p.db --json").json["level"])
+    drills.play_and_acknowledge("p.db", cleared)
+    assert "--name" in sim(f"eram sync --profile p.db --server {server.url}").refusal
+    for more in (f"--server {server.url}/ --name 张伟", ""):
+        synced = sim(f"eram sync --profile p.db --json {more}")
+        assert (synced.status, synced.json["confirmed_level"], synced.json["waiting"]) == (0, cleared, 0)
+    assert [(each["name"], each["level"]) for each in sim("eram top --profile p.db --json").json["top"]] == [
+        ("张伟", cleared)
+    ]
+    assert "Hidden from" in sim("eram account --profile p.db --hide").out
+    assert sim("eram top --profile p.db").out == "Nobody is ranked yet.\n"
+    assert sim("eram account --profile p.db --delete").status == 0
+    assert sim(f"eram sync --profile p.db --server {server.url} --name again --json").json["confirmed_level"] == cleared
+
+
+def test_a_refused_completion_is_kept_until_its_level_is_cleared_again(server, sim):
+    with Profile() as profile:
+        for _ in range(6):
+            clear(profile)
+        profile.outbox.put(3, drills.completion(3, undos=99))
+        refused = sim(f"eram sync --server {server.url} --name Ada")
+        assert (refused.status, "Level 3 was refused" in refused.out) == (1, True)
+        assert "too-many-tools" in sim("eram profile").out
+        assert (profile.open(3).view.tools, clear(profile, 3), profile.tools) == (Tools(0, 0, 0), None, Tools(4, 4, 4))
+    assert sim("eram sync --json").json["confirmed_level"] == 6
+
+
+def test_sync_waits_out_the_pace(strict, sim):
+    with Profile() as profile:
+        for _ in range(4):
+            clear(profile)
+    assert sim(f"eram sync --server {strict.url} --name Ada --json").json["confirmed_level"] == 4
+    assert '"reason": "too-fast"' in strict.log.read_text()
+
+
+def test_two_clients_finish_a_race_and_a_private_room(server, tmp_path):
+    def race(name, *more):
+        command = [sys.executable, "-m", "turnloom_sim", "eram", "race", "--server", server.url, "--name", name]
+        command += ["--profile", tmp_path / name, "--json", *more]
+        return subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.PIPE, text=True)
+
+    def winners(*racers):
+        return sorted(json.loads(racer.communicate(timeout=60)[0])["winner"] for racer in racers)
+
+    assert winners(race("Ada"), race("Bo", "--bot=best")) == ["rival", "you"]
+    host = race("Ada", "--host", "--timer=60")
+    assert winners(race("Bo", "--join", host.stderr.readline().split()[-1].lower()), host) == ["rival", "you"]
+    assert sorted(won[:4] for name in ("Ada", "Bo") for won in Profile(tmp_path / name).xp_intents) == ["race", "room"]
+
+
+def test_schemathesis_finds_no_server_error(server, tmp_path):
+    assert "passed" in drills.schemathesis(server, 5, tmp_path)
+
+
+def test_the_migrations_build_the_schema_that_the_code_uses(server):
+    with Database(server.database).reading() as connection:
+        assert compare_metadata(MigrationContext.configure(connection), metadata) == []
+
+
+def test_a_server_database_of_format_1_opens_whole(tmp_path):
+    for name in ("server", "profile"):
+        shutil.copy(DATA / f"{name}-format-1.db", tmp_path)
+    with Profile(tmp_path / "profile-format-1.db") as profile:
+        (account,) = profile.outbox.accounts.values()
+        with drills.Server(f"sqlite:///{tmp_path}/server-format-1.db", tmp_path / "log", "--open=top") as server:
+            client = Client(server.url, account.token)
+            me = client.me()
+            assert (me.confirmed_level, [each.name for each in me.blocked]) == (5, ["Bo"])
+            assert client.match(me.wins[0].split()[1]).board.observation["left"] == 0
+            assert client.complete(profile.outbox.completion(6)) == client.top()[0].level == 6
+
+
+def test_a_newer_or_foreign_database_is_refused_and_left_untouched(sim, tmp_path):
+    shutil.copy(DATA / "profile-format-1.db", "profile.db")
+    Path("text.db").write_text("no database " * 100)
+    Database("sqlite:///newer.db").migrate()
+    with closing(sqlite3.connect("newer.db")) as connection:
+        connection.executescript("UPDATE alembic_version SET version_num = '99'; PRAGMA wal_checkpoint")
+    for name, words in (("newer", "newer Turnloom"), ("profile", "already exists"), ("text", "not a database")):
+        before = Path(f"{name}.db").read_bytes()
+        assert words in sim(f"eram serve --port 0 --database sqlite:///{name}.db").refusal
+        assert Path(f"{name}.db").read_bytes() == before
+
+
+@pytest.mark.parametrize(
+    ("command", "words"),
+    [
+        ("serve --open races", "race or rooms or top"),
+        ("serve --port 0 --database mysql://u:secret@h/d", "write --database as"),
+        ("serve --port 0 --database sqlite://", "needs a file"),
+        ("serve --port 0 --database postgresql://u:secret@/d?host=/no/such/folder", "cannot use the database"),
+        ("sync", "--server URL"),
+        ("sync --server localhost:8000", "such as http://"),
+        ("race --bot nobody", "unknown bot"),
+        ("race --timer 60", "need --host"),
+    ],
+)
+def test_wrong_usage_names_its_cause(sim, command, words):
+    said = sim(f"eram {command}").refusal
+    assert words in said
+    assert "secret" not in said
+
+
+def test_a_taken_port_and_a_server_that_is_down_are_reported(sim):
+    with socket.socket() as ours:
+        ours.bind(("127.0.0.1", 0))
+        port = ours.getsockname()[1]
+        with pytest.raises(Unreachable, match="cannot reach"):
+            Client(f"http://127.0.0.1:{port}", patience=0.2).modes()
+        ours.listen()
+        assert "already in use" in sim(f"eram serve --port {port}").refusal
+
+
+def test_a_missing_extra_gives_the_install_command(sim, monkeypatch):
+    monkeypatch.setitem(sys.modules, "uvicorn", None)
+    monkeypatch.delitem(sys.modules, "eram_tiles.online.server.running", raising=False)
+    assert 'pip install ".[server]"' in sim("eram serve").refusal
