@@ -12,6 +12,8 @@ from turnloom.errors import (
     UsageError,
 )
 from turnloom.features import Advice, hint
+from turnloom.front.controls import Cue, Reaction, controls
+from turnloom.front.drawing import draw
 from turnloom.hooks import hookimpl
 from turnloom.logs import read_log
 from turnloom.match import Match, play
@@ -22,9 +24,9 @@ from turnloom.replays import Replay, replay, resume, verify
 from turnloom.rng import choose_seed
 
 __all__ = [
-    "Action", "Advice", "Agent", "Deal", "Forfeit", "Game", "IllegalAction", "Match", "NotationError",
-    "Observation", "OptionError", "Outcome", "Record", "RecordError", "Replay", "Run", "SetupError",
-    "State", "Step", "Turn", "TurnloomError", "UsageError", "checksum", "choose_seed", "from_data",
-    "hint", "hookimpl", "load", "make_agent", "option", "play", "read_log", "record", "replay",
+    "Action", "Advice", "Agent", "Cue", "Deal", "Forfeit", "Game", "IllegalAction", "Match", "NotationError",
+    "Observation", "OptionError", "Outcome", "Reaction", "Record", "RecordError", "Replay", "Run", "SetupError",
+    "State", "Step", "Turn", "TurnloomError", "UsageError", "checksum", "choose_seed", "controls", "draw",
+    "from_data", "hint", "hookimpl", "load", "make_agent", "option", "play", "read_log", "record", "replay",
     "resume", "to_data", "verify",
 ]  # fmt: skip

@@ -12,7 +12,10 @@
 | `encoding`     | an `Encoding` class: see `kit.learning`                     |
 | `batch`        | a `Batch` class: see `kit.learning`                         |
 | `hint`         | a function from a state to `Advice`                         |
-| `draw`         | a function from an observation to SVG text                  |
+| `controls`     | a `Controls` class: see `front.controls`                    |
+| `render`       | a `Render`, which draws HTML: see `front.drawing`           |
+| `terminal`     | a `Terminal`, which draws and reads text: likewise          |
+| `venue`        | a function that opens a `Venue`: see `front.scenes`         |
 | `commands`     | a `typer.Typer`, whose commands appear under `sim GAME ...` |
 """
 
@@ -32,6 +35,7 @@ _WANTED_FOR = {
     "deals": "--all",
     "assist": "an assistant",
     "hint": "hints",
+    "venue": "a profile or a server",
 }
 
 

@@ -25,12 +25,12 @@ class Match:
         return outcome
 
 
-def play(state: State, agents: Sequence[Agent]) -> Match:
+def play(state: State, agents: Sequence[Agent], most_moves: int | None = None) -> Match:
     """Play from `state` with one bot per seat. A bot that raises or moves illegally forfeits."""
     if len(agents) != state.game.players:
         raise UsageError(f"{state.game.name} has {state.game.players} seat(s), not {len(agents)}")
     moves: list[Action] = []
-    while turn := state.turn:
+    while (turn := state.turn) and len(moves) != most_moves:
         if turn.number >= MAX_MOVES:
             return Match(state, moves, Forfeit(turn.player, f"move-limit: no end after {MAX_MOVES:,} moves"))
         observation = state.observe(turn.player)

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, NamedTuple, overload
 from break_the_code.notation import ASKS, PASS, Ask, Guess, Hand, Move, guess_of, hand_text, spoken
 from break_the_code.options import Options
 from break_the_code.rules import CARDS, TILES, alike
-from turnloom import Outcome, Step, Turn
+from turnloom import Outcome, Step, Turn, draw
 from turnloom.protocols import Data
 
 if TYPE_CHECKING:
@@ -82,7 +82,7 @@ class Observation(NamedTuple):
     @property
     def asks(self) -> list[Ask]:
         """The questions that the table offers."""
-        return [] if self.right else [ask for card in self.table for ask in _ASKS_OF[card]]
+        return [] if self.right else [ask for card in self.table for ask in ASKS_OF[card]]
 
     @property
     def actions(self) -> Sequence[Move]:
@@ -105,6 +105,9 @@ class Observation(NamedTuple):
 
         return sample(self, rng)
 
+    def _repr_html_(self) -> str:
+        return draw(self.game, self)
+
     def to_data(self) -> Data:
         names = (
             "player",
@@ -120,7 +123,7 @@ class Observation(NamedTuple):
         return {name: getattr(self, name) for name in names} | {"rematches": len(self.tied_rounds)}
 
 
-_ASKS_OF = [[ask for ask in ASKS if ask.card == card] for card in CARDS]
+ASKS_OF = [[ask for ask in ASKS if ask.card == card] for card in CARDS]
 
 
 @cache

@@ -24,6 +24,9 @@ def turnloom_features(game: str) -> dict[str, str] | None:
     if game != BreakTheCode.name:
         return None
     return {
+        "controls": "break_the_code.controls:Controls",
+        "render": "break_the_code.render",
+        "terminal": "break_the_code.terminal",
         "candidates": "break_the_code.candidates:candidates",
         "encoding": "break_the_code.encoding:Encoding",
         "assist": "break_the_code.assist:Assistant",

@@ -7,7 +7,7 @@ from break_the_code import rules
 from break_the_code.dealing import Deal, Layout, dealt
 from break_the_code.notation import UNHEARD, Ask, Guess, Move, Pass
 from break_the_code.observation import SILENT, Event, Events, Observation
-from turnloom import IllegalAction, Outcome, Step, Turn, UsageError
+from turnloom import IllegalAction, Outcome, Step, Turn, UsageError, draw
 
 if TYPE_CHECKING:
     from break_the_code.game import BreakTheCode
@@ -33,6 +33,9 @@ class State(NamedTuple):
     @property
     def history(self) -> list[Step]:
         return [event.step() for events in (*self.tied_rounds, self.events) for event in events]
+
+    def _repr_html_(self) -> str:
+        return draw(self.game, self.observe(0), self)
 
     def observe(self, player: int) -> Observation:
         game, _, layout, table, deck, events, tied_rounds, out, right, turn, outcome = self

@@ -10,7 +10,7 @@ from codebreaker_duel.rules import SIZE
 from codebreaker_master import Row
 from codebreaker_master.notation import guesses
 from codebreaker_master.observation import Rows
-from turnloom import Outcome, Step, Turn
+from turnloom import Outcome, Step, Turn, draw
 from turnloom.protocols import Data
 from turnloom.rng import MAX_SEED
 
@@ -73,6 +73,9 @@ class Observation(NamedTuple):
             code = Code(position(SIZE, self.rows).pick(rng).pegs)
         deal = Deal(rng.randint(0, MAX_SEED), True, (self.maker + len(self.rounds)) % 2)
         return State(self.game, deal, self.rounds, code, self.rows, self.holes, self.turn, self.outcome)
+
+    def _repr_html_(self) -> str:
+        return draw(self.game, self)
 
     def to_data(self) -> Data:
         names = ("player", "turn", "outcome", "options", "maker", "code", "holes", "history")

@@ -20,6 +20,9 @@ def turnloom_features(game: str) -> dict[str, str] | None:
     if game != Duel.name:
         return None
     return {
+        "controls": "codebreaker_duel.controls:Controls",
+        "render": "codebreaker_duel.render",
+        "terminal": "codebreaker_duel.terminal",
         "candidates": "codebreaker_duel.candidates:candidates",
         "encoding": "codebreaker_duel.encoding:Encoding",
         "assist": "codebreaker_duel.assist:Assistant",

@@ -7,7 +7,7 @@ from codebreaker_duel.observation import Observation, Round
 from codebreaker_duel.rules import ROWS, SIZE, TRACK, points_for
 from codebreaker_master import Guess, Row, score
 from codebreaker_master.observation import Rows
-from turnloom import IllegalAction, Outcome, Step, Turn, UsageError, checksum
+from turnloom import IllegalAction, Outcome, Step, Turn, UsageError, checksum, draw
 from turnloom.protocols import Data
 
 if TYPE_CHECKING:
@@ -45,6 +45,9 @@ class State(NamedTuple):
     @property
     def history(self) -> list[Step]:
         return self.observe(self.maker).history
+
+    def _repr_html_(self) -> str:
+        return draw(self.game, self.observe(0), self)
 
     def observe(self, player: int) -> Observation:
         if player not in (0, 1):

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, NamedTuple
 from codebreaker_master.notation import Guess, guesses
 from codebreaker_master.options import Options
 from codebreaker_master.rules import Clue, Row
-from turnloom import Outcome, Step, Turn
+from turnloom import Outcome, Step, Turn, draw
 from turnloom.protocols import Data
 from turnloom.rng import MAX_SEED
 
@@ -49,6 +49,9 @@ class Observation(NamedTuple):
         from codebreaker_master.state import Deal, State
 
         return State(self, Deal(rng.randint(0, MAX_SEED), True, position(self.game.size, self.rows).pick(rng)))
+
+    def _repr_html_(self) -> str:
+        return draw(self.game, self)
 
     def to_data(self) -> Data:
         return {name: getattr(self, name) for name in ("player", "turn", "outcome", "options", "history")}

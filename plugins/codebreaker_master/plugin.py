@@ -29,6 +29,9 @@ def turnloom_features(game: str) -> dict[str, str] | None:
     return {
         "deals": "codebreaker_master.game:every_deal",
         "quick_play": "codebreaker_master.quick:quick_play",
+        "controls": "codebreaker_master.controls:Controls",
+        "render": "codebreaker_master.render",
+        "terminal": "codebreaker_master.terminal",
         "candidates": "codebreaker_master.candidates:candidates",
         "encoding": "codebreaker_master.encoding:Encoding",
         "batch": "codebreaker_master.encoding:Batch",

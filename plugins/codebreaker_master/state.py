@@ -6,7 +6,7 @@ from codebreaker_master.notation import Guess
 from codebreaker_master.observation import Observation
 from codebreaker_master.options import MAX_ROWS
 from codebreaker_master.rules import Row, score
-from turnloom import IllegalAction, Outcome, Step, Turn, UsageError, checksum
+from turnloom import IllegalAction, Outcome, Step, Turn, UsageError, checksum, draw
 from turnloom.protocols import Data
 
 if TYPE_CHECKING:
@@ -49,6 +49,9 @@ class State(NamedTuple):
     @property
     def history(self) -> list[Step]:
         return self.view.history
+
+    def _repr_html_(self) -> str:
+        return draw(self.game, self.observe(0), self)
 
     def observe(self, player: int) -> Observation:
         if player != 0:

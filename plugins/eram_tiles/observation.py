@@ -13,7 +13,7 @@ from eram_tiles.notation import HINT, SHUFFLE, UNDO, Move, unpacked
 from eram_tiles.options import Options
 from eram_tiles.shape import Shape, Wiring
 from eram_tiles.shuffling import can_shuffle
-from turnloom import Outcome, Step, Turn
+from turnloom import Outcome, Step, Turn, draw
 from turnloom.protocols import Data
 
 if TYPE_CHECKING:
@@ -149,6 +149,9 @@ class Observation:
         from eram_tiles.sampling import sample  # it builds states, which hold observations
 
         return sample(self, rng)
+
+    def _repr_html_(self) -> str:
+        return draw(self.game, self)
 
     def to_data(self) -> Data:
         names = (

@@ -28,6 +28,9 @@ def turnloom_features(game: str) -> dict[str, str] | None:
         "encoding": "eram_tiles.encoding:Encoding",
         "batch": "eram_tiles.encoding:Batch",
         "fair_options": "eram_tiles.options:FAIR",
-        "draw": "eram_tiles.render:draw",
+        "controls": "eram_tiles.controls:Controls",
+        "render": "eram_tiles.render",
+        "terminal": "eram_tiles.terminal",
+        "venue": "eram_tiles.venue:open_venue",
         "commands": "eram_tiles.commands:app",
     }

@@ -1,4 +1,4 @@
-"""A board as SVG, for reports and front ends alike.
+"""The board as SVG, for reports and front ends alike, and as HTML with its tray.
 
 Each tile is a `<g class="eram-tile" data-tile="N">`, with the further classes `blocked` and `down`, so a page
 can animate tiles and take taps without drawing anything itself.
@@ -6,12 +6,26 @@ can animate tiles and take taps without drawing anything itself.
 
 from collections.abc import Iterable, Mapping
 
-from eram_tiles.art import THEME
+from attrs import evolve
+
+from eram_tiles.art import NAMES, THEME
+from eram_tiles.board import FACE_NAMES
+from eram_tiles.controls import Controls
 from eram_tiles.observation import Observation, Tile
+from eram_tiles.rules import SLOTS
 from eram_tiles.shape import Shape
+from eram_tiles.state import State
+from turnloom.front.drawing import asset, templates
+
+STYLE = asset(__package__, "board.css")
+HELP = """Clear the board. Bright tiles are free; dim ones are covered, or held between two neighbours.
+Tap two free tiles of one face to break them. A tap turns a face-down tile up.
+Tap the chosen tile again, or tap the tray, and it waits there for its twin. Four waiting tiles lose the game.
+Keys: the arrows and Enter; T for the tray; U, H and S for the tools."""
 
 _HALF_WIDTH, _HALF_HEIGHT = 24, 29
 _DEPTH = 6
+_ZOOM = 2  # at most
 
 _STYLE = (
     ".eram-tile{fill:#fffdf4;color:transparent}"
@@ -30,6 +44,18 @@ _BODY = (
 )
 
 
+def html(view: Observation, controls: Controls | None = None, secrets: State | None = None) -> str:
+    """The board with its tray and tools."""
+    tiles = view.tiles
+    if secrets:
+        tiles = [evolve(tile, face=FACE_NAMES[secrets.faces[tile.number]]) if tile.down else tile for tile in tiles]
+    # A tile that has just left is still in flight, so with controls every face is at hand.
+    faces = THEME.keys() if controls else {*view.tray, *[tile.face for tile in tiles]}
+    drawn = draw_tiles(view.shape, tiles, definitions({face: THEME[face] for face in THEME if face in faces}), controls)
+    page = templates(__package__).get_template("board.html")
+    return page.render(view=view, controls=controls, referee=bool(secrets), tiles=drawn, names=NAMES, slots=SLOTS)
+
+
 def draw(observation: Observation, theme: Mapping[str, str] = THEME) -> str:
     """What the player sees, as one whole SVG image. A theme maps each face to SVG about 34 units across."""
     tiles = observation.tiles
@@ -43,7 +69,7 @@ def definitions(theme: Mapping[str, str] = THEME) -> str:
     return f"<defs><style>{_STYLE}</style>{_BODY}{faces}</defs>"
 
 
-def draw_tiles(shape: Shape, tiles: Iterable[Tile], defs: str = "") -> str:
+def draw_tiles(shape: Shape, tiles: Iterable[Tile], defs: str = "", controls: Controls | None = None) -> str:
     """The frame is the whole shape's, so it stays still as tiles leave."""
     layers = {z: rank for rank, z in enumerate(sorted({z for _, _, z in shape.places}))}
 
@@ -51,18 +77,32 @@ def draw_tiles(shape: Shape, tiles: Iterable[Tile], defs: str = "") -> str:
         return x * _HALF_WIDTH - layers[z] * _DEPTH, y * _HALF_HEIGHT - layers[z] * _DEPTH
 
     xs, ys = zip(*[centre(*place) for place in shape.places], strict=True)
-    frame = f"{min(xs) - 34} {min(ys) - 39} {max(xs) - min(xs) + 76} {max(ys) - min(ys) + 86}"
+    width = max(xs) - min(xs) + 76
+    frame = (
+        f'viewBox="{min(xs) - 34} {min(ys) - 39} {width} {max(ys) - min(ys) + 86}" style="max-width:{width * _ZOOM}px"'
+    )
     parts = [
-        f'<svg xmlns="http://www.w3.org/2000/svg" viewBox="{frame}" role="img" aria-label="ERAM board"'
-        f' stroke-linecap="round" stroke-linejoin="round">{defs}'
+        f'<svg xmlns="http://www.w3.org/2000/svg" {frame} role="{"group" if controls else "img"}" '
+        f'aria-label="ERAM board" stroke-linecap="round" stroke-linejoin="round">{defs}'
     ]
     # A tile's sides show to the south-east, so its neighbours there are drawn after it.
     for tile in sorted(tiles, key=lambda tile: (tile.z, tile.x + tile.y)):
-        classes = "eram-tile" + " blocked" * (not tile.free) + " down" * tile.down
+        selected, (x, y) = bool(controls and tile.number == controls.selected), centre(tile.x, tile.y, tile.z)
+        classes = "eram-tile" + " blocked" * (not tile.free) + " down" * tile.down + " selected" * selected
         face = f'<use class="face" href="#{tile.face}"/>' if tile.face else ""
-        x, y = centre(tile.x, tile.y, tile.z)
+        tap, marks = _tappable(tile, controls) if controls else ("", "")
         parts.append(
-            f'<g class="{classes}" data-tile="{tile.number}" transform="translate({x} {y})">'
-            f'<use href="#eram-body"/>{face}</g>'
+            f'<g class="{classes}" data-tile="{tile.number}" transform="translate({x} {y})"{tap}>'
+            f'<use href="#eram-body"/>{face}{marks}</g>'
         )
     return "".join([*parts, "</svg>"])
+
+
+def _tappable(tile: Tile, controls: Controls) -> tuple[str, str]:
+    """A tile's further attributes, and the frames that mark it without colour."""
+    name = NAMES[tile.face] if tile.face else "face down" if tile.down else "hidden"
+    selected, advised = tile.number == controls.selected, tile.number in controls.advised
+    tap = f' data-tap="tile {tile.number}" role="button" aria-label="{name}, tile {tile.number}"'
+    tap += f' tabindex="0" aria-pressed="{str(selected).lower()}"' if tile.free else ""
+    frame = '<rect class="eram-mark{}" x="-22" y="-27" width="44" height="54" rx="6"/>'
+    return tap, frame.format("") * selected + frame.format(" advised") * advised

@@ -10,7 +10,7 @@ from eram_tiles.board import Board
 from eram_tiles.notation import Move
 from eram_tiles.observation import OUTCOMES, Frame, Observation, Tools, step
 from eram_tiles.shuffling import shuffled
-from turnloom import IllegalAction, Outcome, Step, Turn, UsageError
+from turnloom import IllegalAction, Outcome, Step, Turn, UsageError, draw
 from turnloom.protocols import Data
 from turnloom.rng import stream
 
@@ -65,6 +65,9 @@ class State:
             step(move, left, tray, next(shuffles) if move.verb == "shuffle" else shown)
             for move, left, tray, shown in self.view.past
         ]
+
+    def _repr_html_(self) -> str:
+        return draw(self.game, self.observe(0), self)
 
     def observe(self, player: int) -> Observation:
         if player != 0:

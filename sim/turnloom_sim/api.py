@@ -17,10 +17,10 @@ from turnloom.features import fair_options
 from turnloom.kit.parallel import Workers, all_cores
 from turnloom.registry import registry
 from turnloom_sim.bots.seating import Seating
-from turnloom_sim.playing import Result
+from turnloom_sim.playing import SAMPLED_DEALS, Result
 from turnloom_sim.runs import Output, play_all, results_of
 from turnloom_sim.schedule import Schedule, choose_levels, lineup
-from turnloom_sim.tally import Tally
+from turnloom_sim.tally import FAULTS_KEPT, Tally
 from turnloom_sim.tournaments.pairing import by_deal, lineups
 from turnloom_sim.tournaments.sequential import Sprt
 from turnloom_sim.verifying import Failure, check_logs
@@ -61,17 +61,25 @@ def verify(
     return {"games": games, "moves": moves, "failed": len(failures), "failures": failures}
 
 
-def tournament(game: str, bots: Sequence[str] | None, deals: int, **settings: Unpack[Settings]) -> dict[str, Any]:
-    """With no bots, all the game's but `ismcts`, which is slow."""
+def tournament(
+    game: str, bots: Sequence[str] | None, deals: int, samples: list[str] | None = None, **settings: Unpack[Settings]
+) -> dict[str, Any]:
+    """With no bots, all the game's but `ismcts`, which is slow. `samples` gains the first games and forfeits."""
     from turnloom_sim.tournaments.ratings import rate
 
     bots = bots or sorted(set(registry().bots(turnloom.load(game).name)) - {"ismcts"})
     schedule, workers, output = _plan(game, bots, deals, settings, rotated=True)
     tally, games, faults = Tally(), Counter[str](), Counter[str]()
-    clocks = dict.fromkeys(bots, (0, 0.0, 0.0))
+    clocks, shown = dict.fromkeys(bots, (0, 0.0, 0.0)), SAMPLED_DEALS * len(schedule.lineups)
 
     def noted(results: Iterable[Result]) -> Iterator[Result]:
         for result in results:
+            if (
+                samples is not None
+                and result.line
+                and (tally.failed <= FAULTS_KEPT if result.fault else tally.games <= shown)
+            ):
+                samples.append(result.line)
             games.update(set(result.bots))
             faults.update([result.fault.bot] if result.fault else [])
             for bot, (moves, seconds, longest) in zip(result.bots, result.clocks, strict=False):

@@ -16,7 +16,7 @@ from turnloom.errors import printable
 from turnloom.events import log
 from turnloom.kit import RARELY, on_termination
 from turnloom.registry import registry
-from turnloom_sim.commands import assist, check, games, new, replay, run, tournament, verify
+from turnloom_sim.commands import assist, check, games, new, play, replay, run, tournament, verify
 
 
 class _WithPlugins(TyperGroup):
@@ -52,6 +52,7 @@ for command in (
     replay.replay,
     tournament.tournament,
     tournament.compare,
+    play.play,
     assist.assist,
     new.new,
     check.check,

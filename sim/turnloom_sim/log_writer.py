@@ -3,7 +3,7 @@
 import gzip
 import shutil
 import time
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import BinaryIO, Self
@@ -32,7 +32,7 @@ class LogWriter:
     def _flush(self) -> None:
         lines, self._waiting, self._due = self._waiting, [], time.monotonic() + _FLUSH_SECONDS
         if lines:
-            data = "\n".join([*lines, ""]).encode()
+            data = "\n".join([*lines, ""]).encode(errors="surrogateescape")
             self._file.write(gzip.compress(data, compresslevel=3, mtime=0) if is_gzipped(self.path) else data)
             self._file.flush()
 
@@ -73,18 +73,28 @@ def create(path: Path, force: bool) -> LogWriter:
     try:
         return LogWriter(path, "w" if force else "x")
     except FileExistsError:
-        raise UsageError(f"{path} exists: continue it with --resume, or replace it with --force") from None
+        raise refuse_to_replace(path) from None
+
+
+def refuse_to_replace(path: Path) -> UsageError:
+    return UsageError(f"{path} exists: continue it with --resume, or replace it with --force")
+
+
+def rewrite(path: Path, lines: Iterable[str]) -> None:
+    """Replace the log in one step, so that a stop on the way leaves the old one."""
+    with TemporaryDirectory(dir=path.resolve().parent) as folder:
+        with LogWriter(Path(folder, path.name), "x") as fresh:
+            for line in lines:
+                fresh.write(line)
+        if path.exists():
+            shutil.copymode(path, fresh.path)
+        fresh.path.replace(path.resolve())
 
 
 def reopen(path: Path) -> LogWriter:
     """Go on after the last whole line. Call it only once `written` has shown the log to be this run's."""
     if path.exists() and not all(line.whole for line in read_lines(path)):
-        with TemporaryDirectory(dir=path.resolve().parent) as folder:
-            with LogWriter(Path(folder, path.name), "x") as mended:
-                for line in written(path):
-                    mended.write(line.text)
-            shutil.copymode(path, mended.path)
-            mended.path.replace(path.resolve())
+        rewrite(path, (line.text for line in written(path)))
     return LogWriter(path, "a")
 
 

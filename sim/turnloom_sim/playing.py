@@ -19,6 +19,8 @@ from turnloom_sim.log_writer import cannot_resume, written
 from turnloom_sim.schedule import Lineup, Schedule, Slot
 from turnloom_sim.verifying import is_long, quick_replay
 
+SAMPLED_DEALS = 3
+"""A tournament writes these down for its report, with or without a log."""
 _WORTH_COMPILING = 300  # games
 
 
@@ -67,7 +69,7 @@ class Table:
                 played = Played(match.state.deal, list(map(str, match.moves)), match.outcome)
         finally:
             sys.stdout = results
-        if self.logged:
+        if self.logged or (self.timed and (forfeit or slot.deal < SAMPLED_DEALS)):
             line = write_down(game, *played, agents=slot.bots, forfeit=forfeit, run=run).to_json()
         clocks = tuple([(each.moves, each.seconds, each.longest) for each in timed]) if timed else ()
         return Result(slot.bots, len(played.moves), played.outcome, self._fault(slot, forfeit), line, clocks)
@@ -112,4 +114,4 @@ class Table:
             if not claim or claim.winners is None or not (claim.scores and claim.payoffs and claim.reason):
                 raise cannot_resume(log, line, "it has no outcome")
             outcome = Outcome(claim.winners, claim.scores, claim.payoffs, claim.reason)
-            yield Result(slot.bots, len(record.moves), outcome, self._fault(slot, record.forfeit))
+            yield Result(slot.bots, len(record.moves), outcome, self._fault(slot, record.forfeit), line.text)

@@ -8,7 +8,7 @@ from attrs import define, field
 from turnloom_sim.playing import Fault, Result
 from turnloom_sim.statistics import mean_and_error
 
-_FAULTS_KEPT = 10
+FAULTS_KEPT = 10
 
 
 @define
@@ -43,7 +43,7 @@ class Tally:
         outcome = result.outcome
         if result.fault:
             self.failed += 1
-            if len(self.faults) < _FAULTS_KEPT:
+            if len(self.faults) < FAULTS_KEPT:
                 self.faults.append(result.fault)
         self.games += 1
         self.moves += result.moves

@@ -1,9 +1,8 @@
 import json
-import shutil
 from xml.etree import ElementTree
 
 import pytest
-from playwright.sync_api import expect, sync_playwright
+from playwright.sync_api import expect
 
 from boards import stacks, start, turtle
 from eram_tiles.art import THEME
@@ -30,15 +29,6 @@ def test_a_drawing_shows_what_the_player_sees_and_no_more():
 def test_faces_differ_without_colour():
     outlines = {tuple(path.get("d") for path in ElementTree.fromstring(f"<g>{art}</g>")) for art in THEME.values()}
     assert len(outlines) == 50
-
-
-@pytest.fixture(scope="module")
-def browser():
-    chromium = shutil.which("chromium") or shutil.which("chromium-browser") or shutil.which("google-chrome")
-    if not chromium:
-        pytest.skip("the report's page is untested: Chromium is not on PATH")
-    with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=chromium)
 
 
 @pytest.fixture

@@ -4,32 +4,32 @@ from collections.abc import Sequence
 from statistics import fmean
 from typing import Any
 
-import jinja2
-
 from eram_tiles.render import definitions
 from eram_tiles.report.study import BEST_PLAYOUTS
 from turnloom import to_data
 from turnloom.features import LevelReport
+from turnloom.front.drawing import templates
 from turnloom.kit.intervals import wilson
 
 
 def page(title: str, reports: Sequence[LevelReport], playouts: int, tolerance: float) -> str:
-    templates = jinja2.Environment(
-        loader=jinja2.PackageLoader(__package__, "."), autoescape=True, undefined=jinja2.StrictUndefined
-    )
     levels = [_level(report, playouts) for report in reports]
     measured = [level for level in levels if level["win_rate"] is not None]
-    return templates.get_template("page.html").render(
-        title=title,
-        levels=levels,
-        invalid=sum(bool(report.faults) for report in reports),
-        flagged=sum(bool(report.flags) for report in reports),
-        templates=len({report.template for report in reports}),
-        rates={key: fmean(level[key] for level in measured) for key in ("win_rate", "best_rate") if measured},
-        playouts=playouts,
-        best_playouts=BEST_PLAYOUTS,
-        tolerance=tolerance,
-        definitions=definitions(),
+    return (
+        templates(__package__)
+        .get_template("page.html")
+        .render(
+            title=title,
+            levels=levels,
+            invalid=sum(bool(report.faults) for report in reports),
+            flagged=sum(bool(report.flags) for report in reports),
+            templates=len({report.template for report in reports}),
+            rates={key: fmean(level[key] for level in measured) for key in ("win_rate", "best_rate") if measured},
+            playouts=playouts,
+            best_playouts=BEST_PLAYOUTS,
+            tolerance=tolerance,
+            definitions=definitions(),
+        )
     )
 
 

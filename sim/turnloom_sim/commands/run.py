@@ -99,7 +99,7 @@ def run(
         every_deal and bool(games or levels),
         "--all plays each secret once, so it takes no --games or --levels",
     )
-    check_report(html, (".html", ".htm"), log, force)
+    check_report(html, (".html", ".htm"), log)
 
     chosen, campaign = choose_levels(loaded, options, levels), None
     if validating or sources.given:

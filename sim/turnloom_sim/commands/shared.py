@@ -17,7 +17,7 @@ Force = Annotated[bool, typer.Option("--force", help="Replace an existing log.")
 Resume = Annotated[bool, typer.Option("--resume", help="Continue the log.")]
 
 
-def check_report(path: Path | None, suffixes: tuple[str, ...], log: Path | None, force: bool) -> None:
+def check_report(path: Path | None, suffixes: tuple[str, ...], log: Path | None) -> None:
     """Refuse now, and not after the work. An earlier report may be replaced, but no other kind of file."""
     if not path:
         return
@@ -25,5 +25,5 @@ def check_report(path: Path | None, suffixes: tuple[str, ...], log: Path | None,
         raise UsageError(f"cannot write {path}: it is a folder, or its folder is missing")
     if log and path.resolve() == log.resolve():
         raise UsageError(f"{path} is the log too")
-    if path.exists() and path.suffix.lower() not in suffixes and not force:
-        raise UsageError(f"{path} exists and does not end in {suffixes[0]}: replace it with --force")
+    if path.exists() and path.suffix.lower() not in suffixes:
+        raise UsageError(f"{path} exists and does not end in {suffixes[0]}: choose another name")

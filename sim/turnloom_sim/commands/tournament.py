@@ -46,11 +46,12 @@ def tournament(
     from turnloom_sim.cluster import workers_for
     from turnloom_sim.tournaments import reports
 
-    check_report(csv, (".csv",), log, force)
-    check_report(html, (".html", ".htm"), log, force)
+    check_report(csv, (".csv",), log)
+    check_report(html, (".html", ".htm"), log)
+    samples: list[str] = []
     with workers_for(jobs, scheduler) as workers:
         data = api.tournament(
-            game, bot, games or (1 if levels else 100), options=read_options(option), levels=levels, seed=seed,
+            game, bot, games or (1 if levels else 100), samples, options=read_options(option), levels=levels, seed=seed,
             move_time=move_time, isolate=isolate, log=log, force=force, resume=resume, **workers._asdict(),
         )  # fmt: skip
     if json:
@@ -61,7 +62,7 @@ def tournament(
     if csv:
         reports.write_csv(data, csv)
     if html:
-        reports.write_html(data, html)
+        reports.write_html(data, samples, html)
     raise typer.Exit(1 if data["failed"] else 0)
 
 

@@ -1,11 +1,15 @@
 """A tournament's result, for a terminal, a spreadsheet or a browser."""
 
 import csv
+from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
+import turnloom
 from turnloom.errors import printable
+from turnloom.front.drawing import templates
 from turnloom_sim.output import count, show, table
+from turnloom_sim.viewer import Viewer
 
 Data = dict[str, Any]
 
@@ -48,10 +52,10 @@ def _as_text(name: str) -> str:
     return f"'{name}" if name.lstrip().startswith(("=", "+", "-", "@")) else name
 
 
-def write_html(data: Data, path: Path) -> None:
-    import jinja2
-
-    templates = jinja2.Environment(
-        loader=jinja2.PackageLoader(__package__, "."), autoescape=True, undefined=jinja2.StrictUndefined
-    )
-    path.write_text(templates.get_template("page.html").render(data), encoding="utf-8")
+def write_html(data: Data, samples: Sequence[str], path: Path) -> None:
+    viewer = Viewer()
+    for result in map(turnloom.replay, samples):
+        assert result.record and result.record.run
+        viewer.add(f"Deal {result.record.run.index}", result)
+    page = templates(__package__).get_template("page.html").render(data, viewer=viewer)
+    path.write_text(page, encoding="utf-8", errors="replace")

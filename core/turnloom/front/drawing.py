@@ -1,0 +1,135 @@
+"""Boards as HTML and in a terminal. A game that draws neither is shown as its observation's data and its moves."""
+
+from collections.abc import Sequence
+from functools import cache
+from importlib.resources import files
+from typing import TYPE_CHECKING, Any, Protocol
+
+from attrs import frozen
+
+from turnloom.data import to_data
+from turnloom.errors import printable
+from turnloom.protocols import Action, Game, Observation, State, Step
+from turnloom.registry import registry
+
+if TYPE_CHECKING:
+    import jinja2
+
+MOVES_LISTED = 100
+_STEPS_LISTED = 12
+
+
+class Render(Protocol):
+    """The `render` feature, usually a module."""
+
+    @property
+    def STYLE(self) -> str: ...  # noqa: N802
+
+    @property
+    def HELP(self) -> str: ...  # noqa: N802
+
+    def html(self, view: Any, controls: Any = None, secrets: Any = None) -> str:
+        """With controls, what can be tapped has `data-tap`. `secrets` is a state, for the referee's view."""
+
+
+class Terminal(Protocol):
+    """The `terminal` feature, usually a module."""
+
+    @property
+    def USAGE(self) -> str: ...  # noqa: N802
+
+    def text(self, view: Any, secrets: Any = None) -> Any:
+        """Anything that Rich can print."""
+
+    def read(self, view: Any, typed: str) -> Action:
+        """A move as a person types it, which may be shorter than its notation. Raises NotationError."""
+
+
+def render_of(game: Game) -> Render:
+    return registry().feature(game.name, "render") or _Plain(game)
+
+
+def terminal_of(game: Game) -> Terminal:
+    return registry().feature(game.name, "terminal") or _Plain(game)
+
+
+def draw(game: Game, view: Observation, secrets: State | None = None) -> str:
+    """The board as HTML that needs nothing else, as a notebook shows it."""
+    render = render_of(game)
+    style = asset(__package__, "board.css") + render.STYLE
+    return f'<style>{style}</style><div class="board">{render.html(view, None, secrets)}</div>'
+
+
+@cache
+def asset(package: str, name: str) -> str:
+    return files(package).joinpath(name).read_text(encoding="utf-8")
+
+
+@cache
+def templates(*packages: str) -> "jinja2.Environment":
+    """The templates in these packages' folders. Whatever is put into one stays text."""
+    import jinja2
+
+    loader = jinja2.ChoiceLoader([jinja2.PackageLoader(package, ".") for package in packages])
+    made = jinja2.Environment(
+        loader=loader,
+        autoescape=True,
+        undefined=jinja2.StrictUndefined,
+        trim_blocks=True,
+        lstrip_blocks=True,
+        auto_reload=False,
+    )
+    made.globals |= {"seat_name": seat_name, "asset": asset}
+    return made
+
+
+def seat_name(seat: int) -> str:
+    """Logs count seats from 0, and screens count players from 1."""
+    return f"Player {seat + 1}"
+
+
+def pairs(data: Any) -> str:
+    """JSON data on one line, for a person."""
+    if isinstance(data, dict):
+        return " ".join(
+            f"{key}={f'({pairs(each)})' if isinstance(each, dict) else pairs(each)}" for key, each in data.items()
+        )
+    if isinstance(data, list):
+        return f"[{', '.join(f'({pairs(each)})' if isinstance(each, dict) else pairs(each) for each in data)}]"
+    return "-" if data is None else str(data).lower() if isinstance(data, bool) else str(data)
+
+
+def tell_step(step: Step) -> str:
+    return f"{seat_name(step.player)}: {step.move}  {pairs(to_data(step.result))}".rstrip()
+
+
+def first_moves(view: Observation) -> list[str]:
+    actions = view.actions
+    return [str(actions[index]) for index in range(min(len(actions), MOVES_LISTED))]
+
+
+@frozen
+class _Plain:
+    game: Game
+    STYLE = ""
+    HELP = "Choose one of the moves, or type one."
+    USAGE = "Type one of the moves."
+
+    def html(self, view: Observation, controls: object = None, secrets: State | None = None) -> str:
+        moves = first_moves(view) if controls else []
+        page = templates(__package__).get_template("plain.html")
+        return page.render(lines=self._lines(view, secrets), moves=moves, more=len(view.actions) - len(moves))
+
+    def text(self, view: Observation, secrets: State | None = None) -> str:
+        moves = [f"Moves: {', '.join(first_moves(view))}{', ...' * (len(view.actions) > MOVES_LISTED)}"]
+        return "\n".join(map(printable, [*self._lines(view, secrets), *moves * bool(view.actions)]))
+
+    def read(self, view: Observation, typed: str) -> Action:
+        return self.game.parse(typed)
+
+    def _lines(self, view: Observation, secrets: State | None) -> Sequence[str]:
+        data = to_data(view)
+        known = data if isinstance(data, dict) else {"observation": data}
+        known |= {"setup": to_data(secrets.deal.setup)} if secrets and secrets.deal.setup else {}
+        facts = [f"{key}: {pairs(known[key])}" for key in known if key not in ("player", "turn", "outcome", "history")]
+        return [*map(tell_step, view.history[-_STEPS_LISTED:]), *facts]

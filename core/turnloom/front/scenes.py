@@ -1,0 +1,83 @@
+"""What surrounds a board: whose turn it is, menus and results. A venue says it as data, and a front end shows it."""
+
+from collections.abc import Mapping, Sequence
+from typing import Any, NamedTuple, Protocol
+
+from attrs import frozen
+
+from turnloom.protocols import Action, Game, Observation, State
+
+
+class Button(NamedTuple):
+    name: str
+    """What `press` is given, and what a person types."""
+    label: str
+
+
+class Field(NamedTuple):
+    name: str
+    label: str
+    value: str = ""
+    choices: Sequence[str] = ()
+    """Empty for free text."""
+
+
+class Dialog(NamedTuple):
+    title: str
+    lines: Sequence[str] = ()
+    buttons: Sequence[Button] = ()
+    """The first is the default, and the one that the fields are for."""
+    fields: Sequence[Field] = ()
+    rows: Sequence[Sequence[str | Button]] = ()
+    covers: bool = True
+    """False leaves the board in sight."""
+
+
+class Board(NamedTuple):
+    key: object
+    """Differs from one deal to the next, so that the controls start afresh."""
+    game: Game
+    view: Observation
+    secrets: State | None = None
+    """Only once they are secret no more."""
+    advised: Action | None = None
+
+
+@frozen(kw_only=True)
+class Scene:
+    heading: str
+    status: str = ""
+    board: Board | None = None
+    menu: Sequence[Button] = ()
+    dialog: Dialog | None = None
+    waiting: bool = False
+    """Nothing is asked of the player: `tick`, and look again."""
+    live: bool = False
+    """It may change though the player does nothing."""
+    finished: bool = False
+    """Nothing follows, unless the player starts anew."""
+
+
+class Venue(Protocol):
+    """Where a game is played. A game's `venue` feature makes one from `profile`, `server` and `name`, or Nones.
+
+    The message of any TurnloomError is for the player, and play goes on.
+    """
+
+    def scene(self) -> Scene: ...
+
+    def play(self, action: Any) -> None: ...
+
+    def press(self, button: str, fields: Mapping[str, str]) -> None:
+        """A button of the present scene."""
+
+    def tick(self) -> None:
+        """Let a bot make one move, or the like."""
+
+    def close(self) -> None: ...
+
+
+def buttons_of(scene: Scene) -> list[Button]:
+    dialog = scene.dialog or Dialog("")
+    in_rows = [cell for row in dialog.rows for cell in row if isinstance(cell, Button)]
+    return [*dialog.buttons, *in_rows, *scene.menu]

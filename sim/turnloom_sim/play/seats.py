@@ -1,0 +1,67 @@
+"""Who sits where, and the choices that a new game offers."""
+
+from collections.abc import Mapping, Sequence
+from typing import Any, Literal, get_args, get_origin
+
+import attrs
+
+from turnloom import Game, UsageError
+from turnloom.errors import printable
+from turnloom.front.drawing import pairs
+from turnloom.front.scenes import Field
+from turnloom.registry import registry
+
+HUMAN = "human"
+OPPONENTS = "opponents"
+_FEW = 6
+
+
+def default_bot(game: Game) -> str:
+    return "best" if "best" in registry().bots(game.name) else "ismcts"
+
+
+def seat_all(game: Game, bots: Sequence[str]) -> tuple[str, ...]:
+    """A name for every seat; or one name, for all the seats after the first person's."""
+    names = [HUMAN if bot.strip().lower() == HUMAN else bot for bot in bots]
+    if len(names) == game.players:
+        return tuple(names)
+    if len(names) > 1:
+        raise UsageError(f"{game.name} has {game.players} seat(s), but {len(names)} are named")
+    return (HUMAN, *(names or [default_bot(game)]) * (game.players - 1))
+
+
+def seats_of_log(game: Game, agents: Sequence[str] | None) -> Sequence[str]:
+    """A log is data, so it may name only the installed bots. Any other would be code that it chose to run."""
+    for name in agents or ():
+        if name != HUMAN and name.partition(",")[0].strip().lower() not in registry().bots(game.name):
+            raise UsageError(f"the log names the bot {printable(name)}: to play it again, give it with --bot")
+    return agents or ()
+
+
+def new_game_fields(game: Game, seats: Sequence[str]) -> list[Field]:
+    """The options that have few values, and the opponents."""
+    fields = [
+        Field(option.name, option.name.replace("_", " ").capitalize(), pairs(getattr(game.options, option.name)), few)
+        for option in attrs.fields(attrs.resolve_types(game.options_type))
+        if (few := list(map(pairs, _few_values(option))))
+    ]
+    if game.players > 1:
+        rival = next((name for name in seats if name != HUMAN), HUMAN)
+        names = dict.fromkeys([default_bot(game), *sorted(registry().bots(game.name)), rival, HUMAN])
+        fields.append(Field(OPPONENTS, "Against", rival, list(names)))
+    return fields
+
+
+def changed(fields: Sequence[Field], given: Mapping[str, str]) -> dict[str, str]:
+    choices = {field.name: given.get(field.name, field.value).strip() for field in fields}
+    for field in fields:
+        if choices[field.name] not in field.choices:
+            raise UsageError(f"{field.name} must be one of {', '.join(field.choices)}")
+    return {field.name: choices[field.name] for field in fields if choices[field.name] != field.value}
+
+
+def _few_values(option: "attrs.Attribute[Any]") -> Sequence[object]:
+    if get_origin(option.type) is Literal:
+        return get_args(option.type)
+    values = (False, True) if option.type is bool else option.metadata.get("within") or ()
+    return values if len(values) <= _FEW else ()

@@ -1,0 +1,136 @@
+"""A venue in the terminal."""
+
+import sys
+import time
+from contextlib import suppress
+
+from rich.console import Console
+
+from turnloom import IllegalAction, TurnloomError
+from turnloom.errors import printable
+from turnloom.front.drawing import MOVES_LISTED, first_moves, terminal_of
+from turnloom.front.scenes import Button, Dialog, Scene, Venue, buttons_of
+
+_LONGEST = 500  # characters on a line
+_CLEAR = "\x1b[H\x1b[2J\x1b[3J"  # the screen, and what has scrolled off it
+_BETWEEN_LOOKS = 0.1
+
+
+class Terminal:
+    def __init__(self, venue: Venue) -> None:
+        self._venue, self._console = venue, Console(markup=False, emoji=False, highlight=False)
+        self._helped = False
+        self._readline = None
+        with suppress(ImportError):  # it gives `input` line editing, where the platform has it
+            import readline
+
+            self._readline = readline
+
+    def run(self) -> None:
+        with suppress(EOFError):
+            while not (scene := self._await_turn()).finished:
+                self._show(scene)
+                while not self._ask(scene):
+                    pass
+            if any(button.name == "reveal" for button in buttons_of(scene)):
+                self._venue.press("reveal", {})
+            self._show(self._venue.scene())
+
+    def _await_turn(self) -> Scene:
+        said = None
+        while (scene := self._venue.scene()).waiting:
+            news = scene.dialog.title if scene.dialog else scene.status
+            if news != said:
+                self._say(news, "dim")
+            elif scene.dialog:
+                time.sleep(_BETWEEN_LOOKS)
+            said = news
+            self._venue.tick()
+        return scene
+
+    def _show(self, scene: Scene) -> None:
+        board, dialog = scene.board, scene.dialog
+        if not board:
+            self._cover()
+        self._say(f"\n{scene.heading}", "bold")
+        if board and not (dialog and dialog.covers):
+            if not self._helped:
+                self._help(scene)
+            self._console.print(terminal_of(board.game).text(board.view, board.secrets))
+        if not dialog:
+            self._say(scene.status)
+            return
+        self._say(dialog.title, "bold")
+        rows = [
+            "  ".join(f"[{cell.name}]" if isinstance(cell, Button) else cell for cell in row) for row in dialog.rows
+        ]
+        choices = [
+            f"{'Enter' if number == 0 else each.name}: {each.label}" for number, each in enumerate(dialog.buttons)
+        ]
+        for line in (*dialog.lines, *rows, *["   ".join(choices)] * (not scene.finished)):
+            self._say(line)
+
+    def _ask(self, scene: Scene) -> bool:
+        """Returns whether anything happened. What is mistyped or refused costs nothing."""
+        typed = self._read("> ")
+        word = " ".join(typed.lower().split())
+        try:
+            if word in ("quit", "exit", "q"):
+                raise EOFError
+            if word in ("help", "?"):
+                self._help(scene)
+            elif word == "moves" and scene.board:
+                count = len(scene.board.view.actions)
+                self._say(
+                    ", ".join(first_moves(scene.board.view)) + f", ... ({count:,} in all)" * (count > MOVES_LISTED)
+                )
+            elif button := _chosen(scene, word):
+                self._venue.press(button.name, self._fill_in(scene.dialog, button))
+                return True
+            elif scene.dialog:
+                self._say(f"Press Enter, or type {' or '.join([*[each.name for each in buttons_of(scene)], 'quit'])}.")
+            elif word and scene.board:
+                self._venue.play(terminal_of(scene.board.game).read(scene.board.view, typed))
+                return True
+        except TurnloomError as error:
+            why = f"{error.action}: {error.reason.replace('-', ' ')}" if isinstance(error, IllegalAction) else error
+            self._say(f"Not played: {why}", "yellow")
+            return self._venue.scene().board != scene.board
+        return False
+
+    def _fill_in(self, dialog: Dialog | None, button: Button) -> dict[str, str]:
+        answers = {}
+        for field in dialog.fields if dialog and button == dialog.buttons[0] else ():
+            choices = f" ({', '.join(field.choices)})" * bool(field.choices)
+            typed = self._read(printable(f"{field.label}{choices}{field.value and f' [{field.value}]'}: "))
+            answers[field.name] = (
+                next((each for each in field.choices if each.lower() == typed.lower()), typed) or field.value
+            )
+        return answers
+
+    def _help(self, scene: Scene) -> None:
+        self._helped = True
+        if scene.board:
+            self._say(terminal_of(scene.board.game).USAGE, "dim")
+        self._say(
+            f"You can also type: {', '.join([*[each.name for each in scene.menu], 'moves', 'help', 'quit'])}.\n", "dim"
+        )
+
+    def _cover(self) -> None:
+        if self._console.is_terminal:
+            self._console.clear() if self._console.legacy_windows else sys.stdout.write(_CLEAR)
+        if self._readline:
+            self._readline.clear_history()
+
+    def _read(self, prompt: str) -> str:
+        return input(prompt)[:_LONGEST].strip("\ufeff \t\r")
+
+    def _say(self, text: str, style: str | None = None) -> None:
+        if text:
+            self._console.print("\n".join(map(printable, text.split("\n"))), style=style, soft_wrap=True)
+
+
+def _chosen(scene: Scene, word: str) -> Button | None:
+    if not word and scene.dialog:
+        return scene.dialog.buttons[0]
+    return next((button for button in buttons_of(scene) if word in (button.name, button.label.lower())), None)

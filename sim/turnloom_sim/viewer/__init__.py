@@ -1,0 +1,78 @@
+"""The offline page that steps through games. Every position is drawn beforehand, so the page holds no rules."""
+
+import base64
+import gzip
+from pathlib import Path
+from typing import Any
+
+import orjson
+
+from turnloom import Game, Replay, State, to_data
+from turnloom.front.drawing import pairs, render_of, seat_name, tell_step, templates
+
+MOST_GAMES = 100
+MOST_MOVES = 10_000
+
+
+class Viewer:
+    """Keeps games until it is full. Failed ones have as much room again, so that none is crowded out by the rest."""
+
+    def __init__(self) -> None:
+        self.games: list[dict[str, Any]] = []
+        self.offered = 0
+        self._styles: dict[str, str] = {}
+        self._room = dict.fromkeys((False, True), (MOST_GAMES, MOST_MOVES))
+
+    def add(self, name: str, result: Replay) -> None:
+        record, end = result.record, result.state
+        failed = bool(result.error or (record and record.forfeit))
+        games, moves = self._room[failed]
+        self.offered += 1
+        if games <= 0 or moves <= 0:
+            return
+        self._room[failed] = games - 1, moves - (len(end.history) if end else 0)
+        if end:
+            self._styles[end.game.name] = render_of(end.game).STYLE
+        packed = gzip.compress(orjson.dumps(_views(end) if end else []), compresslevel=6, mtime=0)
+        self.games.append(
+            {
+                "name": name,
+                "agents": record.agents or () if record else (),
+                "about": f"{record.game} {pairs(record.options)}, seed {record.seed}" if record else "",
+                "failure": _failure(result),
+                "outcome": pairs(to_data(result.outcome)) if result.outcome else "",
+                "reason": "FAILED" if result.error else result.outcome.reason if result.outcome else "unfinished",
+                "views": base64.b64encode(packed).decode(),
+            }
+        )
+
+    def section(self) -> str:
+        """For the body of any page. A link to `#game-N`, from 1, opens that game."""
+        return templates(__package__).get_template("viewer.html").render(games=self.games, styles=self._styles.values())
+
+    def write(self, path: Path, title: str) -> None:
+        page = templates(__package__).get_template("page.html")
+        path.write_text(page.render(title=title, viewer=self), encoding="utf-8", errors="replace")
+
+
+def _views(end: State) -> list[dict[str, Any]]:
+    """The referee's, then each seat's. A seat's moves are as that seat saw them at the time."""
+    game: Game = end.game
+    render, steps = render_of(game), end.history
+    states = [game.start(end.deal.seed, end.deal.setup if end.deal.pinned else None)]
+    for step in steps:
+        states.append(states[-1].apply(step.move))
+    boards = [render.html(state.observe(0), None, state) for state in states]
+    views = [{"name": "Referee", "boards": boards, "steps": list(map(tell_step, steps))}]
+    for seat in range(game.players):
+        seen = [state.observe(seat) for state in states]
+        told = [tell_step(view.history[-1]) if view.history else "" for view in seen[1:]]
+        views.append({"name": seat_name(seat), "boards": list(map(render.html, seen)), "steps": told})
+    return views
+
+
+def _failure(result: Replay) -> str:
+    error, record = result.error, result.record
+    if error:
+        return f"{error} [{error.reason}]"
+    return f"{seat_name(record.forfeit.player)} forfeits: {record.forfeit.cause}" if record and record.forfeit else ""
