@@ -11,7 +11,9 @@ from pathlib import Path
 
 import btc
 import codebreaker
+import edits
 import eram
+import interfaces
 import kit
 import online
 import timing
@@ -29,7 +31,9 @@ def main() -> None:
     peers = parser.parse_args()
     timing.use_one_core()
     with tempfile.TemporaryDirectory() as folder:
-        for benchmark in [each for area in (eram, codebreaker, btc, kit, online) for each in area.BENCHMARKS]:
+        for benchmark in [
+            each for area in (eram, codebreaker, btc, kit, interfaces, online, edits) for each in area.BENCHMARKS
+        ]:
             if peers.only in benchmark.__name__:
                 for work, figure in benchmark(Path(folder), peers):
                     print(f"| {work} | {figure} |", flush=True)

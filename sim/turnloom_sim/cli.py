@@ -6,6 +6,7 @@ import signal
 import sys
 from importlib.metadata import version
 from io import TextIOWrapper
+from pathlib import Path
 from typing import Annotated, Any
 
 import typer
@@ -76,6 +77,11 @@ def _options(
 def main() -> None:
     gc.set_threshold(RARELY)
     on_termination(signal.default_int_handler)  # as for Ctrl-C: finish the log, and stop the bots
+    for name in ("stdin", "stdout", "stderr"):
+        if getattr(sys, name) is None:  # it was closed before we began
+            setattr(sys, name, Path(os.devnull).open("r+", encoding="utf-8"))  # noqa: SIM115
+    if isinstance(sys.stdin, TextIOWrapper) and not sys.stdin.isatty():
+        sys.stdin.reconfigure(encoding="utf-8-sig", errors="replace", newline=None)
     if isinstance(sys.stdout, TextIOWrapper):
         sys.stdout.reconfigure(errors="backslashreplace")
     try:
@@ -88,7 +94,7 @@ def main() -> None:
         os._exit(1)  # the reader has left, and an orderly exit would try to write again
     except (TurnloomError, OSError) as error:
         if isinstance(error, OSError) and error.strerror:
-            print(f"sim: {error.filename or 'cannot write'}: {error.strerror}", file=sys.stderr)
+            print(f"sim: {error.filename or 'cannot write the output'}: {error.strerror}", file=sys.stderr)
         else:
             print(printable(f"sim: {error}"), file=sys.stderr)
         sys.exit(2 if isinstance(error, UsageError | OSError) else 1)

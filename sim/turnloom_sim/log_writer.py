@@ -10,6 +10,7 @@ from typing import BinaryIO, Self
 
 from turnloom import Record, RecordError, UsageError
 from turnloom.logs import Line, is_gzipped, read_lines
+from turnloom_sim.output import writing
 
 _FLUSH_SECONDS = 0.25
 _FLUSH_LINES = 1000
@@ -33,14 +34,15 @@ class LogWriter:
         lines, self._waiting, self._due = self._waiting, [], time.monotonic() + _FLUSH_SECONDS
         if lines:
             data = "\n".join([*lines, ""]).encode(errors="surrogateescape")
-            self._file.write(gzip.compress(data, compresslevel=3, mtime=0) if is_gzipped(self.path) else data)
-            self._file.flush()
+            with writing(self.path):
+                self._file.write(gzip.compress(data, compresslevel=3, mtime=0) if is_gzipped(self.path) else data)
+                self._file.flush()
 
     def __enter__(self) -> Self:
         return self
 
     def __exit__(self, *_: object) -> None:
-        with self._file:
+        with writing(self.path), self._file:
             self._flush()
 
 

@@ -2,6 +2,9 @@
 
 import shutil
 import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
 from tempfile import SpooledTemporaryFile
 from typing import TYPE_CHECKING, Any
 
@@ -31,6 +34,21 @@ def table(*headings: str, right: str = "") -> "Table":
     for index, heading in enumerate(headings):
         made.add_column(heading, justify="right" if index >= first_right else "left", overflow="fold")
     return made
+
+
+@contextmanager
+def writing(path: Path) -> Iterator[None]:
+    """A failed `write` does not say which file it was for."""
+    try:
+        yield
+    except OSError as error:
+        error.filename = error.filename or path
+        raise
+
+
+def write_report(path: Path, text: str) -> None:
+    with writing(path):
+        path.write_text(text, encoding="utf-8", errors="replace", newline="")
 
 
 def count(number: int, noun: str) -> str:

@@ -15,7 +15,7 @@ from turnloom.kit.parallel import WorkerDied, Workers, all_cores, parallel_map
 from turnloom.kit.progress import track
 from turnloom.rng import choose_seed
 from turnloom_sim import log_writer, screens
-from turnloom_sim.output import JsonList
+from turnloom_sim.output import JsonList, write_report
 from turnloom_sim.playing import Result, Table
 from turnloom_sim.schedule import Schedule
 from turnloom_sim.tally import Seat, Tally
@@ -105,7 +105,7 @@ def validate_all(
             if writer and report.certificate:
                 writer.write(report.certificate)
     if html:
-        html.write_text(schedule.campaign.html(str(schedule), reports, playouts, TOLERANCE), encoding="utf-8")
+        write_report(html, schedule.campaign.html(str(schedule), reports, playouts, TOLERANCE))
     if json:
         counts = {name: getattr(summary, name) for name in ("games", "moves", "longest", "failed")}
         levels.print_within({"game": schedule.game, "seed": schedule.seed, **counts, "playouts": playouts}, "levels")

@@ -4,6 +4,7 @@ import signal
 import subprocess
 import sys
 import time
+from pathlib import Path
 
 import pytest
 
@@ -204,3 +205,17 @@ log().info("after")
 """
     result = subprocess.run([sys.executable, "-c", script], capture_output=True, text=True)
     assert (result.stdout, result.stderr.split()[-1]) == ("", "after")
+
+
+@pytest.mark.skipif(not Path("/dev/full").exists(), reason="it needs a device that is always full")
+@pytest.mark.parametrize("command", ["run master --bot random --jobs 1 --force --log", "run eram --levels 1 --html"])
+def test_a_full_disk_names_the_file(command, sim, tmp_path):
+    (tmp_path / "out.html").symlink_to("/dev/full")
+    assert "out.html: No space left" in sim(command, "out.html").refusal
+
+
+@pytest.mark.skipif(os.name != "posix", reason="it needs a POSIX shell")
+@pytest.mark.parametrize("command", ["games >&-", "play master <&-", "eram export | true", "games 2>&-"])
+def test_a_closed_stream_gives_no_traceback(command):
+    done = subprocess.run(f"{sys.executable} -m turnloom_sim {command}", shell=True, capture_output=True)
+    assert (done.returncode, done.stderr) == (0, b"")

@@ -3,6 +3,7 @@
 import hashlib
 import multiprocessing
 import os
+import shutil
 import sys
 import tempfile
 from collections.abc import Callable
@@ -23,6 +24,8 @@ from turnloom.portable import F
 
 _ALLOCATORS = frozenset(["copied", "empty", "zeros"])
 """The names, NumPy's or ours, by which a portable function may make a buffer."""
+
+_ROOM = 10 * 2**20  # bytes
 
 _kernels: dict[Callable[..., Any], Any] = {}
 
@@ -83,6 +86,8 @@ def _cache_folder(packages: frozenset[str]) -> str | None:
     try:
         folder.mkdir(parents=True, exist_ok=True)
         tempfile.TemporaryFile(dir=folder).close()
+        if shutil.disk_usage(folder).free < _ROOM:  # or Numba would fail as it saved, in the midst of the work
+            raise OSError("the disk is nearly full")
     except OSError as error:
         log().warning("compiled code cannot be cached; set NUMBA_CACHE_DIR", cause=str(error))
         return None

@@ -50,10 +50,10 @@ def _goes_on(text: str) -> bool:
 
 
 def _piped() -> list[str]:
-    text = sys.stdin.buffer.read(_MAX_ENTRIES * _MAX_LENGTH + 1)
+    text = sys.stdin.read(_MAX_ENTRIES * _MAX_LENGTH + 1)
     if len(text) > _MAX_ENTRIES * _MAX_LENGTH:
-        raise UsageError(f"the input is longer than the limit of {_MAX_ENTRIES * _MAX_LENGTH:,} bytes")
-    return text.decode("utf-8-sig", errors="replace").splitlines()
+        raise UsageError(f"the input is longer than the limit of {_MAX_ENTRIES * _MAX_LENGTH:,} characters")
+    return text.splitlines()
 
 
 class _Sheet:

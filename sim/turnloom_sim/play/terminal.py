@@ -6,7 +6,7 @@ from contextlib import suppress
 
 from rich.console import Console
 
-from turnloom import IllegalAction, TurnloomError
+from turnloom import IllegalAction, TurnloomError, UsageError
 from turnloom.errors import printable
 from turnloom.front.drawing import MOVES_LISTED, first_moves, terminal_of
 from turnloom.front.scenes import Button, Dialog, Scene, Venue, buttons_of
@@ -123,7 +123,14 @@ class Terminal:
             self._readline.clear_history()
 
     def _read(self, prompt: str) -> str:
-        return input(prompt)[:_LONGEST].strip("\ufeff \t\r")
+        if sys.stdin.isatty():
+            return input(prompt).strip()
+        print(prompt, end="", flush=True)
+        if not (line := sys.stdin.readline(_LONGEST)):
+            raise EOFError
+        if len(line) == _LONGEST:
+            raise UsageError(f"a line of input must be shorter than {_LONGEST} characters")
+        return line.strip()
 
     def _say(self, text: str, style: str | None = None) -> None:
         if text:

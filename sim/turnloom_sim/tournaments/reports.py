@@ -8,7 +8,7 @@ from typing import Any
 import turnloom
 from turnloom.errors import printable
 from turnloom.front.drawing import templates
-from turnloom_sim.output import count, show, table
+from turnloom_sim.output import count, show, table, write_report, writing
 from turnloom_sim.viewer import Viewer
 
 Data = dict[str, Any]
@@ -41,7 +41,7 @@ def write_csv(data: Data, path: Path) -> None:
         }
         for bot in data["bots"]
     ]
-    with path.open("w", newline="", encoding="utf-8") as file:
+    with writing(path), path.open("w", newline="", encoding="utf-8") as file:
         writer = csv.DictWriter(file, rows[0])
         writer.writeheader()
         writer.writerows(rows)
@@ -58,4 +58,4 @@ def write_html(data: Data, samples: Sequence[str], path: Path) -> None:
         assert result.record and result.record.run
         viewer.add(f"Deal {result.record.run.index}", result)
     page = templates(__package__).get_template("page.html").render(data, viewer=viewer)
-    path.write_text(page, encoding="utf-8", errors="replace")
+    write_report(path, page)

@@ -9,6 +9,7 @@ import orjson
 
 from turnloom import Game, Replay, State, to_data
 from turnloom.front.drawing import pairs, render_of, seat_name, tell_step, templates
+from turnloom_sim.output import write_report
 
 MOST_GAMES = 100
 MOST_MOVES = 10_000
@@ -52,7 +53,7 @@ class Viewer:
 
     def write(self, path: Path, title: str) -> None:
         page = templates(__package__).get_template("page.html")
-        path.write_text(page.render(title=title, viewer=self), encoding="utf-8", errors="replace")
+        write_report(path, page.render(title=title, viewer=self))
 
 
 def _views(end: State) -> list[dict[str, Any]]:

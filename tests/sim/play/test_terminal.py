@@ -80,7 +80,7 @@ def test_people_at_one_keyboard_do_not_see_each_others_secrets(terminal):
 @pytest.fixture
 def play(sim, monkeypatch):
     def typing(command, typed=""):
-        monkeypatch.setattr(sys, "stdin", io.StringIO(typed))
+        monkeypatch.setattr(sys, "stdin", io.TextIOWrapper(io.BytesIO(typed.encode())))
         return sim(f"play {command}")
 
     return typing
@@ -90,7 +90,7 @@ def test_a_logged_game_is_resumed_and_then_followed_by_another(play, tmp_path):
     play("master -o rows=3 --seed 1 --log g.jsonl", "\ufeff red, RED yellow bl \r\n")
     assert "exists" in play("master --log g.jsonl").refusal
     assert "is not this one" in play("master -o rows=4 --log g.jsonl --resume").refusal
-    assert "You lose" in play("master --log g.jsonl --resume", "guess 1...\n1111\n").out
+    assert "You lose" in play("master --log g.jsonl --resume", "guess 1...\r1111\r").out
     play("btc --log g.jsonl --resume")
     first, second = map(turnloom.verify, (tmp_path / "g.jsonl").read_text().splitlines())
     assert (first.moves, second.game) == (("guess 1123", "guess 1...", "guess 1111"), "btc")

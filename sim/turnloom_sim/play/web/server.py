@@ -1,7 +1,9 @@
 """HTTP for this machine's own browser, and for no other site that it has open."""
 
+import os
 from contextlib import suppress
-from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
+from http.server import BaseHTTPRequestHandler
+from socketserver import ThreadingTCPServer
 from typing import Any
 
 import orjson
@@ -22,13 +24,19 @@ _HEADERS = {
 }
 
 
-class Server(ThreadingHTTPServer):
+class Server(ThreadingTCPServer):
+    """Not `HTTPServer`, which asks DNS for this machine's name."""
+
+    daemon_threads = True
+    allow_reuse_address = os.name == "posix"  # on Windows it would share a port that is in use
+
     def __init__(self, site: Site, port: int) -> None:
         try:
             super().__init__(("127.0.0.1", port), _Handler)
         except OSError as error:
             raise UsageError(f"cannot listen on port {port}: {error.strerror}") from None
-        self.site, self.url = site, f"http://127.0.0.1:{self.server_port}"
+        self.site, self.port = site, self.server_address[1]
+        self.url = f"http://127.0.0.1:{self.port}"
 
 
 class _Handler(BaseHTTPRequestHandler):
@@ -77,7 +85,7 @@ class _Handler(BaseHTTPRequestHandler):
 
     def _is_for_us(self) -> bool:
         """Another site's name, made to resolve to this machine, would show here."""
-        return self.headers.get("Host", "").removesuffix(f":{self.server.server_port}") in ("127.0.0.1", "localhost")
+        return self.headers.get("Host", "").removesuffix(f":{self.server.port}") in ("127.0.0.1", "localhost")
 
     def _refuse(self, status: int, why: str) -> None:
         self._send("text/plain", why, status)
