@@ -33,12 +33,12 @@ UNLIMITED = ("--pace", "0", "--rate", "1000000000")
 
 
 @contextmanager
-def new_database(kind: str, folder: Path) -> Iterator[str]:
+def new_database(kind: str, folder: Path, settings: str = "") -> Iterator[str]:
     name = f"eram_{secrets.token_hex(6)}"
     if kind == "sqlite":
         yield f"sqlite:///{folder / name}.db"
         return
-    query(POSTGRES, f"CREATE DATABASE {name}")
+    query(POSTGRES, f"CREATE DATABASE {name} {settings}")
     try:
         yield sqlalchemy.make_url(POSTGRES).set(database=name).render_as_string(hide_password=False)
     finally:
@@ -63,8 +63,8 @@ class Server:
         command = [sys.executable, "-m", "turnloom_sim", "eram", "serve", "--database", self.database]
         with self.log.open("a") as log:
             command += [f"--port={self.port}", *self._options]
-            self._process = subprocess.Popen(command, stdout=subprocess.PIPE, stderr=log, start_new_session=True)
-        said = self._process.stdout.readline().decode()
+            self.process = subprocess.Popen(command, stdout=subprocess.PIPE, stderr=log, start_new_session=True)
+        said = self.process.stdout.readline().decode()
         assert said, self.log.read_text()
         self.url = said.split()[3]
         self.port = int(self.url.rpartition(":")[2])
@@ -72,8 +72,8 @@ class Server:
 
     def kill(self) -> None:
         """Its workers too. They have all gone once the pipe closes."""
-        os.killpg(self._process.pid, signal.SIGKILL)
-        self._process.communicate()
+        os.killpg(self.process.pid, signal.SIGKILL)
+        self.process.communicate()
 
     def player(self, name: str = "Ada") -> Client:
         client = Client(self.url, pause=None)

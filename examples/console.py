@@ -5,6 +5,8 @@ from pathlib import Path
 
 import turnloom
 
+if len(sys.argv) != 3:
+    sys.exit(__doc__)
 name, save = sys.argv[1], Path(sys.argv[2])
 state = turnloom.resume(save.read_text(encoding="utf-8")) if save.exists() else turnloom.load(name).start()
 game = state.game

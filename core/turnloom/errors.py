@@ -2,8 +2,8 @@
 
 from collections.abc import Iterable
 
-JOINERS = "\N{ZERO WIDTH JOINER}\N{ZERO WIDTH NON-JOINER}"
-"""Invisible, but part of the spelling in Persian, in Indic scripts and in emoji."""
+JOINERS = "\N{ZERO WIDTH JOINER}\N{ZERO WIDTH NON-JOINER}\N{MONGOLIAN VOWEL SEPARATOR}"
+"""Invisible, but part of the spelling in Persian, Mongolian, Indic scripts and emoji."""
 
 
 class TurnloomError(Exception):

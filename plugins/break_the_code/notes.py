@@ -47,12 +47,18 @@ def notes(view: Observation) -> dict[int, list[Note]]:
     return sheet
 
 
-def guesses(view: Observation | State) -> list[str]:
+def news(view: Observation | State, size: int) -> list[str]:
+    """The guesses so far, and the answers to the last question."""
     told = [f"Round {len(view.tied_rounds) + 1}, after a tie."] * bool(view.tied_rounds)
     for seat, move, _, correct in view.events:
         if isinstance(move, Guess):
             tiles = "" if move == UNHEARD else f" {move.tiles}"
             told.append(f"{seat_name(seat)} guessed{tiles}: {'right' if correct else 'wrong'}.")
+    for _, move, answers, _ in view.events[-1:]:
+        if isinstance(move, Ask):
+            heard = {seat: _note(move, each, PLACES[:size]) for seat, each in enumerate(answers) if each != SILENT}
+            said = "; ".join(f"{seat_name(seat)}: {note.answer}" for seat, note in heard.items())
+            told.append(f"{next(iter(heard.values())).question} {said}.")
     return told + ["Final round: guess, or pass."] * bool(view.turn and view.right)
 
 

@@ -4,7 +4,7 @@ from rich.console import Group
 from rich.text import Text
 
 from break_the_code.notation import PLACES, TILE_NAMES, Ask, Guess, Hand, Move, parse
-from break_the_code.notes import AIM, QUESTIONS, guesses, notes
+from break_the_code.notes import AIM, QUESTIONS, news, notes
 from break_the_code.observation import ASKS_OF, Observation
 from break_the_code.state import State
 from turnloom import NotationError
@@ -29,7 +29,7 @@ def text(view: Observation, secrets: State | None = None) -> Group:
         remark = " (you)" * (seat == view.player) + " (out)" * (seat in view.eliminated)
         lines.append(_screen(seat_name(seat), hand, len(view.hand)) + remark)
         lines += [Text.assemble(f"{'':10}{note.question} ", (note.answer, "bold")) for note in heard]
-    lines += map(Text, guesses(secrets or view)[-6:])
+    lines += map(Text, news(secrets or view, len(view.hand))[-6:])
     if view.turn and not view.final_round:
         lines.append(Text(f"\nCards ({len(view.unseen_cards)} more in the deck):"))
         lines += [

@@ -18,7 +18,7 @@ Fewer rows earn more points, and the first to hole {TRACK} wins.
 
 
 def text(view: Observation, secrets: State | None = None) -> Group:
-    lines = played(view.rounds[-1].rows if view.rounds and not view.code else view.rows)
+    lines = played(view.rounds[-1].rows if view.rounds and not view.rows else view.rows)
     if view.rounds and not view.rows:
         maker, last, _, points = view.rounds[-1]
         lines.append(Text.assemble("Code:   ", pegs(last), f"   {points} points for {seat_name(1 - maker)}"))

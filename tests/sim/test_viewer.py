@@ -53,5 +53,5 @@ def test_a_tournament_report_links_to_its_games(page, sim, tmp_path):
     page.goto((tmp_path / "t.html").as_uri())
     assert page.locator("td a").count() == 6
     page.locator("tr", has=page.locator("th", has_text="random")).locator("td a").last.click()
-    expect(page.locator("#game option:checked")).to_contain_text("Deal 2: random v casual")
+    expect(page.locator("#game option:checked")).to_contain_text("Game 6, deal 2: random v casual")
     expect(page.locator(".btc-card")).to_have_count(6)

@@ -118,7 +118,12 @@ class _Plain:
     def html(self, view: Observation, controls: object = None, secrets: State | None = None) -> str:
         moves = first_moves(view) if controls else []
         page = templates(__package__).get_template("plain.html")
-        return page.render(lines=self._lines(view, secrets), moves=moves, more=len(view.actions) - len(moves))
+        return page.render(
+            lines=self._lines(view, secrets),
+            playing=controls and view.turn,
+            moves=moves,
+            more=len(view.actions) - len(moves),
+        )
 
     def text(self, view: Observation, secrets: State | None = None) -> str:
         moves = [f"Moves: {', '.join(first_moves(view))}{', ...' * (len(view.actions) > MOVES_LISTED)}"]

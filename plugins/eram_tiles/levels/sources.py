@@ -144,7 +144,7 @@ class _HandMade:
         with naming(path):
             data = read_json(path)
             match data:  # an exported level is a setup too
-                case {"game": "eram", "levels": [level]}:
+                case {"game": str(game), "levels": [level]} if game.strip().lower() == Eram.name:
                     data = level
             if isinstance(data, dict):
                 data = {key: value for key, value in data.items() if key not in _EXPORT_KEYS}

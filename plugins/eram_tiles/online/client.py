@@ -1,5 +1,9 @@
-"""The server's API from Python. Every call is safe to repeat, so a lost reply or a restart is simply tried again."""
+"""The server's API from Python. A lost reply or a restart is simply tried again.
 
+Repeating a call is harmless. A repeated registration leaves behind an empty account, which nobody sees.
+"""
+
+import re
 import time
 from collections.abc import Callable
 from typing import Any, Self, TypeVar
@@ -11,6 +15,7 @@ from pydantic import TypeAdapter, ValidationError
 from eram_tiles.notation import Move
 from eram_tiles.online import messages
 from eram_tiles.online.messages import MAX_WAIT, Match, Problem, Refusal
+from eram_tiles.online.settings import Mode
 from turnloom import TurnloomError, UsageError
 from turnloom.errors import quote
 from turnloom.events import log
@@ -51,7 +56,7 @@ class Client:
         pause: Callable[[float], object] | None = time.sleep,
     ) -> None:
         self.server, self.token, self._pause = server_address(server), token, pause
-        self._http = httpx.Client(base_url=self.server, timeout=httpx.Timeout(MAX_WAIT + 10, connect=5))
+        self._http = httpx.Client(base_url=self.server, timeout=patience)
         self._retrying = tenacity.Retrying(
             retry=tenacity.retry_if_exception_type(Unreachable),
             wait=tenacity.wait_random_exponential(multiplier=0.1, max=2),
@@ -59,7 +64,7 @@ class Client:
             reraise=True,
         )
 
-    def modes(self) -> list[messages.Mode]:
+    def modes(self) -> list[Mode]:
         return self._call(messages.Service, "GET", "service").open
 
     def register(self, name: str) -> messages.Registration:
@@ -75,7 +80,7 @@ class Client:
         self._send("PATCH", "me", json={"hidden": hidden})
 
     def block(self, player: str, blocked: bool = True) -> None:
-        if not (player.isascii() and player.isalnum()):
+        if not re.fullmatch(messages.ID, player.lower()):
             raise UsageError(f"{quote(player)} is not a player's id")
         self._send("PUT" if blocked else "DELETE", f"blocks/{player.lower()}")
 
@@ -104,7 +109,8 @@ class Client:
 
     def wait(self, match: Match, seconds: float = MAX_WAIT) -> Match:
         """The match once it has changed, or after these seconds."""
-        return self._call(Match, "GET", f"matches/{match.id}", params={"after": match.version, "wait": seconds})
+        asked, timeout = {"after": match.version, "wait": seconds}, seconds + (self._http.timeout.read or 0)
+        return self._call(Match, "GET", f"matches/{match.id}", params=asked, timeout=timeout)
 
     def move(self, match: Match, move: Move | str) -> Match:
         """The next move after those that `match` shows."""

@@ -3,18 +3,18 @@
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Any
+from typing import TYPE_CHECKING, Annotated, Any, get_args
 
 import orjson
 import typer
 from attrs import asdict
 
 from eram_tiles.game import Eram
-from eram_tiles.online.settings import Settings
+from eram_tiles.online.settings import Mode, Settings
 from eram_tiles.options import MAX_LEVEL
 from turnloom import TurnloomError, UsageError, from_data
 from turnloom.agents import agent_factory
-from turnloom.errors import printable
+from turnloom.errors import printable, unknown
 from turnloom.kit.extras import needing
 from turnloom.kit.options import Json
 
@@ -34,6 +34,8 @@ def profile(file: ProfileFile = None, json: Json = False) -> None:
     """Show the saved progress: level, tools, the board in play and the outbox."""
     from eram_tiles.progress import Profile
 
+    if file and not file.exists():
+        raise UsageError(f"there is no profile at {file}")
     with Profile(file) as saved:
         level, tools, state, intents = saved.level, saved.tools, saved.board, saved.xp_intents
         accounts = [_standing(account, level) for account in saved.outbox.accounts.values()]
@@ -115,6 +117,8 @@ def race(
         raise UsageError("--level and --timer need --host, and --host does not go with --join")
     agent_factory(Eram.name, bot)
     with _signed_in(file, server, name) as (saved, client):
+        from eram_tiles.online.client import Unreachable
+        from eram_tiles.online.messages import xp_source
         from eram_tiles.online.racing import play_match, verdict
 
         match = (
@@ -124,12 +128,14 @@ def race(
             typer.echo(printable(f"Room code: {match.code}") if match.code else "Looking for a rival...", err=json)
         try:
             match = play_match(client, match, bot)
+        except Unreachable as error:
+            raise Unreachable(f"{error}; the same command goes on with this {match.kind}") from None
         except BaseException:
             with suppress(TurnloomError):
                 client.withdraw(match)
             raise
         if match.winner == "you":
-            saved.earn_xp(f"{match.kind} {match.id}")
+            saved.earn_xp(xp_source(match.kind, match.id))
     rival = [f"Against {match.rival.name} (id {match.rival.id})."] if match.rival and match.rival.id else []
     _show(match.model_dump(exclude={"board"}), [*rival, verdict(match)], json)
 
@@ -165,12 +171,15 @@ def serve(
     ] = _DEFAULT.rate,
 ) -> None:
     """Run the server that confirms levels, and holds races, rooms and the top 20."""
+    opened = modes.lower().replace(",", " ").split()
+    if wrong := set(opened).difference(get_args(Mode)):
+        raise UsageError(f"--open: {unknown('mode', min(wrong), get_args(Mode))}")
     with needing("server"):
         from eram_tiles.online.server.running import serve as run
 
         tools = {"undos": undos, "hints": hints, "shuffles": shuffles}
         chosen = {"database": database, "race_level": race_level, "pace": pace, "allowance": allowance, "rate": rate}
-        settings = from_data({"open": modes.replace(",", " ").split(), **chosen, **tools}, Settings)
+        settings = from_data({"open": opened, **chosen, **tools}, Settings)
         run(settings, host, port, workers)
 
 

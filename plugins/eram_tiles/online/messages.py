@@ -5,15 +5,16 @@ from typing import Annotated, Any, Literal
 
 from pydantic import AfterValidator, BaseModel, ConfigDict, Field
 
+from eram_tiles.online.settings import Mode
 from eram_tiles.options import MAX_LEVEL
 from turnloom import TurnloomError
 from turnloom.errors import JOINERS
 
-Mode = Literal["race", "rooms", "top"]
-
+ID = "[0-9a-f]{16}"
 MAX_NAME = 40
 MAX_TIMER = 3600
 MAX_WAIT = 25
+_BLANK = "\u115f\u1160\u2800\u3164\uffa0"  # letters and symbols that show nothing
 
 
 class Refusal(TurnloomError):
@@ -29,8 +30,8 @@ class Refusal(TurnloomError):
 
 def _tidy(name: str) -> str:
     name = " ".join(unicodedata.normalize("NFC", name).split())
-    kinds = [unicodedata.category(c) for c in name if c not in JOINERS]
-    if not 0 < len(name) <= MAX_NAME or not any(kind[0] in "LNS" or kind == "Cn" for kind in kinds):
+    kinds = [unicodedata.category(c) for c in name if c not in JOINERS + _BLANK]
+    if not 0 < len(name) <= MAX_NAME or not any(kind[0] in "LNS" for kind in kinds):
         raise ValueError(f"it must have 1 to {MAX_NAME} characters, with a letter, digit or symbol among them")
     if not {"Cc", "Cf", "Cs"}.isdisjoint(kinds):
         raise ValueError("it must not hold control characters")
@@ -127,3 +128,8 @@ class Match(BaseModel):
     winner: Literal["you", "rival"] | None
     reason: Literal["cleared", "time-out", "both-out", "no-opponent", "cancelled"] | None
     board: Board | None = Field(description="Null until both have come.")
+
+
+def xp_source(kind: str, match: str) -> str:
+    """The server and the profile name a win alike, so that it counts once."""
+    return f"{kind} {match}"

@@ -4,11 +4,13 @@ from typing import Literal
 
 from attrs import frozen
 
+Mode = Literal["race", "rooms", "top"]
+
 
 @frozen(kw_only=True)
 class Settings:
     database: str = ""
-    open: tuple[Literal["race", "rooms", "top"], ...] = ()
+    open: tuple[Mode, ...] = ()
     race_level: int = 40
     undos: int = 2
     hints: int = 0
@@ -19,5 +21,3 @@ class Settings:
     """Minutes of earlier offline play at that pace."""
     rate: int = 1200
     """Requests a minute from one account, and registrations an hour from one address."""
-    race_wait: float = 30
-    room_wait: float = 900

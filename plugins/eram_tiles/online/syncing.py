@@ -6,6 +6,7 @@ from eram_tiles.online.client import Client, server_address
 from eram_tiles.online.messages import Refusal
 from eram_tiles.progress import Account, Profile
 from turnloom import UsageError
+from turnloom.events import log
 
 
 def sign_in(profile: Profile, server: str | None = None, name: str | None = None, **manner: Any) -> Client:
@@ -17,6 +18,8 @@ def sign_in(profile: Profile, server: str | None = None, name: str | None = None
     server = next(iter(accounts)) if server is None else server_address(server)
     if server not in accounts and name is None:
         raise UsageError(f"this profile has no account at {server}: choose a name for one, with --name NAME")
+    if server in accounts and name is not None and name.split() != accounts[server].name.split():
+        log().warning("this profile has an account there, so the name is not used", name=repr(accounts[server].name))
     client = Client(server, **manner)
     account = accounts.get(server) or profile.outbox.remember(Account(server, **dict(client.register(name or ""))))
     client.token = account.token

@@ -8,14 +8,14 @@ from attrs import evolve
 
 from eram_tiles.notation import Move
 from eram_tiles.online.boards import read_advice, read_board
-from eram_tiles.online.client import server_address
+from eram_tiles.online.client import Unreachable, server_address
 from eram_tiles.online.link import Link
 from eram_tiles.online.messages import MAX_TIMER, Match
 from eram_tiles.online.racing import verdict
 from eram_tiles.progress.venue import BACK, CampaignVenue, tell_advice
-from turnloom import TurnloomError
 from turnloom.front.scenes import Board, Button, Dialog, Field, Scene
 
+_NAME_SHOWN = 16
 _ONLINE = Button("online", "Online")
 _TIMERS = {"1 hour": MAX_TIMER, "10 minutes": 600, "5 minutes": 300, "2 minutes": 120}
 _OFFERS = {
@@ -38,21 +38,24 @@ class OnlineVenue:
         self._campaign = CampaignVenue(path)
         self._link = link = Link(self._campaign.profile, server)
         self._dialog: Dialog | None = None
+        self._name = name or ""
         if name is not None:
-            link.register(name)
+            with suppress(Unreachable):  # the campaign needs no server, and the dialog offers it again
+                link.register(name)
         if not link.account:
             self._dialog = self._lobby()
-            return
-        with suppress(TurnloomError):  # the campaign needs no server
-            if under_way := link.client.me().match:
-                link.enter(link.client.match(under_way))
 
     def scene(self) -> Scene:
         if match := self._link.match:
             scene = self._match_scene(match)
         else:
             scene = self._campaign.scene()
-            scene = evolve(scene, menu=(*scene.menu, _ONLINE), status=scene.status or self._standing(), live=True)
+            scene = evolve(
+                scene,
+                menu=(*scene.menu, _ONLINE),
+                status=self._standing() if self._link.disowned else scene.status or self._standing(),
+                live=True,
+            )
         return evolve(scene, dialog=self._dialog or scene.dialog)
 
     def play(self, action: Move) -> None:
@@ -80,9 +83,7 @@ class OnlineVenue:
                 link.enter(client.host_room(timer=_TIMERS.get(fields.get("timer", ""))))
             case ["join"]:
                 link.enter(client.join_room(fields.get("code", "")))
-            case ["leave"] if link.match:
-                if link.match.phase != "over":
-                    client.withdraw(link.match)
+            case ["leave"]:
                 link.leave()
             case ["top"]:
                 dialog = self._top()
@@ -110,18 +111,24 @@ class OnlineVenue:
         account = self._link.account
         if not account:
             return "Playing offline."
+        if self._link.disowned:
+            return f"The server no longer knows {account.name}. Online makes a new account."
         if account.refusal:
             return f"The server refused level {account.confirmed_level + 1}: {account.refusal}. Clear it again."
         waiting = self._campaign.profile.level - 1 - account.confirmed_level
-        behind = f" {waiting} more will follow{self._link.trouble and ': '}{self._link.trouble}." * (waiting > 0)
-        return f"{account.name}: level {account.confirmed_level} is confirmed.{behind}"
+        behind = f" {waiting} more will follow." * (waiting > 0) + f" ({self._link.trouble})" * bool(self._link.trouble)
+        level = f"level {account.confirmed_level}" if account.confirmed_level else "no level"
+        return f"{account.name[:_NAME_SHOWN]}: {level} is confirmed.{behind}"
 
     def _lobby(self) -> Dialog:
         link = self._link
-        if not link.account:
+        if not link.account or link.disowned:
             lines = [f"Choose a name for {link.server}. Other players will see it."]
             return Dialog(
-                "Play online", lines, [Button("register", "Join"), Button("back", "Not now")], [Field("name", "Name")]
+                "Play online",
+                lines,
+                [Button("register", "Join"), Button("back", "Not now")],
+                [Field("name", "Name", self._name)],
             )
         offers = [button for mode in link.client.modes() for button in _OFFERS[mode]]
         closed = ["This server confirms levels, and has opened nothing else."] * (not offers)
@@ -157,9 +164,15 @@ class OnlineVenue:
         if match.board and rival:
             view, advice = read_board(match.board), read_advice(match.board)
             board = Board(match.id, view.game, view, advised=advice and advice.move)
-            standing = f"has {rival.left} tiles left" if rival.status == "playing" else "is out"
-            status = (
-                f"{rival.name or 'Your rival'} {standing}. Time left: {clock}. {tell_advice(advice) if advice else ''}"
-            )
+            standing = f"has {rival.left} tiles to go" if rival.status == "playing" else "is out"
+            name = (rival.name or "Your rival")[:_NAME_SHOWN]
+            status = f"{clock} left. {name} {standing}. {tell_advice(advice) if advice else ''}"
         menu = [] if result else [Button("withdraw", "Withdraw")]
-        return Scene(heading=heading, status=status * (not result), board=board, dialog=result, menu=menu, live=True)
+        return Scene(
+            heading=heading,
+            status=self._link.trouble or status * (not result),
+            board=board,
+            dialog=result,
+            menu=menu,
+            live=True,
+        )

@@ -44,9 +44,7 @@ class Database:
         self.path = path
         self._lock = threading.RLock()
         with self._reporting():
-            if not path.exists():
-                path.parent.mkdir(parents=True, exist_ok=True)
-                path.touch(mode=0o600)  # it will hold tokens
+            path.parent.mkdir(parents=True, exist_ok=True)
             # The default journal leaves one file at rest, which can be copied, and is not rewritten on closing.
             self._connection = sqlite3.connect(path, _PATIENCE, isolation_level=None, check_same_thread=False)
         try:
@@ -54,6 +52,7 @@ class Database:
                 empty = self._check()
             if empty:
                 with self.transaction() as connection:
+                    path.chmod(0o600)  # it will hold tokens
                     for statement in _SCHEMA if self._check() else ():
                         connection.execute(statement)
         except ProfileError:

@@ -85,6 +85,10 @@ class Profile:
             stored = self._stored()
             if not (stored and stored[1].turn and level in (None, stored[1].game.options.level)):
                 stored = self._start(self.level if level is None else level)
+            elif self.outbox.is_refused((options := stored[1].game.options).level) and options != Options(
+                options.level
+            ):
+                stored = self._start(options.level)  # begun with tools, before the refusal was known
         self._seen = stored
         return stored[1]
 

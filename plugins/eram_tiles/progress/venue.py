@@ -16,7 +16,7 @@ _IS_FREE = "A retry is free, and refills no tools."
 
 
 def tell_advice(advice: Advice) -> str:
-    return f"Hint: {advice.move}, as marked." if advice.move else str(advice)
+    return f"Hint: {advice.move}." if advice.move else str(advice)
 
 
 class CampaignVenue:
@@ -31,7 +31,7 @@ class CampaignVenue:
         level = state.game.options.level
         first = "Match two free tiles of one face. A lone tile can wait in the tray." * (level == 1)
         return Scene(
-            heading=f"ERAM Tiles: level {level}",
+            heading=f"ERAM level {level}",
             status=tell_advice(advice) if advice else first * bool(state.turn),
             board=Board(self._deals, state.game, state.view, advised=advice and advice.move),
             menu=(Button("restart", "Restart"), Button("levels", "Levels")),

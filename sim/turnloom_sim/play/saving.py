@@ -21,6 +21,7 @@ class PlayLog:
         lines = list(read_lines(path)) if resume and path.exists() else []
         self._path, self._earlier = path, [line.text for line in lines]
         self._latest: list[str] = []
+        self._stamp = self._look()
         self.last: Replay | None = replay(lines[-1].text) if lines else None
         """The last game that the log held."""
         if self.last and isinstance(self.last.error, RecordError):
@@ -34,8 +35,14 @@ class PlayLog:
         self._latest = []
 
     def save(self, record: Record) -> None:
+        if self._look() != self._stamp:
+            raise UsageError(f"another program has changed {self._path}, so this game cannot go on in it")
         try:
             rewrite(self._path, [*self._earlier, record.to_json()])
         except OSError as error:
             raise UsageError(f"cannot write {self._path}: {error.strerror}") from None
-        self._latest = [record.to_json()]
+        self._latest, self._stamp = [record.to_json()], self._look()
+
+    def _look(self) -> tuple[int, ...] | None:
+        found = self._path.stat() if self._path.exists() else None
+        return (found.st_ino, found.st_mtime_ns, found.st_size) if found else None

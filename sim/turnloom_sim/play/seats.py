@@ -1,14 +1,16 @@
 """Who sits where, and the choices that a new game offers."""
 
 from collections.abc import Mapping, Sequence
+from contextlib import suppress
 from typing import Any, Literal, get_args, get_origin
 
 import attrs
 
-from turnloom import Game, UsageError
+from turnloom import Game, UsageError, load
 from turnloom.errors import printable
 from turnloom.front.drawing import pairs
 from turnloom.front.scenes import Field
+from turnloom.records import options_of
 from turnloom.registry import registry
 
 HUMAN = "human"
@@ -30,12 +32,30 @@ def seat_all(game: Game, bots: Sequence[str]) -> tuple[str, ...]:
     return (HUMAN, *(names or [default_bot(game)]) * (game.players - 1))
 
 
-def seats_of_log(game: Game, agents: Sequence[str] | None) -> Sequence[str]:
-    """A log is data, so it may name only the installed bots. Any other would be code that it chose to run."""
-    for name in agents or ():
+def seats_of_log(game: Game, agents: Sequence[str] | None, bots: Sequence[str]) -> Sequence[str]:
+    """One name replaces the log's bots, and leaves the people in their seats."""
+    if len(bots) == 1 and agents:
+        return [name if name == HUMAN else bots[0] for name in agents]
+    for name in () if bots else agents or ():
+        # A log is data, so it must not choose code to run.
         if name != HUMAN and name.partition(",")[0].strip().lower() not in registry().bots(game.name):
             raise UsageError(f"the log names the bot {printable(name)}: to play it again, give it with --bot")
-    return agents or ()
+    return bots or agents or ()
+
+
+def chosen_options(game: Game) -> dict[str, Any]:
+    """Only those that do not follow from the ones before, so that a change of level still changes the rest."""
+    chosen: dict[str, Any] = {}
+    for key, value in options_of(game).items():
+        with suppress(UsageError):
+            if options_of(load(game.name, **chosen)).get(key) == value:
+                continue
+        chosen[key] = value
+    return chosen
+
+
+def rival_of(seats: Sequence[str]) -> str:
+    return next((name for name in seats if name != HUMAN), HUMAN)
 
 
 def new_game_fields(game: Game, seats: Sequence[str]) -> list[Field]:
@@ -46,7 +66,7 @@ def new_game_fields(game: Game, seats: Sequence[str]) -> list[Field]:
         if (few := list(map(pairs, _few_values(option))))
     ]
     if game.players > 1:
-        rival = next((name for name in seats if name != HUMAN), HUMAN)
+        rival = rival_of(seats)
         names = dict.fromkeys([default_bot(game), *sorted(registry().bots(game.name)), rival, HUMAN])
         fields.append(Field(OPPONENTS, "Against", rival, list(names)))
     return fields

@@ -41,7 +41,10 @@ class Table:
             chosen = {key: getattr(game.options, key) for key in options}
             if state.game.name != game.name or kept | chosen != kept or seed not in (None, state.deal.seed):
                 raise UsageError(f"the log's last game, of {state.game.name}, is unfinished and is not this one")
-            bots = bots or seats.seats_of_log(state.game, log.last.record.agents)
+            bots, self._options = (
+                seats.seats_of_log(state.game, log.last.record.agents, bots),
+                seats.chosen_options(state.game),
+            )
             log.take_up_last()
             self._begin(state, bots)
         else:
@@ -63,7 +66,7 @@ class Table:
         mover, past = state.turn.player, view.history[-1:]
         told = "".join(f"{self._name(step.player)}: {step.move} · " for step in past if step.player != self._viewer)
         if self._seats[mover] != HUMAN:
-            return evolve(scene, status=f"{told}{self._name(mover)} is to move.", waiting=not self._dialog)
+            return evolve(scene, status=f"{told}{seat_name(mover)} is thinking.", waiting=not self._dialog)
         if mover != self._viewer:
             hand_over = Dialog(f"{seat_name(mover)} is next", [], [Button("cover", "Hide and hand over")], covers=False)
             return evolve(scene, dialog=self._dialog or hand_over)
@@ -140,7 +143,7 @@ class Table:
         if self._log and old.history:
             self._log.next_game()
         same = game.players == len(self._seats) and not rival
-        self._begin(game.start(), self._seats if same else [rival or self._seats[-1]])
+        self._begin(game.start(), self._seats if same else [rival or seats.rival_of(self._seats)])
         self._options = options
 
     def _hint(self) -> None:
@@ -165,6 +168,7 @@ class Table:
         if self._people == 1 and (outcome.winners == (self._viewer,) or len(self._seats) == 1):
             title = "You win" if winners else "You lose"
         cause = f"{self._name(self._forfeit.player)} forfeits: {self._forfeit.cause}" if self._forfeit else ""
-        line = cause or f"{sentence(outcome.reason)} Score: {' to '.join(f'{score:.3g}' for score in outcome.scores)}."
+        scores = " to ".join(f"{score:.3g}" for score in outcome.scores)
+        line = cause or sentence(outcome.reason) + f" Score: {scores}." * bool(winners or len(self._seats) > 1)
         reveal = [] if self._revealed else [Button("reveal", "Reveal")]
         return Dialog(title, [line], [Button("start", "Play again"), *reveal], covers=False)

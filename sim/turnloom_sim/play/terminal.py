@@ -39,14 +39,22 @@ class Terminal:
     def _await_turn(self) -> Scene:
         said = None
         while (scene := self._venue.scene()).waiting:
-            news = scene.dialog.title if scene.dialog else scene.status
-            if news != said:
-                self._say(news, "dim")
-            elif scene.dialog:
-                time.sleep(_BETWEEN_LOOKS)
-            said = news
+            if scene.dialog:
+                self._wait_out(scene.dialog)
+            elif scene.status != said:
+                self._say(said := scene.status, "dim")
             self._venue.tick()
         return scene
+
+    def _wait_out(self, dialog: Dialog) -> None:
+        self._say(dialog.title, "bold")
+        self._say(" ".join([*dialog.lines, f"Ctrl-C: {dialog.buttons[0].label}, and quit."]))
+        try:
+            while self._venue.scene().waiting:
+                time.sleep(_BETWEEN_LOOKS)
+        except KeyboardInterrupt:
+            self._venue.press(dialog.buttons[0].name, {})
+            raise
 
     def _show(self, scene: Scene) -> None:
         board, dialog = scene.board, scene.dialog
@@ -77,6 +85,8 @@ class Terminal:
         try:
             if word in ("quit", "exit", "q"):
                 raise EOFError
+            if scene.live and bool(self._venue.scene().dialog) != bool(scene.dialog):
+                return True  # the game has ended meanwhile
             if word in ("help", "?"):
                 self._help(scene)
             elif word == "moves" and scene.board:
@@ -96,7 +106,7 @@ class Terminal:
             why = f"{error.action}: {error.reason.replace('-', ' ')}" if isinstance(error, IllegalAction) else error
             self._say(f"Not played: {why}", "yellow")
             return self._venue.scene().board != scene.board
-        return False
+        return scene.live and not word  # so Enter looks again
 
     def _fill_in(self, dialog: Dialog | None, button: Button) -> dict[str, str]:
         answers = {}

@@ -56,6 +56,6 @@ def write_html(data: Data, samples: Sequence[str], path: Path) -> None:
     viewer = Viewer()
     for result in map(turnloom.replay, samples):
         assert result.record and result.record.run
-        viewer.add(f"Deal {result.record.run.index}", result)
+        viewer.add(f"Game {len(viewer.games) + 1}, deal {result.record.run.index}", result)
     page = templates(__package__).get_template("page.html").render(data, viewer=viewer)
     write_report(path, page)

@@ -7,7 +7,7 @@ from typing import Any
 
 import orjson
 
-from turnloom import Game, Replay, State, to_data
+from turnloom import Game, Outcome, Replay, State
 from turnloom.front.drawing import pairs, render_of, seat_name, tell_step, templates
 from turnloom_sim.output import write_report
 
@@ -41,7 +41,7 @@ class Viewer:
                 "agents": record.agents or () if record else (),
                 "about": f"{record.game} {pairs(record.options)}, seed {record.seed}" if record else "",
                 "failure": _failure(result),
-                "outcome": pairs(to_data(result.outcome)) if result.outcome else "",
+                "outcome": _ending(result.outcome) if result.outcome else "",
                 "reason": "FAILED" if result.error else result.outcome.reason if result.outcome else "unfinished",
                 "views": base64.b64encode(packed).decode(),
             }
@@ -70,6 +70,11 @@ def _views(end: State) -> list[dict[str, Any]]:
         told = [tell_step(view.history[-1]) if view.history else "" for view in seen[1:]]
         views.append({"name": seat_name(seat), "boards": list(map(render.html, seen)), "steps": told})
     return views
+
+
+def _ending(outcome: Outcome) -> str:
+    winners = ", ".join(map(seat_name, outcome.winners)) or "nobody"
+    return f"Won by {winners} ({outcome.reason}). Score: {' to '.join(f'{score:.3g}' for score in outcome.scores)}."
 
 
 def _failure(result: Replay) -> str:

@@ -1,13 +1,17 @@
 import json
 import shutil
+import signal
 import socket
 import sqlite3
 import subprocess
 import sys
+import time
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
 from pathlib import Path
 from random import Random
 
+import httpx
 import pytest
 from alembic.autogenerate import compare_metadata
 from alembic.migration import MigrationContext
@@ -45,6 +49,7 @@ def test_a_refused_completion_is_kept_until_its_level_is_cleared_again(server, s
         for _ in range(6):
             clear(profile)
         profile.outbox.put(3, drills.completion(3, undos=99))
+        profile.open(3)
         refused = sim(f"eram sync --server {server.url} --name Ada")
         assert (refused.status, "Level 3 was refused" in refused.out) == (1, True)
         assert "too-many-tools" in sim("eram profile").out
@@ -112,10 +117,12 @@ def test_a_newer_or_foreign_database_is_refused_and_left_untouched(sim, tmp_path
 @pytest.mark.parametrize(
     ("command", "words"),
     [
-        ("serve --open races", "race or rooms or top"),
+        ("serve --open races", "--open: unknown mode"),
         ("serve --port 0 --database mysql://u:secret@h/d", "write --database as"),
         ("serve --port 0 --database sqlite://", "needs a file"),
         ("serve --port 0 --database postgresql://u:secret@/d?host=/no/such/folder", "cannot use the database"),
+        ("serve --port 0 --database sqlite:///q.db?timeout=abc", "nothing after it"),
+        ("profile --profile typo/p.db", "no profile at"),
         ("sync", "--server URL"),
         ("sync --server localhost:8000", "such as http://"),
         ("race --bot nobody", "unknown bot"),
@@ -142,3 +149,24 @@ def test_a_missing_extra_gives_the_install_command(sim, monkeypatch):
     monkeypatch.setitem(sys.modules, "uvicorn", None)
     monkeypatch.delitem(sys.modules, "eram_tiles.online.server.running", raising=False)
     assert 'pip install ".[server]"' in sim("eram serve").refusal
+
+
+@pytest.mark.parametrize("stop", [signal.SIGINT, signal.SIGKILL])
+def test_a_stopped_server_answers_those_who_wait_and_leaves_no_worker(stop, tmp_path):
+    server = drills.Server(f"sqlite:///{tmp_path}/db", tmp_path / "log", "--open=rooms", "--workers=2")
+    ada = server.player()
+    url, signed = f"{server.url}/v1/matches/{ada.host_room().id}", {"Authorization": f"Bearer {ada.token}"}
+    with ThreadPoolExecutor() as pool, httpx.Client(headers=signed, timeout=20) as http:
+        http.get(url)
+        waiting = pool.submit(http.get, url, params={"after": 1})
+        time.sleep(0.5)
+        server.process.send_signal(stop)
+        assert waiting.result().json()["phase"] == "waiting"
+    server.process.communicate(timeout=20)  # a worker would hold the pipe open
+    assert ("Traceback" in server.log.read_text(), (tmp_path / "db").stat().st_mode & 0o077) == (False, 0)
+
+
+@pytest.mark.skipif(not drills.POSTGRES, reason="PostgreSQL is untested: set TURNLOOM_POSTGRES to a server's URL")
+def test_a_database_that_cannot_hold_every_name_is_refused(sim, tmp_path):
+    with drills.new_database("postgresql", tmp_path, "ENCODING SQL_ASCII TEMPLATE template0 LOCALE 'C'") as database:
+        assert "is in SQL_ASCII" in sim("eram serve --port 0 --database", database).refusal

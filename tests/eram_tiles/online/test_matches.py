@@ -79,8 +79,7 @@ def test_if_one_withdraws_the_other_plays_on_and_if_both_are_out_nobody_wins(ser
     ada, bo = pair
     race = begin(ada, bo)
     assert (ada.withdraw(race).phase, win(server, bo, race).winner) == ("playing", "you")
-    ada.host_room(level=100)
-    room = bo.join_room(ada.host_room().code)
+    room = bo.join_room(ada.host_room(level=100).code)
     while room.status == "playing":
         room = bo.move(room, losing_move(read_board(room.board)))
     room = ada.withdraw(room)
@@ -103,6 +102,7 @@ def test_a_code_is_plain_to_read_ignores_case_and_admits_one_guest(server, pair,
     ada, bo = pair
     code = ada.host_room().code
     assert (len(code), set(code) <= set(CODE_LETTERS), set(CODE_LETTERS) & set("0O1IL5S8B2Z")) == (6, True, set())
+    assert (refusal(ada.join_room, code), refusal(ada.host_room, 2)) == ((409, "own-room"), (409, "already-playing"))
     assert bo.join_room(f" {code[:3].lower()}-{code[3:]} ").id == bo.join_room(code).id
     assert refusal(server.player().join_room, code) == (404, "no-such-room")
 

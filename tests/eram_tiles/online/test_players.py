@@ -46,11 +46,21 @@ def test_a_deleted_account_leaves_nothing_and_its_rival_plays_on(server, refusal
 
 
 def test_names_in_any_script_stay_text(server, refusal):
-    names = ["张伟", "Ἀριάδνη", "می\u200cروم", "👩\u200d🚀", "<b>x</b>", "'); DROP TABLE players;--", "=1+1", "[red]x"]
+    names = [
+        "张伟",
+        "ᠲᠤᠶᠠᠭ\u180eᠠ",
+        "Ἀριάδνη",
+        "می\u200cروم",
+        "👩\u200d🚀",
+        "<b>x</b>",
+        "'); DROP TABLE players;--",
+        "=1+1",
+        "[red]x",
+    ]
     clients = [reach(server.player(name), 1) for name in names]
     assert [each.name for each in clients[0].top()] == names
     assert server.player(" Zoe\u0308 \t B ").me().name == "Zoë B"
-    for name in ("", "  ", "x" * 41, "a\0", "\x1b[2J", "a\u202eb", "\u200d"):
+    for name in ("", "  ", "x" * 41, "a\0", "\x1b[2J", "a\u202eb", "\u200d", "\u3164", "\uffff"):
         assert refusal(server.player, name) == (422, "bad-request")
 
 

@@ -45,7 +45,7 @@ def ending(child):
 @pytest.mark.parametrize("game", ["master", "duel -o max_rounds=2", "btc -o players=3 --bot casual", "tictactoe"])
 def test_each_game_is_played_to_its_end_by_following_hints(game, terminal, tmp_path):
     child = terminal(f"{game} --seed 5 --log game.jsonl")
-    while child.expect_exact(["> ", "Score:"]) == 0:
+    while child.expect_exact(["> ", "Score:", "You lose"]) == 0:
         child.sendline("hint")
         child.expect(r"would play (.*?)\.(\x1b|\r)")
         answer(child, child.match[1].upper())
@@ -123,3 +123,24 @@ def test_a_bot_that_fails_forfeits(play, tmp_path):
 )
 def test_wrong_usage_names_its_cause(play, command, words):
     assert words in play(command).refusal
+
+
+def test_resuming_keeps_the_people_in_their_seats_and_the_options_for_the_next_game(play, tmp_path):
+    play("btc -o players=3 --bot entropy --bot human --bot casual --log g.jsonl --seed 3")
+    play("btc --log g.jsonl --resume --bot casual", "new\n\n4\n\n\n")
+    play("master -o level=hard --log m.jsonl", "111111\n")
+    play("master --log m.jsonl --resume", "new\n\n\n222222\nnew\n\nextreme\n")
+    tables, boards = (
+        [json.loads(line) for line in (tmp_path / name).read_text().splitlines()] for name in ("g.jsonl", "m.jsonl")
+    )
+    assert [each["agents"] for each in tables] == [["casual", "human", "casual"], ["human", *["casual"] * 3]]
+    assert [each["options"]["pegs"] for each in boards] == [6, 6, 7]
+
+
+def test_a_log_that_another_program_has_changed_is_not_overwritten(terminal, play, tmp_path):
+    child = terminal("master --log g.jsonl")
+    child.expect_exact("> ")
+    play("master --log g.jsonl --resume", "1111\n")
+    child.sendline("2222")
+    child.expect_exact("another program has changed")
+    assert turnloom.verify((tmp_path / "g.jsonl").read_text()).moves == ("guess 1111",)

@@ -96,7 +96,6 @@ def test_break_the_code_is_won_by_clicking_on_the_note_sheet(browser, tmp_path):
         assert (web.page.locator(".btc-tile.back").count(), web.page.evaluate("document.body.scrollWidth")) == (5, 360)
         web.tap("box 0", *[f"tile {tile}" for tile in logged(tmp_path).layout.hands[1]], "guess")
         web.shows("You win")
-        web.press("reveal")
         assert web.page.locator(".btc-tile.back").count() == 0
 
 
@@ -160,3 +159,15 @@ def test_boards_draw_themselves_in_a_notebook(name):
     assert render_of(state.game).html(view) in view._repr_html_()
     assert view._repr_html_() != state._repr_html_()
     assert "data-tap=" not in state._repr_html_()
+
+
+def test_a_held_key_does_not_uncover_the_next_players_tiles(browser, tmp_path):
+    with playing(browser, "btc --bot human", tmp_path) as web:
+        web.press("ready")
+        web.page.locator("[data-tap^=ask]").first.focus()
+        for _ in range(5):
+            web.page.keyboard.down("Enter")
+            web.settle()
+        web.shows("Player 2 is next")
+        web.press("cover")
+        assert "btc-tile" not in web.replies[-1].text()

@@ -9,21 +9,21 @@ from sqlalchemy import Connection, select
 from starlette.concurrency import run_in_threadpool
 
 from eram_tiles.online import messages
-from eram_tiles.online.messages import MAX_WAIT, Match, Me, Mode, Problem, Refusal
+from eram_tiles.online.messages import MAX_WAIT, Match, Me, Problem, Refusal
 from eram_tiles.online.server import completions, lobby, matches, players
 from eram_tiles.online.server.database import Database
 from eram_tiles.online.server.limits import Limit
 from eram_tiles.online.server.matches import Seated
 from eram_tiles.online.server.players import Player
 from eram_tiles.online.server.watch import Watch
-from eram_tiles.online.settings import Settings
+from eram_tiles.online.settings import Mode, Settings
 
 P = ParamSpec("P")
 T = TypeVar("T")
 Work = Callable[Concatenate[Connection, P], T]
 
 WRONG_CODES = 10
-Id = Annotated[str, Path(pattern="^[0-9a-f]{16}$")]
+Id = Annotated[str, Path(pattern=f"^{messages.ID}$")]
 _RECORD = {
     "type": "object",
     "description": "A won record, as a log holds it.",
@@ -95,15 +95,20 @@ def _signing_in(service: Service) -> Callable[..., Any]:
 
 
 def _accounts(router: APIRouter, service: Service, signed_in: Any) -> None:
-    @router.get("/healthz")
+    async def by_address(request: Request) -> None:
+        service.requests.spend(_address(request))
+
+    counted = [Depends(by_address)]
+
+    @router.get("/healthz", dependencies=counted)
     async def health() -> dict[str, bool]:
         return {"ok": await service.read(lambda connection: connection.scalar(select(1)) == 1)}
 
-    @router.get("/v1/service")
+    @router.get("/v1/service", dependencies=counted)
     async def modes() -> messages.Service:
         return messages.Service(open=list(service.settings.open))
 
-    @router.post("/v1/players")
+    @router.post("/v1/players", dependencies=counted)
     async def register(request: Request, new: messages.NewPlayer) -> messages.Registration:
         """The token is shown this once."""
         service.registrations.spend(_address(request))

@@ -2,11 +2,17 @@
 
 import asyncio
 import math
+import multiprocessing
 import os
+import signal
 import time
-from collections.abc import AsyncIterator
+from collections.abc import AsyncIterator, Callable
 from contextlib import asynccontextmanager
+from functools import partial
 from importlib.metadata import version
+from multiprocessing.process import BaseProcess
+from threading import Thread, current_thread, main_thread
+from typing import Any
 
 import orjson
 import structlog
@@ -39,6 +45,7 @@ def create_app(settings: Settings) -> FastAPI:
     @asynccontextmanager
     async def lifespan(_: FastAPI) -> AsyncIterator[None]:
         current_default_thread_limiter().total_tokens = CONNECTIONS
+        _before_stopping(lambda: setattr(service.watch, "closing", True))
         watching = asyncio.create_task(service.watch.run())
         yield
         watching.cancel()
@@ -56,8 +63,27 @@ def create_app(settings: Settings) -> FastAPI:
 
 def worker_app() -> FastAPI:
     log_as_json()
+    if parent := multiprocessing.parent_process():  # or a killed server's workers would keep its port
+        Thread(target=_stop_with, args=(parent,), daemon=True).start()
     completions.warm_up()
     return create_app(from_data(orjson.loads(os.environ[SETTINGS_VARIABLE]), Settings))
+
+
+def _stop_with(parent: BaseProcess) -> None:
+    parent.join()
+    signal.raise_signal(signal.SIGTERM)
+
+
+def _before_stopping(warn: Callable[[], None]) -> None:
+    """Uvicorn tells an application only once its requests are over, which is too late for a long poll."""
+
+    def stopping(uvicorns: Any, number: int, frame: object) -> None:
+        warn()
+        uvicorns(number, frame)
+
+    for number in (signal.SIGINT, signal.SIGTERM):
+        if current_thread() is main_thread() and callable(handler := signal.getsignal(number)):
+            signal.signal(number, partial(stopping, handler))
 
 
 async def _refuse(request: Request, error: Exception) -> JSONResponse:
@@ -77,6 +103,8 @@ def _as_refusal(error: Exception) -> Refusal:
             return error
         case RequestValidationError():
             first = error.errors()[0]
+            if first["type"] == "json_invalid":
+                return Refusal(422, "bad-json", f"not JSON at character {first['loc'][-1]}")
             place = ".".join(map(str, first["loc"][1:] or first["loc"]))[:60]
             return Refusal(422, "bad-request", f"{place}: {first['msg'].removeprefix('Value error, ')}")
         case HTTPException():

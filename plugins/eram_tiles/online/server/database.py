@@ -24,12 +24,10 @@ class Database:
         url = _read_url(address)
         self.sqlite = url.drivername == "sqlite"
         self.name = url.set(query={}).render_as_string(hide_password=True)
+        arguments = {"timeout": _PATIENCE} if self.sqlite else {"connect_timeout": _PATIENCE, "client_encoding": "utf8"}
+        # With AUTOCOMMIT a read is one round trip. `transaction` says BEGIN itself.
         self._engine = create_engine(
-            url,
-            pool_size=CONNECTIONS,
-            hide_parameters=True,
-            isolation_level="AUTOCOMMIT",  # so that a read is one round trip; `transaction` says BEGIN itself
-            connect_args={"timeout" if self.sqlite else "connect_timeout": _PATIENCE},
+            url, pool_size=CONNECTIONS, hide_parameters=True, isolation_level="AUTOCOMMIT", connect_args=arguments
         )
         self._one_writer = threading.Lock()  # or SQLite would queue this process's writers by sleeping
         if self.sqlite:
@@ -60,6 +58,8 @@ class Database:
         try:
             with self.transaction() as connection:
                 if not self.sqlite:
+                    if (encoding := connection.exec_driver_sql("SHOW server_encoding").scalar()) != "UTF8":
+                        raise UsageError(f"the database {self.name} is in {encoding}: make one with -E UTF8")
                     connection.exec_driver_sql(f"SELECT pg_advisory_xact_lock({_MIGRATING})")
                 steps.attributes["connection"] = connection
                 command.upgrade(steps, "head")
@@ -78,14 +78,16 @@ class Database:
 def _read_url(address: str) -> URL:
     if not address:
         data_folder().mkdir(parents=True, exist_ok=True)
-        return URL.create("sqlite", database=str(data_folder() / "eram-server.db"))
     try:
-        url = make_url(address.strip())
+        url = make_url(address.strip() or URL.create("sqlite", database=str(data_folder() / "eram-server.db")))
         url = url.set(drivername=_DRIVERS[url.get_backend_name().lower()])
     except (ArgumentError, KeyError, ValueError):
         raise UsageError("write --database as sqlite:///FILE or postgresql://USER@HOST/NAME") from None
-    if url.drivername == "sqlite" and url.database in (None, "", ":memory:"):
-        raise UsageError("a SQLite database needs a file: write sqlite:///FILE")
+    if url.drivername == "sqlite":
+        if not url.database or url.database == ":memory:" or url.query:
+            raise UsageError("a SQLite database needs a file, and nothing after it: write sqlite:///FILE")
+        if not Path(url.database).exists():
+            Path(url.database).touch(mode=0o600)  # it will hold the seeds of races
     return url
 
 

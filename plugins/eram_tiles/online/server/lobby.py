@@ -18,6 +18,7 @@ from turnloom import choose_seed
 CODE_LETTERS = "ACDEFHJKMNPQRTUWXY34679"
 """None looks like another, or like one that is left out."""
 CODE_LENGTH = 6
+_WAIT = {"race": 30, "room": 900}  # seconds, for a second player
 _KEPT = 86_400  # seconds after its deadline, for a player who asks how it ended
 
 
@@ -43,7 +44,10 @@ def seek_race(connection: Connection, settings: Settings, player: str) -> Seated
 
 def host_room(connection: Connection, settings: Settings, player: str, room: NewRoom) -> Seated:
     level = room.level or settings.race_level
-    return _resumed(connection, player, "room") or _opened(connection, settings, player, "room", level, room.timer)
+    seated = _resumed(connection, player, "room") or _opened(connection, settings, player, "room", level, room.timer)
+    if (seated.own.number, orjson.loads(seated.own.options)["level"], seated.own.timer) != (0, level, room.timer):
+        raise _already_in("room")
+    return seated
 
 
 def join_room(connection: Connection, player: str, typed: str) -> Seated:
@@ -52,6 +56,8 @@ def join_room(connection: Connection, player: str, typed: str) -> Seated:
     seated = _resumed(connection, player, "room", code) or _joined(connection, player, matches.c.code == code)
     if not seated:
         raise Refusal(404, "no-such-room", "no room with this code is waiting for you")
+    if seated.own.number == 0:
+        raise Refusal(409, "own-room", "this is your own room: a guest needs another account, and so another profile")
     return seated
 
 
@@ -69,8 +75,12 @@ def _resumed(connection: Connection, player: str, kind: str, code: str | None = 
         return None
     seated = in_play.read(connection, match, player)
     if seated.own.kind != kind or code not in (None, seated.own.code):
-        raise Refusal(409, "already-playing", f"withdraw from your {seated.own.kind} first")
+        raise _already_in(seated.own.kind)
     return seated
+
+
+def _already_in(kind: str) -> Refusal:
+    return Refusal(409, "already-playing", f"you are in another {kind}: finish it, or withdraw")
 
 
 def _joined(connection: Connection, player: str, wanted: ColumnElement[bool]) -> Seated | None:
@@ -102,7 +112,7 @@ def _opened(connection: Connection, settings: Settings, player: str, kind: str, 
         "seed": choose_seed(None),
         "timer": timer,
         "phase": "waiting",
-        "deadline": now + (settings.room_wait if kind == "room" else settings.race_wait),
+        "deadline": now + _WAIT[kind],
     }
     connection.execute(insert(matches), row)
     seat = {"match": match, "number": 0, "player": player, "tiles_left": len(recipe(level).shape)}

@@ -96,7 +96,7 @@ def _settle(connection: Connection, seated: Seated, status: str, **values: objec
     connection.execute(_CHANGE_SEAT, {"changed": own.id, "seat": own.number, "status": status, **values})
     if status == "cleared":
         change(connection, own.id, phase="over", reason="cleared", winner=own.number)
-        intent = {"player": own.player, "source": f"{own.kind} {own.id}", "earned_at": time.time()}
+        intent = {"player": own.player, "source": messages.xp_source(own.kind, own.id), "earned_at": time.time()}
         connection.execute(insert(xp_intents), intent)
     elif status == "playing" or (rival and rival.status == "playing"):
         change(connection, own.id)

@@ -34,7 +34,7 @@ def serve(settings: Settings, host: str, port: int, workers: int) -> None:
             log_config=None,
             access_log=False,
             ws="none",
-            timeout_graceful_shutdown=2,  # long polls are not waited out: their clients ask again
+            timeout_graceful_shutdown=2,
         )
         address = f"http://{f'[{host}]' if ':' in host else host}:{listener.getsockname()[1]}"
         structlog.get_logger().info("serving", url=address, database=database.name, open=settings.open)

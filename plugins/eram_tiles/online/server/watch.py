@@ -18,6 +18,8 @@ _AT_ONCE = 10_000  # below both databases' limits on a query's parameters
 class Watch:
     def __init__(self, database: Database) -> None:
         self._database = database
+        self.closing = False
+        """Once it is set, nobody is kept waiting."""
         self._waiting: dict[asyncio.Event, tuple[str, int]] = {}
 
     async def change(self, match: str, version: int, seconds: float) -> None:
@@ -38,7 +40,7 @@ class Watch:
                 with suppress(SQLAlchemyError):  # those who wait will time out, and meet the fault themselves
                     versions = await run_in_threadpool(self._versions, {match for match, _ in some.values()})
                     for changed, (match, version) in some.items():
-                        if versions.get(match) != version:
+                        if self.closing or versions.get(match) != version:
                             changed.set()
 
     def _versions(self, wanted: set[str]) -> dict[str, int]:

@@ -130,9 +130,15 @@ function nearest(from, [dx, dy]) {
   return parts.filter((part) => cost(part) < Infinity).sort((one, other) => cost(one) - cost(other))[0];
 }
 
-scene.addEventListener("click", ({ target }) => {
+// Where Enter confirms, it must not repeat whatever was last clicked or focused.
+function freeEnter() {
+  if (scene.querySelector('main:not([inert]) [data-key="Enter"]')) document.activeElement.blur();
+}
+
+scene.addEventListener("click", ({ target, detail }) => {
   const { tap, press } = target.closest("[data-tap], [data-press]:not([type=submit])")?.dataset ?? {};
   if (tap || press) send({ tap, press });
+  if ((tap || press) && detail) freeEnter();
 });
 
 scene.addEventListener("submit", (event) => {
@@ -140,12 +146,16 @@ scene.addEventListener("submit", (event) => {
   const fields = Object.fromEntries(new FormData(event.target));
   const press = event.target.querySelector("[type=submit][data-press]")?.dataset.press;
   send(press ? { press, fields } : { tap: `${event.target.dataset.part} ${fields.text}` });
+  if (!press) event.target.reset();
 });
 
 const ARROWS = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, -1], ArrowDown: [0, 1] };
 
 document.addEventListener("keydown", (event) => {
   const { key, target } = event;
+  // A held key would run through one dialog after another, and uncover the next player's secrets.
+  if (event.repeat && (key === "Enter" || (key === " " && !target.matches("input")))) return event.preventDefault();
+  if (key === "Escape") scene.querySelector('[data-press="back"]')?.click();
   if (event.ctrlKey || event.metaKey || event.altKey || target.closest("form") || document.querySelector(":popover-open")) return;
   const focused = target.closest("[data-tap], button, a");
   let tapped = scene.querySelector(`main:not([inert]) [data-tap][data-key="${CSS.escape(key)}" i]`);
@@ -155,7 +165,7 @@ document.addEventListener("keydown", (event) => {
     if (!focused.dataset.tap) return;
     tapped = focused;
   } else if (tapped) {
-    if (scene.querySelector('[data-key="Enter"]')) target.blur(); // so that Enter confirms what was typed
+    freeEnter();
   } else return;
   event.preventDefault();
   if (tapped && !event.repeat) send({ tap: tapped.dataset.tap });
