@@ -9,10 +9,12 @@ from pathlib import Path
 from statistics import median
 
 import httpx
+import numpy as np
 
 import turnloom
 from kit import random_play
 from timing import Cost, Rows, measure, sim
+from turnloom_sim import rl
 
 _GAMES = {
     "eram": ("-o level=300 -o deal=seed", "greedy", None),
@@ -51,26 +53,26 @@ def interface_commands(folder: Path, peers: Namespace) -> Rows:
 
 
 def interface_python(folder: Path, peers: Namespace) -> Rows:
-    from turnloom_sim import rl
-
     games = [turnloom.load(name, **({"level": 300} if name == "eram" else {})) for name in _GAMES]
     rates = [random_play(game, games) for game, games in zip(games, (5000, 20_000, 100, 500), strict=True)]
     yield "Random steps/s through `State`", " | ".join(f"{rate:,.0f}" for rate in rates)
-    rates = []
-    for name in _GAMES:
-        env, steps, spent = rl.AECEnv(name), 0, 0.0
-        while steps < 5000:
-            env.reset()
-            for agent in env.agent_iter():
-                began = time.process_time()
-                seen, _, over, cut, _ = env.last()
-                spent += time.process_time() - began
-                action = None if over or cut else env.action_space(agent).sample(seen["action_mask"])
-                began = time.process_time()
-                env.step(action)
-                steps, spent = steps + 1, spent + time.process_time() - began
-        rates.append(steps / spent)
-    yield "Steps/s through the PettingZoo adapter", " | ".join(f"{rate:,.0f}" for rate in rates)
+    yield "Steps/s through Gymnasium or PettingZoo", " | ".join(f"{_adapted(name):,.0f}" for name in _GAMES)
+
+
+def _adapted(name: str) -> float:
+    alone, rng, steps, spent = turnloom.load(name).players == 1, np.random.default_rng(), 0, 0.0
+    env, over = rl.Env(name, level=300) if name == "eram" else rl.Env(name) if alone else rl.AECEnv(name), True
+    action = None
+    while steps < 20_000:
+        began = time.process_time()
+        if alone:
+            _, _, over, _, info = (None, 0, False, False, env.reset()[1]) if over else env.step(action)
+        else:
+            env.reset() if over else env.step(action)
+            info, _, over, _, _ = env.last()
+        steps, spent = steps + 1, spent + time.process_time() - began
+        action = None if over else rng.choice(np.flatnonzero(info["action_mask"]))
+    return steps / spent
 
 
 def interface_web(folder: Path, peers: Namespace) -> Rows:

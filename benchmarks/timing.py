@@ -3,7 +3,6 @@
 import os
 import subprocess
 import sys
-import time
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -12,6 +11,15 @@ from typing import NamedTuple
 Rows = Iterator[tuple[str, str]]
 """Work, and its figure."""
 _CORES = os.sched_getaffinity(0) if hasattr(os, "sched_getaffinity") else None
+
+# A child's peak memory starts from its parent's, so a small process starts it.
+_METER = """
+import os, sys, time
+began = time.perf_counter()
+_, status, used = os.wait4(os.posix_spawnp(sys.argv[1], sys.argv[1:], os.environ), 0)
+print("\\0", used.ru_utime + used.ru_stime, time.perf_counter() - began, used.ru_maxrss / 1024)
+sys.exit(status != 0)
+"""
 
 
 def use_one_core() -> None:
@@ -40,14 +48,13 @@ def measure(*command: object, repeat: int = 1, given: Path | None = None) -> Cos
     """The run with the median CPU time."""
     costs = []
     for _ in range(repeat):
-        began = time.perf_counter()
         with (given or Path(os.devnull)).open() as source:
-            process = subprocess.Popen(list(map(str, command)), stdin=source, stdout=subprocess.PIPE, text=True)
-        output = process.stdout.read() if process.stdout else ""
-        _, status, used = os.wait4(process.pid, 0)
-        if status:
+            words = [sys.executable, "-S", "-c", _METER, *map(str, command)]
+            done = subprocess.run(words, stdin=source, stdout=subprocess.PIPE, text=True)
+        if done.returncode:
             sys.exit(f"{command} failed")
-        costs.append(Cost(used.ru_utime + used.ru_stime, time.perf_counter() - began, used.ru_maxrss / 1024, output))
+        output, _, used = done.stdout.rpartition("\0")
+        costs.append(Cost(*map(float, used.split()), output))
     return sorted(costs)[repeat // 2]
 
 

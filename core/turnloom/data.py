@@ -12,6 +12,7 @@ import orjson
 from turnloom.errors import UsageError, quote, unknown
 
 T = TypeVar("T")
+_SCALARS = (str, int, float, NoneType)
 
 
 def option(default: T, about: str, *, within: range | None = None) -> T:
@@ -26,11 +27,13 @@ def option(default: T, about: str, *, within: range | None = None) -> T:
 
 def to_data(value: Any) -> Any:
     """An observation, outcome or record as plain JSON data. A value may offer its own `to_data()`."""
-    if value is None or isinstance(value, str | int | float):
+    if isinstance(value, _SCALARS):
         return value
+    if type(value) is list:
+        return list(map(to_data, value))
     if hasattr(value, "to_data"):
         return to_data(value.to_data())
-    if isinstance(value, Mapping):
+    if isinstance(value, (dict, Mapping)):
         return {str(key): to_data(item) for key, item in value.items()}
     if attrs.has(type(value)):
         names = [field.name for field in attrs.fields(type(value))]

@@ -14,6 +14,9 @@ Buffer = MutableSequence[int]
 
 PORTABLE: list[Callable[..., Any]] = []
 
+in_bulk = False
+"""Set by whoever is about to start many games, so that a game may deal with compiled code. Results are the same."""
+
 
 def portable(function: F) -> F:
     """Mark a function as one that Numba may compile. It is returned unchanged."""

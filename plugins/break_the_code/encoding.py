@@ -35,8 +35,12 @@ class Encoding:
         return cells
 
     def mask(self, observation: Observation) -> Cells:
-        mask = np.full(self.actions, bool(observation.actions), np.int8)
-        mask[: QUESTIONS + 1] = [move in observation.actions for move in _OTHERS]
+        actions = observation.actions
+        mask = np.full(self.actions, bool(actions), np.int8)
+        mask[: QUESTIONS + 1] = 0
+        if actions:
+            mask[[ask.question for ask in observation.asks]] = 1
+            mask[QUESTIONS] = PASS in actions
         return mask
 
     def decode(self, observation: Observation, number: int) -> Move:

@@ -10,7 +10,7 @@ from eram_tiles.board import Board, read_setup
 from eram_tiles.levels.recipes import CALIBRATED, recipe
 from eram_tiles.options import Options
 from eram_tiles.state import Deal, State, first_state
-from turnloom import choose_seed
+from turnloom import choose_seed, portable
 from turnloom.protocols import Data
 
 
@@ -26,7 +26,7 @@ class Eram:
 
     def start(self, seed: int | None = None, setup: Data | None = None) -> State:
         seed = choose_seed(seed)
-        return first_state(self, Deal(seed, setup is not None, self.board(seed, setup)))
+        return first_state(self, Deal(seed, setup is not None, self.board(seed, setup, compiled=portable.in_bulk)))
 
     def parse(self, text: str) -> notation.Move:
         return notation.parse(text)

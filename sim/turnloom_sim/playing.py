@@ -9,7 +9,7 @@ from typing import NamedTuple
 from attrs import frozen
 
 import turnloom
-from turnloom import Forfeit, Game, Outcome, RecordError, Run
+from turnloom import Forfeit, Game, Outcome, RecordError, Run, portable
 from turnloom.features import Played, QuickPlay
 from turnloom.protocols import Data
 from turnloom.records import options_of, write_down
@@ -76,8 +76,10 @@ class Table:
 
     @cached_property
     def _quick(self) -> QuickPlay | None:
-        worthwhile = not self.timed and self.schedule.total >= _WORTH_COMPILING
-        return registry().feature(self.schedule.game, "quick_play") if worthwhile else None
+        if self.schedule.total < _WORTH_COMPILING:
+            return None
+        portable.in_bulk = True
+        return None if self.timed else registry().feature(self.schedule.game, "quick_play")
 
     def _setup(self, slot: Slot, game: Game, run: Run) -> Data | None:
         return self.schedule.campaign.setup(game, run.game_seed) if self.schedule.campaign else slot.setup

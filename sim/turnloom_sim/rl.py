@@ -9,7 +9,7 @@ from typing import Any
 import numpy as np
 
 import turnloom
-from turnloom import Forfeit, Game, IllegalAction, Outcome, State, UsageError
+from turnloom import Forfeit, Game, IllegalAction, Outcome, State, UsageError, portable
 from turnloom.features import fair_options, require
 from turnloom.kit.extras import needing
 from turnloom.kit.learning import Batch, Cells, Encoding
@@ -27,6 +27,7 @@ def _load(name: str, options: dict[str, Any], *, alone: bool) -> tuple[Game, Enc
     game = turnloom.load(name, **fair_options(name) | options)
     if alone and game.players > 1:
         raise UsageError(f"{game.name} has {game.players} players: use AECEnv")
+    portable.in_bulk = True
     return game, require(game.name, "encoding")(game)
 
 

@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 import turnloom
-from turnloom import Record, RecordError, UsageError
+from turnloom import Record, RecordError, UsageError, portable
 from turnloom.errors import printable
 from turnloom.features import QuickReplay
 from turnloom.kit.parallel import Workers, parallel_map
@@ -33,6 +33,7 @@ def is_long(logs: Iterable[Path]) -> bool:
 
 @cache
 def quick_replay(game: str) -> QuickReplay | None:
+    portable.in_bulk = True
     feature: QuickReplay | None = registry().feature(game, "quick_replay")
     return feature
 
@@ -43,10 +44,10 @@ def check_logs(logs: Sequence[Path], workers: Workers) -> Iterator[int | Failure
         if log.is_file() or not log.exists():  # a pipe can be read only once
             next(read_log(log))
     lines = ((printable(str(log)), line) for log in logs for line in read_log(log))
-    return track(parallel_map(partial(_check_line, is_long(logs)), lines, workers), "verifying")
+    return track(parallel_map(partial(check_line, is_long(logs)), lines, workers), "verifying")
 
 
-def _check_line(quick: bool, item: tuple[str, Line]) -> int | Failure:
+def check_line(quick: bool, item: tuple[str, Line]) -> int | Failure:
     """The number of moves on a true line."""
     file, line = item
     try:

@@ -1,6 +1,6 @@
 """Boards as HTML and in a terminal. A game that draws neither is shown as its observation's data and its moves."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from functools import cache
 from importlib.resources import files
 from typing import TYPE_CHECKING, Any, Protocol
@@ -88,15 +88,17 @@ def seat_name(seat: int) -> str:
     return f"Player {seat + 1}"
 
 
-def pairs(data: Any) -> str:
-    """JSON data on one line, for a person."""
-    if isinstance(data, dict):
-        return " ".join(
-            f"{key}={f'({pairs(each)})' if isinstance(each, dict) else pairs(each)}" for key, each in data.items()
-        )
-    if isinstance(data, list):
-        return f"[{', '.join(f'({pairs(each)})' if isinstance(each, dict) else pairs(each) for each in data)}]"
-    return "-" if data is None else str(data).lower() if isinstance(data, bool) else str(data)
+def pairs(data: Mapping[str, Any]) -> str:
+    """A JSON object on one line, for a person."""
+    return " ".join([f"{key}={plain(value)}" for key, value in data.items()])
+
+
+def plain(value: Any) -> str:
+    if type(value) is list:
+        return f"[{', '.join(map(plain, value))}]"
+    if type(value) is dict:
+        return f"({pairs(value)})"
+    return "-" if value is None else str(value).lower() if type(value) is bool else str(value)
 
 
 def tell_step(step: Step) -> str:
@@ -136,5 +138,5 @@ class _Plain:
         data = to_data(view)
         known = data if isinstance(data, dict) else {"observation": data}
         known |= {"setup": to_data(secrets.deal.setup)} if secrets and secrets.deal.setup else {}
-        facts = [f"{key}: {pairs(known[key])}" for key in known if key not in ("player", "turn", "outcome", "history")]
+        facts = [f"{key}: {plain(known[key])}" for key in known if key not in ("player", "turn", "outcome", "history")]
         return [*map(tell_step, view.history[-_STEPS_LISTED:]), *facts]

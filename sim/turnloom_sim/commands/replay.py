@@ -7,7 +7,7 @@ from typing import Annotated
 import typer
 
 import turnloom
-from turnloom import Replay, UsageError, read_log, to_data
+from turnloom import Replay, UsageError, portable, read_log, to_data
 from turnloom.errors import printable
 from turnloom.front.drawing import pairs
 from turnloom.kit.options import Json, Log
@@ -23,31 +23,37 @@ def replay(
     json: Json = False,
 ) -> None:
     """Show each game of a log, move by move."""
+    from turnloom_sim.verifying import Failure, check_line, is_long
     from turnloom_sim.viewer import Viewer
 
     check_report(html, (".html", ".htm"), log)
-    failed, found, viewer = False, False, Viewer()
+    failed, found, viewer = False, 0, Viewer()
+    portable.in_bulk = long = not line and is_long([log])
     for each in track(read_log(log), "replaying") if html else read_log(log):
-        if line in (None, each.number):
-            result = turnloom.replay(each.text)
-            found, failed = True, failed or result.error is not None
-            if html:
-                viewer.add(f"Line {each.number}", result)
-            if json:
-                print_json({"line": each.number, **to_data(result)})
-            elif not html:
-                print("\n".join(map(printable, _tell(f"{log}:{each.number}", result))), end="\n\n")
-            if line:
-                break
+        if line not in (None, each.number):
+            continue
+        found += 1
+        # Once the page is full, only a failure needs more than a quick check.
+        may_pass = html and not json and viewer.is_full and '"forfeit"' not in each.text
+        if may_pass and not isinstance(check_line(long, ("", each)), Failure):
+            continue
+        result = turnloom.replay(each.text)
+        failed |= result.error is not None
+        if html:
+            viewer.add(f"Line {each.number}", result)
+        if json:
+            print_json({"line": each.number, **to_data(result)})
+        elif not html:
+            print("\n".join(map(printable, _tell(f"{log}:{each.number}", result))), end="\n\n")
+        if line:
+            break
     if not found:
         raise UsageError(f"{log} has no record on line {line}")
     if html:
-        viewer.write(html, log.name)
-        rest = "; --line N picks another" * (len(viewer.games) < viewer.offered)
-        print(
-            printable(f"{html} shows {len(viewer.games):,} of {viewer.offered:,} games{rest}"),
-            file=sys.stderr if json else None,
-        )
+        shown = f"{len(viewer.games):,} of {found:,} games"
+        viewer.write(html, log.name, shown)
+        rest = "; --line N picks another" * (len(viewer.games) < found)
+        print(printable(f"{html} shows {shown}{rest}"), file=sys.stderr if json else None)
     raise typer.Exit(1 if failed else 0)
 
 

@@ -8,7 +8,7 @@ import attrs
 
 from turnloom import Game, UsageError, load
 from turnloom.errors import printable
-from turnloom.front.drawing import pairs
+from turnloom.front.drawing import plain
 from turnloom.front.scenes import Field
 from turnloom.records import options_of
 from turnloom.registry import registry
@@ -61,9 +61,9 @@ def rival_of(seats: Sequence[str]) -> str:
 def new_game_fields(game: Game, seats: Sequence[str]) -> list[Field]:
     """The options that have few values, and the opponents."""
     fields = [
-        Field(option.name, option.name.replace("_", " ").capitalize(), pairs(getattr(game.options, option.name)), few)
+        Field(option.name, option.name.replace("_", " ").capitalize(), plain(getattr(game.options, option.name)), few)
         for option in attrs.fields(attrs.resolve_types(game.options_type))
-        if (few := list(map(pairs, _few_values(option))))
+        if (few := list(map(plain, _few_values(option))))
     ]
     if game.players > 1:
         rival = rival_of(seats)

@@ -20,15 +20,18 @@ class Viewer:
 
     def __init__(self) -> None:
         self.games: list[dict[str, Any]] = []
-        self.offered = 0
         self._styles: dict[str, str] = {}
         self._room = dict.fromkeys((False, True), (MOST_GAMES, MOST_MOVES))
+
+    @property
+    def is_full(self) -> bool:
+        """Of games that did not fail."""
+        return min(self._room[False]) <= 0
 
     def add(self, name: str, result: Replay) -> None:
         record, end = result.record, result.state
         failed = bool(result.error or (record and record.forfeit))
         games, moves = self._room[failed]
-        self.offered += 1
         if games <= 0 or moves <= 0:
             return
         self._room[failed] = games - 1, moves - (len(end.history) if end else 0)
@@ -51,9 +54,9 @@ class Viewer:
         """For the body of any page. A link to `#game-N`, from 1, opens that game."""
         return templates(__package__).get_template("viewer.html").render(games=self.games, styles=self._styles.values())
 
-    def write(self, path: Path, title: str) -> None:
+    def write(self, path: Path, title: str, note: str) -> None:
         page = templates(__package__).get_template("page.html")
-        write_report(path, page.render(title=title, viewer=self))
+        write_report(path, page.render(title=title, note=note, viewer=self))
 
 
 def _views(end: State) -> list[dict[str, Any]]:

@@ -21,7 +21,6 @@ from fastapi import FastAPI, Request
 from fastapi.exceptions import RequestValidationError
 from sqlalchemy.exc import OperationalError
 from starlette.exceptions import HTTPException
-from starlette.middleware.body_limit import RequestBodyLimitMiddleware
 from starlette.requests import ClientDisconnect
 from starlette.responses import JSONResponse
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
@@ -52,11 +51,17 @@ def create_app(settings: Settings) -> FastAPI:
         service.database.close()
 
     # FastAPI's own documentation pages would load scripts from another site.
-    app = FastAPI(title="ERAM Tiles", version=version("turnloom"), lifespan=lifespan, docs_url=None, redoc_url=None)
+    app = FastAPI(
+        title="ERAM Tiles",
+        version=version("turnloom"),
+        lifespan=lifespan,
+        docs_url=None,
+        redoc_url=None,
+        max_body_size=MAX_BODY,
+    )
     app.include_router(routes(service))
     for kind in (Refusal, RequestValidationError, HTTPException, OperationalError, ClientDisconnect):
         app.add_exception_handler(kind, _refuse)
-    app.add_middleware(RequestBodyLimitMiddleware, max_body_size=MAX_BODY)
     app.add_middleware(_Logged)
     return app
 

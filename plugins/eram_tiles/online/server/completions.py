@@ -18,7 +18,7 @@ from eram_tiles.online.settings import Settings
 from eram_tiles.options import Options
 from eram_tiles.progress.grants import earned
 from eram_tiles.quick import quick_replay
-from turnloom import Record, RecordError, UsageError, from_data
+from turnloom import Record, RecordError, UsageError, from_data, portable
 from turnloom.records import FORMAT, Claim
 
 MAX_MOVES = 2000
@@ -55,6 +55,7 @@ def confirm(database: Database, settings: Settings, player: Player, body: bytes)
 
 def warm_up() -> None:
     """Load the compiled rules before the first request."""
+    portable.in_bulk = True
     _replayed(Record(format=FORMAT, game=Eram.name, moves=tuple(notations(recipe(1).certified().certificate))))
 
 
