@@ -7,7 +7,7 @@ from collections.abc import Sequence
 
 from break_the_code.notation import PASS, QUESTION_NAMES, TILE_NAMES, Ask, Guess, Move
 from break_the_code.notes import Note, notes
-from break_the_code.observation import Observation
+from break_the_code.observation import Observation, refusal
 from break_the_code.rules import TILES
 from turnloom.front.controls import Cue, Reaction, no_such_part, read_tap, refused
 
@@ -30,14 +30,13 @@ class Controls:
     def tap(self, part: str) -> Reaction:
         match read_tap(part):
             case ("ask", *_) if part[4:] in QUESTION_NAMES:
-                return self._try(part, Ask(part[4:]), "final-round" if self._view.final_round else "card-not-on-table")
+                return self._try(part, Ask(part[4:]))
             case ("pass",):
-                return self._try(part, PASS, "pass-not-allowed")
+                return self._try(part, PASS)
+            case ("guess",) if None in self.boxes:
+                return refused(part, "Fill every box: tap one, then a tile.")
             case ("guess",):
-                tiles = [TILE_NAMES[tile] for tile in self.boxes if tile is not None]
-                return self._try(
-                    part, Guess(" ".join(tiles)) if tiles else None, "Fill every box: tap one, then a tile."
-                )
+                return self._try(part, Guess(" ".join(TILE_NAMES[tile or 0] for tile in self.boxes)))
             case ("box", int(box)) if box < len(self.boxes):
                 if box == self.box:
                     self.boxes[box] = None
@@ -76,8 +75,9 @@ class Controls:
         self.boxes[self.box] = tile
         self.box = next((box for box in range(self.box, len(self.boxes)) if self.boxes[box] is None), None)
 
-    def _try(self, part: str, move: Move | None, otherwise: str) -> Reaction:
+    def _try(self, part: str, move: Move) -> Reaction:
         view = self._view
         if not view.turn or view.turn.player != view.player:
             return refused(part, "It is not your turn." if view.turn else "game-over")
-        return Reaction(move) if move and move in view.actions else refused(part, otherwise)
+        reason = refusal(move, view.table, view.right, len(view.hand))
+        return refused(part, reason) if reason else Reaction(move)

@@ -6,9 +6,9 @@ from itertools import combinations
 from random import Random
 from typing import TYPE_CHECKING, NamedTuple, overload
 
-from break_the_code.notation import ASKS, PASS, Ask, Guess, Hand, Move, guess_of, hand_text, spoken
+from break_the_code.notation import ASKS, PASS, Ask, Guess, Hand, Move, Pass, guess_of, hand_text, spoken
 from break_the_code.options import Options
-from break_the_code.rules import CARDS, TILES, alike
+from break_the_code.rules import CARD_OF, CARDS, TILES, alike
 from turnloom import Outcome, Step, Turn, draw
 from turnloom.protocols import Data
 
@@ -36,6 +36,15 @@ class Event(NamedTuple):
 
 
 Events = tuple[Event, ...]
+
+
+def refusal(move: object, table: Sequence[int], right: int, size: int) -> str | None:
+    """Why the player to move may not make it. Only the cards showing and the seats that are right bear on that."""
+    if type(move) is Ask:
+        return "final-round" if right else None if CARD_OF[move.question] in table else "card-not-on-table"
+    if type(move) is Guess:
+        return move.refusal(size)
+    return "not-an-action" if type(move) is not Pass else None if right else "pass-not-allowed"
 
 
 class Observation(NamedTuple):

@@ -5,6 +5,7 @@ from functools import lru_cache
 from break_the_code import rules
 from break_the_code.game import BreakTheCode
 from break_the_code.notation import Ask, Guess, Move, parse
+from break_the_code.observation import refusal
 from break_the_code.state import outcome_of
 from turnloom import NotationError, Record, SetupError
 from turnloom.features import Ending
@@ -19,17 +20,12 @@ def quick_replay(game: BreakTheCode, record: Record) -> Ending | None:
     cards, size = list(layout.deck), len(layout.hands[0])
     end = seat = out = right = 0
     for move in moves:
-        if end:
+        if end or refusal(move, cards[: rules.TABLE], right, size):
             return None
         if type(move) is Ask:
-            card = rules.CARD_OF[move.question]
-            if right or card not in cards[: rules.TABLE]:
-                return None
-            cards.remove(card)
-        elif type(move) is Guess and move.hand and len(move.hand) == size:
+            cards.remove(rules.CARD_OF[move.question])
+        elif type(move) is Guess:
             out, right = rules.after_guess(players, seat, move.hand == layout.target(seat), out, right)
-        elif type(move) is Guess or not right:
-            return None
         moves_left -= 1
         end, seat = rules.after_move(players, seat, out, right, len(cards), moves_left)
     if end == rules.TIE and game.options.rematch:

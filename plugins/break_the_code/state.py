@@ -5,8 +5,8 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from break_the_code import rules
 from break_the_code.dealing import Deal, Layout, dealt
-from break_the_code.notation import UNHEARD, Ask, Guess, Move, Pass
-from break_the_code.observation import SILENT, Event, Events, Observation
+from break_the_code.notation import UNHEARD, Ask, Guess, Move
+from break_the_code.observation import SILENT, Event, Events, Observation, refusal
 from turnloom import IllegalAction, Outcome, Step, Turn, UsageError, draw
 
 if TYPE_CHECKING:
@@ -54,24 +54,20 @@ class State(NamedTuple):
         if not turn:
             raise IllegalAction("game-over", action)
         seat, number, players = turn.player, turn.number + 1, len(layout.hands)
+        if reason := refusal(action, table, right, len(layout.hands[0])):
+            raise IllegalAction(reason, action)
         if isinstance(action, Ask):
             question, card = action.question, rules.CARD_OF[action.question]
-            if right or card not in table:
-                raise IllegalAction("final-round" if right else "card-not-on-table", action)
             answers = [SILENT] * players
             for each in _answering(players, seat):
                 answers[each] = rules.answer(question, layout.hands[each])
             event, place = _make(Event, (seat, action, tuple(answers), False)), table.index(card)
             table, deck = table[:place] + deck[:1] + table[place + 1 :], deck[1:]
         elif isinstance(action, Guess):
-            if reason := action.refusal(len(layout.hands[0])):
-                raise IllegalAction(reason, action)
             event = _make(Event, (seat, action, (), action.hand == layout.target(seat)))
             out, right = rules.after_guess(players, seat, event.correct, out, right)
-        elif isinstance(action, Pass) and right:
-            event = Event(seat, action)
         else:
-            raise IllegalAction("pass-not-allowed" if isinstance(action, Pass) else "not-an-action", action)
+            event = Event(seat, action)
         events += (event,)
         end, seat = rules.after_move(players, seat, out, right, len(table), game.options.max_turns - number)
         winners = right

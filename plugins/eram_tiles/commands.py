@@ -10,6 +10,7 @@ import typer
 import turnloom
 from eram_tiles.levels.recipes import CALIBRATED, COLUMNS
 from eram_tiles.online.commands import COMMANDS
+from eram_tiles.online.server.command import serve
 from eram_tiles.solver import BUDGET
 from eram_tiles.solver import solve as solve_state
 from eram_tiles.state import State
@@ -22,7 +23,7 @@ from turnloom.kit.progress import track
 from turnloom.logs import Line
 
 app = typer.Typer(help="Tools for ERAM Tiles.", no_args_is_help=True, rich_markup_mode=None)
-for command in COMMANDS:
+for command in (*COMMANDS, serve):
     app.command()(command)
 
 

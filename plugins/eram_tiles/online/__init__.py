@@ -1,1 +1,1 @@
-"""The online service and its client. Both need the extra `server`."""
+"""The online service: `messages` between the `server` and its `client`, and what a player's programs do with them."""
