@@ -223,7 +223,7 @@ def schemathesis(server: Server, examples: int, folder: Path) -> str:
     """Returns its count of cases. Deleting the account comes last, so that the rest is tried signed in."""
     command = [Path(sys.executable).with_name("schemathesis"), "run", f"{server.url}/openapi.json", "--seed=1"]
     command += [f"--max-examples={examples}", "--checks=not_a_server_error,response_schema_conformance"]
-    command += ["--header", f"Authorization: Bearer {server.player().token}", "--no-color"]
+    command += ["--header", f"Authorization: Bearer {server.player().token}", "--no-color", "--request-timeout=30"]
     said = []
     for only in ("--exclude-name", "--include-name"):
         done = subprocess.run([*command, only, "DELETE /v1/me"], capture_output=True, text=True, cwd=folder)

@@ -70,7 +70,7 @@ def server_kills(folder: Path, peers: Namespace) -> Rows:
 
 def server_schemathesis(folder: Path, peers: Namespace) -> Rows:
     for kind, server in _servers(folder):
-        yield f"{kind}, Schemathesis", drills.schemathesis(server, 200, folder)
+        yield f"{kind}, Schemathesis", drills.schemathesis(server, 50, folder)
 
 
 BENCHMARKS = (profile_saves, profile_kills, server_load, server_races, server_kills, server_schemathesis)

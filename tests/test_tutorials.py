@@ -31,6 +31,24 @@ def programs(tmp_path_factory):
     return Path(paths["scripts"])
 
 
+def give_it_a_face(programs, folder):
+    (face,) = re.findall(r"^```python face.py\n(.*?)^```", (ROOT / "docs/embedding.md").read_text(), re.M | re.S)
+    features = '{"controls": "face:Controls", "render": "face", "terminal": "face"} if game == "tricks" else None'
+    with (folder / "tricks/tricks.py").open("a") as game:
+        game.write(f"\n@turnloom.hookimpl\ndef turnloom_features(game):\n    return {features}\n")
+
+    def sim(command, typed=""):
+        return subprocess.run(
+            [programs / "sim", *command.split()], cwd=folder, input=typed, capture_output=True, text=True
+        )
+
+    (folder / "tricks/face.py").write_text(face.replace("def html(view, controls, secrets)", "def html(view)"))
+    assert "FAILS front ends: TypeError" in sim("check tricks").stdout
+    (folder / "tricks/face.py").write_text(face)
+    assert sim("check tricks").returncode == sim("replay games.jsonl --html games.html").returncode == 0
+    assert "Score:" in sim("play tricks --bot random", "\n".join(map(str, [*range(30)] * 9))).stdout
+
+
 @pytest.mark.parametrize("page", ["write-a-bot.md", "add-a-game.md"])
 def test_tutorial(page, programs, tmp_path):
     text = (ROOT / "docs" / page).read_text(encoding="utf-8")
@@ -47,5 +65,7 @@ def test_tutorial(page, programs, tmp_path):
             result = subprocess.run([*command, *arguments], cwd=tmp_path, env=wide, capture_output=True, text=True)
             assert result.returncode == 0, result
             assert all(each in result.stdout for each in expected), result.stdout
+    if page == "add-a-game.md":
+        give_it_a_face(programs, tmp_path)
     where = subprocess.check_output([programs / "python", "-c", "import turnloom; print(turnloom.__file__)"], text=True)
     assert str(programs.parent) in where

@@ -62,6 +62,8 @@ def _find(game: str, name: str) -> Callable[..., Agent]:
     path = name
     if ":" not in name:
         bots = registry().bots(game)
+        if name.endswith(".py"):
+            raise UsageError(f"name the bot's class too, as {name}:Class")
         if name.lower() not in bots:
             raise UsageError(unknown("bot", name, [*sorted(bots), "module:Class", "file.py:Class"]))
         path = bots[name.lower()]

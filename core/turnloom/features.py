@@ -9,6 +9,7 @@
 | `assist`       | an `Assistant` class, for `sim assist GAME`                 |
 | `candidates`   | a function from an observation and an rng to a few moves    |
 | `fair_options` | options that keep the deal secret, for tournaments and RL   |
+| `contest_level`| the level on which bots are ranked, unless one is given     |
 | `encoding`     | an `Encoding` class: see `kit.learning`                     |
 | `batch`        | a `Batch` class: see `kit.learning`                         |
 | `hint`         | a function from a state to `Advice`                         |

@@ -3,7 +3,7 @@
 from rich.console import Group
 from rich.text import Text
 
-from codebreaker_duel.notation import UNSEEN, Code, parse
+from codebreaker_duel.notation import UNSEEN, Code
 from codebreaker_duel.observation import Observation
 from codebreaker_duel.rules import ROWS, SIZE, TRACK, points_for
 from codebreaker_duel.state import State
@@ -40,6 +40,4 @@ def text(view: Observation, secrets: State | None = None) -> Group:
 
 
 def read(view: Observation, typed: str) -> Row:
-    if typed.lower().split()[:1] in (["guess"], ["code"]):
-        return parse(typed)
-    return (Guess if view.code else Code)(read_pegs(typed))
+    return (Guess if view.code else Code)(read_pegs(typed.lower().removeprefix("guess").removeprefix("code")))

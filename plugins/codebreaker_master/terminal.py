@@ -3,7 +3,7 @@
 from rich.console import Group
 from rich.text import Text
 
-from codebreaker_master.notation import LABELS, Guess, parse, read_pegs
+from codebreaker_master.notation import LABELS, Guess, read_pegs
 from codebreaker_master.observation import Observation, Rows
 from codebreaker_master.render import COLOURS
 from codebreaker_master.rules import DIGITS, Row
@@ -25,7 +25,7 @@ def text(view: Observation, secrets: State | None = None) -> Group:
 
 
 def read(view: Observation, typed: str) -> Row:
-    return parse(typed) if typed.lower().split()[:1] == ["guess"] else Guess(read_pegs(typed))
+    return Guess(read_pegs(typed.lower().removeprefix("guess")))
 
 
 def pegs(row: Row) -> Text:

@@ -28,6 +28,7 @@ def turnloom_features(game: str) -> dict[str, str] | None:
         "encoding": "eram_tiles.encoding:Encoding",
         "batch": "eram_tiles.encoding:Batch",
         "fair_options": "eram_tiles.options:FAIR",
+        "contest_level": "eram_tiles.options:CONTEST_LEVEL",
         "controls": "eram_tiles.controls:Controls",
         "render": "eram_tiles.render",
         "terminal": "eram_tiles.terminal",

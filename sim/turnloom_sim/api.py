@@ -13,7 +13,7 @@ from typing import Any, TypedDict, Unpack
 
 import turnloom
 from turnloom import UsageError
-from turnloom.features import fair_options
+from turnloom.features import Sources, fair_options, require
 from turnloom.kit.parallel import Workers, all_cores
 from turnloom.registry import registry
 from turnloom_sim.bots.seating import Seating
@@ -31,6 +31,7 @@ class Settings(TypedDict, total=False):
 
     options: dict[str, Any]
     levels: str | None
+    layout: str | None
     seed: int | None
     move_time: float | None
     isolate: bool
@@ -130,9 +131,15 @@ def _plan(
     options = (fair_options(name) if rotated else {}) | given.get("options", {})
     game, log = turnloom.load(name, **options), given.get("log")
     output = Output(Path(log) if log else None, given.get("force", False), given.get("resume", False))
+    sources = Sources(given.get("layout"))
+    levels = choose_levels(game, options, given.get("levels"))
+    if rotated and not (levels or sources.given) and (level := registry().feature(game.name, "contest_level")):
+        levels = choose_levels(game, options, str(level))
     schedule = Schedule(
         game=game.name,
-        levels=choose_levels(game, options, given.get("levels")),
+        levels=levels,
+        sources=sources,
+        campaign=require(game.name, "levels")(sources) if sources.given else None,
         options=options,
         seed=output.choose_seed(given.get("seed")),
         deals_each=deals,

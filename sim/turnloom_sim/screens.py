@@ -81,7 +81,7 @@ def show_validation(schedule: Schedule, summary: Summary, playouts: int, seconds
             style="green",
         )
     if playouts:
-        show(f"Win rate: {count(playouts, 'playout')} a level by a casual bot without tools.")
+        show(f"Win rate: {count(playouts, 'playout')} a level by a bot that never plans, without tools.")
     if summary.flags:
         lines = [f"  level {each.level} ({each.template}): {_doubts(each)}" for each in summary.doubtful]
         heading = "Flags: " + ", ".join(f"{number:,} {flag}" for flag, number in summary.flags.items())

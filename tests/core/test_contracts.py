@@ -76,7 +76,8 @@ def test_a_deliberately_broken_game_is_caught(contract, edits, tmp_path, monkeyp
     monkeypatch.syspath_prepend(tmp_path)
     monkeypatch.delitem(sys.modules, "broken", raising=False)
     installed = Registry([EntryPoint("broken", "broken", "turnloom")])
-    monkeypatch.setattr("turnloom.registry.registry", lambda: installed)
+    for module in ("registry", "front.controls", "front.drawing"):
+        monkeypatch.setattr(sys.modules[f"turnloom.{module}"], "registry", lambda: installed)
     monkeypatch.setattr("turnloom.replays._load", lambda name, options: turnloom.load(name))
     if contract:
         with pytest.raises(Breach, match=f"^{contract}: "):

@@ -1,3 +1,4 @@
+import io
 import json
 from collections import Counter
 
@@ -177,3 +178,18 @@ def test_exported_levels_are_the_games_own(sim, tmp_path):
 
 def test_a_shape_with_very_few_solutions_is_dealt_at_every_level(sim):
     assert sim("run eram --playouts 0 --json --layout", DATA / "tight-layout.json").json["failed"] == 0
+
+
+@pytest.mark.parametrize("part", ["a", ' "a.\\"" ', "'a'"])
+def test_a_pack_with_an_endless_key_is_refused_before_it_is_parsed(part, sim, tmp_path):
+    (tmp_path / "pack.toml").write_text(".".join([part] * 50_000) + " = 1")
+    assert "more than 20 dotted parts" in sim("run eram --pack pack.toml").refusal
+
+
+def test_a_layout_can_be_played_and_bots_ranked_on_it(sim, tmp_path, monkeypatch):
+    (tmp_path / "two.json").write_text("[[0, 0, 0], [4, 0, 0]]")
+    monkeypatch.setattr("sys.stdin", io.StringIO("0 1\n"))
+    assert "You win" in sim("play eram --layout two.json").out
+    command = "tournament eram --bot greedy --bot random --games 3 --jobs 1 --json"
+    assert sim(f"{command} --layout two.json").json["longest"] <= 2
+    assert "level 300" in sim(command).json["title"]

@@ -61,11 +61,11 @@ def test_any_executor_serves_from_python(tmp_path):
 
 
 def test_a_missing_extra_gives_the_install_command():
-    with pytest.raises(ImportError, match=r'pip install ".\[rl\]"'), needing("rl"):
+    with pytest.raises(ImportError, match=r'pip install "turnloom\[rl\]"'), needing("rl"):
         import no_such_library  # noqa: F401
     script = "import sys; sys.modules['distributed'] = None; from turnloom_sim.cli import main; main()"
     result = subprocess.run(
         [sys.executable, "-c", script, "run", "btc", "--scheduler", "x"], capture_output=True, text=True
     )
     assert (result.returncode, result.stderr.count("\n")) == (2, 1)
-    assert ".[cluster]" in result.stderr
+    assert "turnloom[cluster]" in result.stderr

@@ -55,3 +55,13 @@ def test_a_tournament_report_links_to_its_games(page, sim, tmp_path):
     page.locator("tr", has=page.locator("th", has_text="random")).locator("td a").last.click()
     expect(page.locator("#game option:checked")).to_contain_text("Game 6, deal 2: random v casual")
     expect(page.locator(".btc-card")).to_have_count(6)
+
+
+def test_of_a_very_long_game_the_last_moves_are_shown(page, sim, tmp_path):
+    (tmp_path / "log").write_text(
+        json.dumps({"format": 1, "game": "eram", "options": {"hints": 1600}, "moves": ["hint"] * 1600})
+    )
+    sim("replay log --html out.html")
+    page.goto((tmp_path / "out.html").as_uri())
+    expect(page.locator("#count")).to_have_text("100 / 1600")
+    expect(page.locator(".eram-tools b").nth(1)).to_have_text("1500")

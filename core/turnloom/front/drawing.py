@@ -28,7 +28,7 @@ class Render(Protocol):
     @property
     def HELP(self) -> str: ...  # noqa: N802
 
-    def html(self, view: Any, controls: Any = None, secrets: Any = None) -> str:
+    def html(self, view: Any, controls: Any, secrets: Any) -> str:
         """With controls, what can be tapped has `data-tap`. `secrets` is a state, for the referee's view."""
 
 
@@ -38,11 +38,11 @@ class Terminal(Protocol):
     @property
     def USAGE(self) -> str: ...  # noqa: N802
 
-    def text(self, view: Any, secrets: Any = None) -> Any:
-        """Anything that Rich can print."""
+    def text(self, view: Any, secrets: Any) -> Any:
+        """Plain text, or anything that Rich can print."""
 
     def read(self, view: Any, typed: str) -> Action:
-        """A move as a person types it, which may be shorter than its notation. Raises NotationError."""
+        """A short way to type a move. It is given what is not notation. Raises NotationError."""
 
 
 def render_of(game: Game) -> Render:

@@ -1,16 +1,19 @@
 """Holding a game or a bot to the contracts. `sim check` runs these, and so can pytest."""
 
+import html
 import io
 import pickle
+import re
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from random import Random
 from typing import Any
 
 import orjson
 
 import turnloom
-from turnloom.errors import IllegalAction, TurnloomError, describe
+from turnloom.errors import IllegalAction, NotationError, TurnloomError, describe
+from turnloom.front.drawing import render_of, terminal_of
 from turnloom.protocols import Action, Agent, Game, Observation, State
 from turnloom.records import MAX_MOVES
 from turnloom.rng import derive_seed
@@ -24,8 +27,10 @@ GAME_CONTRACTS = (
     "sample",
     "no leaks",
     "endings",
+    "front ends",
 )
 BOT_CONTRACTS = ("legality", "repeatability")
+_DRAWN = 3
 _CLOSELY_CHECKED = 60  # positions of each game; later ones are only played through
 
 
@@ -110,6 +115,23 @@ def _check_position(state: State, tried: list[Action], rng: Random, played: list
                 f"seat {seat}'s view holds more than it compares",
             )
             orjson.dumps(turnloom.to_data(view))
+    if len(played) < _DRAWN or not state.turn:
+        with _contract("front ends", seed, played):
+            _check_front(state, views[state.turn.player if state.turn else 0])
+
+
+def _check_front(state: State, view: Observation) -> None:
+    render, terminal, controls = render_of(state.game), terminal_of(state.game), turnloom.controls(state.game, view)
+    controls.show(view)
+    pages = [render.html(view, *given) for given in ((controls, None), (None, None), (None, state))]
+    _require(all(isinstance(each, str) for each in (*pages, render.STYLE, render.HELP, terminal.USAGE)), "not text")
+    terminal.text(view, None), terminal.text(view, state)
+    for part in dict.fromkeys(re.findall(r'data-tap="([^"]*)"', pages[0])):
+        action, _ = controls.tap(html.unescape(part))
+        _require(action is None or action in view.actions, f"the tap `{part}` gave the illegal move `{action}`")
+    for typed in ("", "no such move", "99 99 99"):
+        with suppress(NotationError):
+            terminal.read(view, typed)
 
 
 def _check_reach(view: Observation, state: State) -> None:

@@ -15,5 +15,5 @@ def needing(extra: str) -> Iterator[None]:
     try:
         yield
     except ModuleNotFoundError as error:
-        command = f'pip install ".[{extra}]"'
-        raise MissingExtra(f"this needs {error.name}: in Turnloom's folder, run {command}") from None
+        # Turnloom is installed, so pip adds only the extra's libraries.
+        raise MissingExtra(f'this needs {error.name}: run pip install "turnloom[{extra}]"') from None

@@ -102,7 +102,8 @@ class _Announcer(event.Listener):
     def on_start(self, event: Any) -> None:
         if not self.done and event.data["dispatcher"].py_func in _kernels:
             self.done = True
-            log().info("compiling the rules; this takes some seconds, the first time only")
+            again = ", the first time only" if event.data["dispatcher"].stats.cache_path else ""
+            log().info(f"compiling the rules; this takes some seconds{again}")
 
     def on_end(self, event: Any) -> None:
         pass

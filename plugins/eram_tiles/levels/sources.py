@@ -1,5 +1,6 @@
 """Where levels come from: the built-in campaign, or a designer's layout, pack or board."""
 
+import re
 import tomllib
 from array import array
 from collections.abc import Mapping
@@ -26,6 +27,8 @@ from turnloom.errors import printable
 from turnloom.features import Sources
 
 MAX_PACK = 10_000
+_LONG_KEY = re.compile(r"""(?:\.[ \t]*+(?:[\w-]++|"(?:[^"\\\n]|\\.)*+"|'[^'\n]*+')[ \t]*+){20}""")
+"""tomllib's memory grows with the square of a key's parts."""
 _EXPORT_KEYS = {"level", "template", "target", "digest", "certificate"}
 
 
@@ -106,8 +109,10 @@ class _Pack(_BuiltIn):
         self._path, self._levels = path, []
         layout = cache(read_layout)
         with naming(path):
+            if _LONG_KEY.search(text := read_text(path)):
+                raise UsageError("a key has more than 20 dotted parts")
             try:
-                entries = from_data(tomllib.loads(read_text(path)), _PackFile).levels
+                entries = from_data(tomllib.loads(text), _PackFile).levels
             except (tomllib.TOMLDecodeError, RecursionError) as error:
                 raise UsageError(f"not TOML: {error}") from None
             if not 0 < len(entries) <= MAX_PACK:

@@ -102,5 +102,7 @@ class Database:
             name = getattr(error, "sqlite_errorname", "").removeprefix("SQLITE_")
             if isinstance(error, OSError | sqlite3.ProgrammingError) or name.startswith(circumstances):
                 cause = getattr(error, "strerror", None) or error
-                raise ProfileError(f"cannot use the profile {self.path}: {cause}") from None
+                raise ProfileError(
+                    f"cannot use the profile {self.path}: {cause} (--profile FILE chooses another)"
+                ) from None
             raise self.damaged(error) from None

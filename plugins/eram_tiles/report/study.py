@@ -21,7 +21,8 @@ from turnloom.rng import stream
 BEST_PLAYOUTS = 20
 BINS = 10
 _BUDGET = 10_000_000  # for all of a board's first moves
-_MOST_OPENINGS = 200
+_MOST_OPENINGS = 200  # of a full board; fewer of a larger one, where each costs more
+_FULL = 152
 
 
 @frozen
@@ -62,7 +63,8 @@ def _openings(state: State) -> list[int]:
     for flip in [move for move in state.view.actions if move.verb == "flip"]:
         state = state.apply(flip)
     moves, verdicts, budget = [move for move in state.view.actions if move.code], [], _BUDGET
-    for move in moves[:: 1 + len(moves) // _MOST_OPENINGS]:
+    most = _MOST_OPENINGS * _FULL // max(_FULL, state.view.left)
+    for move in moves[:: 1 + len(moves) // most]:
         solution = solve(state.apply(move), min(budget, _BUDGET // 4))
         verdicts.append(solution.verdict)
         budget -= solution.nodes

@@ -32,9 +32,10 @@ def check(
             subject = f"{each} in {loaded.name}" if each else loaded.name
             try:
                 with redirect_stdout(sys.stderr):
-                    contracts.check_bot(loaded, each, games, Seating().agent) if each else contracts.check_game(
-                        loaded, games
-                    )
+                    if each:
+                        contracts.check_bot(loaded, each, games, Seating().agent)
+                    else:
+                        contracts.check_game(loaded, games)
             except contracts.Breach as breach:
                 failed = True
                 show(f"{subject} FAILS {breach}", style="red")

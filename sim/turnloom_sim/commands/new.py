@@ -43,4 +43,9 @@ def new(
         path = Path(name, starter.stem.replace("NAME", name))
         path.write_text(Template(starter.read_text(encoding="utf-8")).substitute(words), encoding="utf-8")
         print(f"Wrote {path}")
-    print("Next:", Template(_NEXT[kind]).substitute(words), f"pytest {name}", sep="\n")
+    print(
+        "Next:",
+        Template(_NEXT[kind]).substitute(words),
+        f"python -m pytest {name}  # after pip install pytest",
+        sep="\n",
+    )

@@ -9,8 +9,8 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from turnloom import UsageError
-from turnloom.features import require
-from turnloom.kit.options import Options, read_options
+from turnloom.features import Sources, require
+from turnloom.kit.options import Layout, Options, Pack, Setup, read_options
 from turnloom.registry import registry
 from turnloom_sim.commands.shared import Force, LogFile, Resume
 
@@ -27,6 +27,9 @@ def play(
     ] = None,
     option: Options = None,
     seed: Annotated[int | None, typer.Option(metavar="N", help="Deals the first game.")] = None,
+    layout: Layout = None,
+    setup: Setup = None,
+    pack: Pack = None,
     log: LogFile = None,
     force: Force = False,
     resume: Resume = False,
@@ -37,12 +40,13 @@ def play(
     server: Annotated[str | None, typer.Option(metavar="URL", help="Sync a campaign, and play online.")] = None,
     name: Annotated[str | None, typer.Option("--name", metavar="NAME", help="For a new account there.")] = None,
 ) -> None:
-    """Play a game. One that has a campaign plays your saved profile, unless you give -o, --seed, --bot or --log."""
+    """Play a game. One that has a campaign plays your saved profile, unless you choose a board, bot or log."""
     from turnloom_sim.play.saving import PlayLog
     from turnloom_sim.play.table import Table
 
     chosen = game and registry().game(game).name
-    single = bool(bot or option or log or seed is not None)
+    sources = Sources(layout, setup, pack)
+    single = bool(bot or option or log or sources.given or seed is not None)
     if not chosen and (single or not web):
         raise UsageError(f"name a game ({', '.join(registry().games())}), or give --web alone for a start page")
     if resume and (force or not log):
@@ -51,12 +55,14 @@ def play(
         require(chosen, "venue")
         if single:
             raise UsageError(
-                "--profile, --server and --name are for the campaign: leave out -o, --seed, --bot and --log"
+                "--profile, --server and --name are for the campaign, which takes no board, option, seed, bot or log"
             )
 
     def open_venue(wanted: str) -> "Venue":
         if single and wanted == chosen:
-            return Table(wanted, read_options(option), bot or (), seed, PlayLog(log, force, resume) if log else None)
+            boards = require(wanted, "levels")(sources) if sources.given else None
+            saved = PlayLog(log, force, resume) if log else None
+            return Table(wanted, read_options(option), bot or (), seed, saved, boards)
         if own := registry().feature(wanted, "venue"):
             venue: Venue = own(profile, server, name)
             return venue

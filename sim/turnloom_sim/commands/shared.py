@@ -1,5 +1,6 @@
 """Options that several of the simulator's commands take."""
 
+import os
 from pathlib import Path
 from typing import Annotated
 
@@ -23,6 +24,8 @@ def check_report(path: Path | None, suffixes: tuple[str, ...], log: Path | None)
         return
     if path.is_dir() or not path.parent.is_dir():
         raise UsageError(f"cannot write {path}: it is a folder, or its folder is missing")
+    if not os.access(path if path.exists() else path.parent, os.W_OK):
+        raise UsageError(f"cannot write {path}: permission denied")
     if log and path.resolve() == log.resolve():
         raise UsageError(f"{path} is the log too")
     if path.exists() and path.suffix.lower() not in suffixes:

@@ -5,7 +5,7 @@ from typing import Annotated
 
 import typer
 
-from turnloom.kit.options import Jobs, Json, LevelRanges, Options, read_options
+from turnloom.kit.options import Jobs, Json, Layout, LevelRanges, Options, read_options
 from turnloom_sim.commands.shared import (
     Force,
     Game,
@@ -29,6 +29,7 @@ def tournament(
     ] = None,
     option: Options = None,
     levels: LevelRanges = None,
+    layout: Layout = None,
     seed: Seed = None,
     jobs: Jobs = None,
     scheduler: Scheduler = None,
@@ -51,8 +52,9 @@ def tournament(
     samples: list[str] = []
     with workers_for(jobs, scheduler) as workers:
         data = api.tournament(
-            game, bot, games or (1 if levels else 100), samples, options=read_options(option), levels=levels, seed=seed,
-            move_time=move_time, isolate=isolate, log=log, force=force, resume=resume, **workers._asdict(),
+            game, bot, games or (1 if levels else 100), samples, options=read_options(option), levels=levels,
+            layout=layout, seed=seed, move_time=move_time, isolate=isolate, log=log, force=force, resume=resume,
+            **workers._asdict(),
         )  # fmt: skip
     if json:
         print_json(data)

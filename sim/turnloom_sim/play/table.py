@@ -9,6 +9,7 @@ from attrs import evolve
 import turnloom
 from turnloom import Action, Agent, Forfeit, Game, NotationError, Outcome, State, TurnloomError, UsageError
 from turnloom.data import read_value
+from turnloom.features import Campaign
 from turnloom.front.controls import sentence
 from turnloom.front.drawing import seat_name
 from turnloom.front.scenes import Board, Button, Dialog, Scene
@@ -32,9 +33,15 @@ class Table:
     _advised: Action | None
 
     def __init__(
-        self, name: str, options: Mapping[str, Any], bots: Sequence[str], seed: int | None, log: PlayLog | None = None
+        self,
+        name: str,
+        options: Mapping[str, Any],
+        bots: Sequence[str],
+        seed: int | None,
+        log: PlayLog | None = None,
+        boards: Campaign | None = None,
     ) -> None:
-        self._options, self._log, self._deals = dict(options), log, 0
+        self._options, self._log, self._boards, self._deals = dict(options), log, boards, 0
         game = turnloom.load(name, **options)
         if log and log.last and log.last.state and log.last.record and not log.last.outcome:
             state, kept = log.last.state, options_of(log.last.state.game)
@@ -48,7 +55,7 @@ class Table:
             log.take_up_last()
             self._begin(state, bots)
         else:
-            self._begin(game.start(choose_seed(seed)), bots)
+            self._begin(self._dealt(game, seed), bots)
 
     def scene(self) -> Scene:
         state, heading = self._state, short_title(self._state.game)
@@ -114,6 +121,10 @@ class Table:
     def _outcome(self) -> Outcome | None:
         return self._forfeit.outcome(len(self._seats)) if self._forfeit else self._state.outcome
 
+    def _dealt(self, game: Game, seed: int | None) -> State:
+        seed = choose_seed(seed)
+        return game.start(seed, self._boards.setup(game, seed) if self._boards else None)
+
     def _begin(self, state: State, bots: Sequence[str]) -> None:
         game, names = state.game, seats.seat_all(state.game, bots)
         # A person's seat has the bot that gives their hints.
@@ -143,7 +154,7 @@ class Table:
         if self._log and old.history:
             self._log.next_game()
         same = game.players == len(self._seats) and not rival
-        self._begin(game.start(), self._seats if same else [rival or seats.rival_of(self._seats)])
+        self._begin(self._dealt(game, None), self._seats if same else [rival or seats.rival_of(self._seats)])
         self._options = options
 
     def _hint(self) -> None:
@@ -156,7 +167,7 @@ class Table:
         if not match.moves:
             raise TurnloomError("no bot has a hint for this position")
         self._advised = match.moves[0]
-        self._advice = f"Hint: the {seats.default_bot(game)} bot would play {self._advised}."
+        self._advice = f"Hint from the {seats.default_bot(game)} bot: {self._advised}."
         return None
 
     def _name(self, seat: int) -> str:

@@ -6,10 +6,10 @@ from contextlib import suppress
 
 from rich.console import Console
 
-from turnloom import IllegalAction, TurnloomError, UsageError
+from turnloom import Action, IllegalAction, NotationError, TurnloomError, UsageError
 from turnloom.errors import printable
 from turnloom.front.drawing import MOVES_LISTED, first_moves, terminal_of
-from turnloom.front.scenes import Button, Dialog, Scene, Venue, buttons_of
+from turnloom.front.scenes import Board, Button, Dialog, Scene, Venue, buttons_of
 
 _LONGEST = 500  # characters on a line
 _CLEAR = "\x1b[H\x1b[2J\x1b[3J"  # the screen, and what has scrolled off it
@@ -100,7 +100,7 @@ class Terminal:
             elif scene.dialog:
                 self._say(f"Press Enter, or type {' or '.join([*[each.name for each in buttons_of(scene)], 'quit'])}.")
             elif word and scene.board:
-                self._venue.play(terminal_of(scene.board.game).read(scene.board.view, typed))
+                self._venue.play(_move(scene.board, typed))
                 return True
         except TurnloomError as error:
             why = f"{error.action}: {error.reason.replace('-', ' ')}" if isinstance(error, IllegalAction) else error
@@ -145,6 +145,13 @@ class Terminal:
     def _say(self, text: str, style: str | None = None) -> None:
         if text:
             self._console.print("\n".join(map(printable, text.split("\n"))), style=style, soft_wrap=True)
+
+
+def _move(board: Board, typed: str) -> Action:
+    """Notation always works. Of a mistake, the short form's complaint says more."""
+    with suppress(NotationError):
+        return board.game.parse(typed)
+    return terminal_of(board.game).read(board.view, typed)
 
 
 def _chosen(scene: Scene, word: str) -> Button | None:

@@ -17,6 +17,8 @@ Data = dict[str, Any]
 def show_standings(data: Data) -> None:
     standings = table("", "Bot", "Score", "95% interval", "Elo", "95% interval ", "ms/move", "Faults", right="Score")
     cross = table("", "Share against", *[str(place) for place in range(1, len(data["bots"]) + 1)], right="1")
+    for column in standings.columns[2:]:
+        column.no_wrap = True
     for place, bot in enumerate(data["bots"], 1):
         name, score, elo, think = printable(bot["bot"]), bot["score"], bot["elo"], bot["seconds_per_move"]
         standings.add_row(

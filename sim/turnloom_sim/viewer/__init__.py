@@ -2,6 +2,8 @@
 
 import base64
 import gzip
+from collections import deque
+from itertools import accumulate
 from pathlib import Path
 from typing import Any
 
@@ -13,6 +15,8 @@ from turnloom_sim.output import write_report
 
 MOST_GAMES = 100
 MOST_MOVES = 10_000
+MOST_STEPS = 1500
+"""Of a longer game, the last so many."""
 
 
 class Viewer:
@@ -34,7 +38,8 @@ class Viewer:
         games, moves = self._room[failed]
         if games <= 0 or moves <= 0:
             return
-        self._room[failed] = games - 1, moves - (len(end.history) if end else 0)
+        length = len(end.history) if end else 0
+        self._room[failed] = games - 1, moves - length
         if end:
             self._styles[end.game.name] = render_of(end.game).STYLE
         packed = gzip.compress(orjson.dumps(_views(end) if end else []), compresslevel=6, mtime=0)
@@ -43,6 +48,7 @@ class Viewer:
                 "name": name,
                 "agents": record.agents or () if record else (),
                 "about": f"{record.game} {pairs(record.options)}, seed {record.seed}" if record else "",
+                "skipped": max(0, length - MOST_STEPS),
                 "failure": _failure(result),
                 "outcome": _ending(result.outcome) if result.outcome else "",
                 "reason": "FAILED" if result.error else result.outcome.reason if result.outcome else "unfinished",
@@ -63,15 +69,17 @@ def _views(end: State) -> list[dict[str, Any]]:
     """The referee's, then each seat's. A seat's moves are as that seat saw them at the time."""
     game: Game = end.game
     render, steps = render_of(game), end.history
-    states = [game.start(end.deal.seed, end.deal.setup if end.deal.pinned else None)]
-    for step in steps:
-        states.append(states[-1].apply(step.move))
+    start = game.start(end.deal.seed, end.deal.setup if end.deal.pinned else None)
+    every = accumulate(steps, lambda state, step: state.apply(step.move), initial=start)
+    states, steps = list(deque(every, MOST_STEPS + 1)), steps[-MOST_STEPS:]
     boards = [render.html(state.observe(0), None, state) for state in states]
     views = [{"name": "Referee", "boards": boards, "steps": list(map(tell_step, steps))}]
     for seat in range(game.players):
         seen = [state.observe(seat) for state in states]
         told = [tell_step(view.history[-1]) if view.history else "" for view in seen[1:]]
-        views.append({"name": seat_name(seat), "boards": list(map(render.html, seen)), "steps": told})
+        views.append(
+            {"name": seat_name(seat), "boards": [render.html(view, None, None) for view in seen], "steps": told}
+        )
     return views
 
 

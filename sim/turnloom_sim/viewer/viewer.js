@@ -17,6 +17,7 @@
     slider.max = views[0]?.steps.length ?? 0;
     slider.value = game.failure ? slider.max : 0;
     for (const key of ["about", "failure", "outcome"]) part(key).textContent = game[key];
+    list.start = game.skipped + 1;
     listSteps();
   }
 
@@ -31,7 +32,7 @@
     const move = slider.valueAsNumber;
     board.innerHTML = views[seat.selectedIndex]?.boards[move] ?? "This game could not begin.";
     board.classList.toggle("failed", Boolean(game.failure) && slider.value === slider.max);
-    part("count").textContent = `${move} / ${slider.max}`;
+    part("count").textContent = `${game.skipped + move} / ${game.skipped + Number(slider.max)}`;
     [...list.children].forEach((item, index) => (item.ariaCurrent = index === move - 1));
     list.scrollTop = (list.children[move - 1]?.offsetTop ?? 0) - list.clientHeight / 2;
   }

@@ -148,7 +148,7 @@ def test_a_taken_port_and_a_server_that_is_down_are_reported(sim):
 def test_a_missing_extra_gives_the_install_command(sim, monkeypatch):
     monkeypatch.setitem(sys.modules, "uvicorn", None)
     monkeypatch.delitem(sys.modules, "eram_tiles.online.server.running", raising=False)
-    assert 'pip install ".[server]"' in sim("eram serve").refusal
+    assert 'pip install "turnloom[server]"' in sim("eram serve").refusal
 
 
 @pytest.mark.parametrize("stop", [signal.SIGINT, signal.SIGKILL])

@@ -47,7 +47,7 @@ def test_each_game_is_played_to_its_end_by_following_hints(game, terminal, tmp_p
     child = terminal(f"{game} --seed 5 --log game.jsonl")
     while child.expect_exact(["> ", "Score:", "You lose"]) == 0:
         child.sendline("hint")
-        child.expect(r"would play (.*?)\.(\x1b|\r)")
+        child.expect(r"bot: (.*?)\.(\x1b|\r)")
         answer(child, child.match[1].upper())
     ending(child)
     record = turnloom.verify((tmp_path / "game.jsonl").read_text())

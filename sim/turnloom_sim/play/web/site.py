@@ -52,6 +52,6 @@ def _card(game: Game) -> dict[str, Any]:
         for _ in range(_PREVIEW_MOVES):
             if state.turn:
                 state = state.apply(rng.choice(state.observe(state.turn.player).actions))
-        picture = render.html(state.observe(0))
+        picture = render.html(state.observe(0), None, None)
     about = game.title.partition(":")[2].strip()
     return {"name": game.name, "title": short_title(game), "about": about, "style": render.STYLE, "picture": picture}
