@@ -1,12 +1,12 @@
 """The routes. They run on the event loop, and hand all work, with the database or the rules, to its threads."""
 
+from asyncio import to_thread
 from collections.abc import Callable
 from typing import Annotated, Any, Concatenate, ParamSpec, TypeVar
 
 from fastapi import APIRouter, Depends, Path, Query, Request
 from fastapi.security import HTTPAuthorizationCredentials, HTTPBearer
 from sqlalchemy import Connection, select
-from starlette.concurrency import run_in_threadpool
 
 from eram_tiles.online import messages
 from eram_tiles.online.messages import MAX_WAIT, Match, Me, Problem, Refusal
@@ -23,6 +23,7 @@ T = TypeVar("T")
 Work = Callable[Concatenate[Connection, P], T]
 
 WRONG_CODES = 10
+Bearer = Annotated[HTTPAuthorizationCredentials | None, Depends(HTTPBearer(auto_error=False))]
 Id = Annotated[str, Path(pattern=f"^{messages.ID}$")]
 _RECORD = {
     "type": "object",
@@ -55,7 +56,16 @@ class Service:
         return await self._run(self.database.transaction, lambda connection: work(connection, *args, **kwargs))
 
     async def play(self, work: Work[P, Seated], /, *args: P.args, **kwargs: P.kwargs) -> Match:
-        return await run_in_threadpool(matches.tell, await self.write(work, *args, **kwargs))
+        return await to_thread(matches.tell, await self.write(work, *args, **kwargs))
+
+    def sign_in(self, request: Request, bearer: Bearer) -> Player:
+        with self.database.reading() as connection:
+            found = players.find(connection, bearer.credentials) if bearer else None
+        self.requests.spend(found.id if found else _address(request))
+        if not found:
+            raise players.unknown_token()
+        request.state.player = found.id
+        return found
 
     def require(self, mode: Mode) -> None:
         if mode not in self.settings.open:
@@ -66,32 +76,22 @@ class Service:
             with connect() as connection:
                 return work(connection)
 
-        return await run_in_threadpool(run)
+        return await to_thread(run)
 
 
 def routes(service: Service) -> APIRouter:
     router = APIRouter(responses={"4XX": {"model": Problem, "description": "A refusal"}})
+
+    async def player(request: Request, bearer: Bearer) -> Player:
+        return await to_thread(service.sign_in, request, bearer)
+
     for add in (_accounts, _ranking, _matches):
-        add(router, service, Depends(_signing_in(service)))
+        add(router, service, Depends(player))
     return router
 
 
 def _address(request: Request) -> str:
     return request.client.host if request.client else ""
-
-
-def _signing_in(service: Service) -> Callable[..., Any]:
-    async def player(
-        request: Request, given: Annotated[HTTPAuthorizationCredentials | None, Depends(HTTPBearer(auto_error=False))]
-    ) -> Player:
-        found = await service.read(players.find, given.credentials) if given else None
-        service.requests.spend(found.id if found else _address(request))
-        if not found:
-            raise players.unknown_token()
-        request.state.player = found.id
-        return found
-
-    return player
 
 
 def _accounts(router: APIRouter, service: Service, signed_in: Any) -> None:
@@ -141,11 +141,13 @@ def _ranking(router: APIRouter, service: Service, signed_in: Any) -> None:
     body = {"required": True, "content": {"application/json": {"schema": _RECORD}}}
 
     @router.post("/v1/completions", openapi_extra={"requestBody": body})
-    async def complete(request: Request, player: Player = signed_in) -> messages.Confirmation:
+    async def complete(request: Request, bearer: Bearer) -> messages.Confirmation:
         """Levels are confirmed in order. Sending one twice is harmless."""
-        record = await request.body()
-        level = await run_in_threadpool(completions.confirm, service.database, service.settings, player, record)
-        return messages.Confirmation(confirmed_level=level)
+
+        def work(record: bytes) -> int:  # signing in too, as each passage to a thread costs more than the replay
+            return completions.confirm(service.database, service.settings, service.sign_in(request, bearer), record)
+
+        return messages.Confirmation(confirmed_level=await to_thread(work, await request.body()))
 
     @router.get("/v1/top")
     async def top(player: Player = signed_in) -> list[messages.Ranked]:
@@ -195,7 +197,7 @@ def _matches(router: APIRouter, service: Service, signed_in: Any) -> None:
             seated = await service.read(matches.read, match, player.id)
         if seated.is_overdue:
             return await service.play(matches.hold, match, player.id)
-        return await run_in_threadpool(matches.tell, seated)
+        return await to_thread(matches.tell, seated)
 
     @router.post("/v1/matches/{match}/moves")
     async def move(match: Id, new: messages.NewMove, player: Player = signed_in) -> Match:

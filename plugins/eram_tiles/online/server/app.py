@@ -7,6 +7,7 @@ import os
 import signal
 import time
 from collections.abc import AsyncIterator, Callable
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import asynccontextmanager
 from functools import partial
 from importlib.metadata import version
@@ -16,7 +17,6 @@ from typing import Any
 
 import orjson
 import structlog
-from anyio.to_thread import current_default_thread_limiter
 from fastapi import FastAPI, Request
 from fastapi.exceptions import RequestValidationError
 from sqlalchemy.exc import OperationalError
@@ -43,7 +43,7 @@ def create_app(settings: Settings) -> FastAPI:
 
     @asynccontextmanager
     async def lifespan(_: FastAPI) -> AsyncIterator[None]:
-        current_default_thread_limiter().total_tokens = CONNECTIONS
+        asyncio.get_running_loop().set_default_executor(ThreadPoolExecutor(CONNECTIONS))
         _before_stopping(lambda: setattr(service.watch, "closing", True))
         watching = asyncio.create_task(service.watch.run())
         yield

@@ -94,7 +94,7 @@ def _replayed(record: Record) -> Record:
             if error.reason != "wrong-outcome":
                 raise
             raise RecordError("not-cleared", "the moves do not clear the board") from None
-    moves = tuple([str(parse(move)) for move in record.moves])
+    moves = tuple(map(str, map(parse, record.moves)))
     return Record(
         format=FORMAT, game=Eram.name, rules=Eram.rules, options=record.options, seed=record.seed, moves=moves
     )

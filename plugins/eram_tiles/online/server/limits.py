@@ -4,6 +4,7 @@ import time
 from collections import Counter
 from collections.abc import Iterator
 from contextlib import contextmanager
+from threading import Lock
 
 from eram_tiles.online.messages import Refusal
 
@@ -13,18 +14,19 @@ class Limit:
 
     def __init__(self, most: int, seconds: float, what: str) -> None:
         self._most, self._seconds, self._what = most, seconds, what
-        self._ends = 0.0
+        self._ends, self._lock = 0.0, Lock()
         self._counts: Counter[str] = Counter()
 
     def spend(self, key: str) -> None:
-        """Count one, or raise a Refusal if the key has had its share. Call it from the event loop only."""
-        now = time.monotonic()
-        if now >= self._ends:
-            self._ends, self._counts = now + self._seconds, Counter()
-        if self._counts[key] >= self._most:
-            detail = f"the limit is {self._most:,} {self._what} in {self._seconds:g} s"
-            raise Refusal(429, "too-many-requests", detail, self._ends - now)
-        self._counts[key] += 1
+        """Count one, or raise a Refusal if the key has had its share."""
+        with self._lock:
+            now = time.monotonic()
+            if now >= self._ends:
+                self._ends, self._counts = now + self._seconds, Counter()
+            if self._counts[key] >= self._most:
+                detail = f"the limit is {self._most:,} {self._what} in {self._seconds:g} s"
+                raise Refusal(429, "too-many-requests", detail, self._ends - now)
+            self._counts[key] += 1
 
     @contextmanager
     def trying(self, key: str) -> Iterator[None]:
@@ -32,4 +34,5 @@ class Limit:
         self.spend(key)
         counts = self._counts
         yield
-        counts[key] -= 1
+        with self._lock:
+            counts[key] -= 1

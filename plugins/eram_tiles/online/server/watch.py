@@ -6,7 +6,6 @@ from itertools import islice
 
 from sqlalchemy import select
 from sqlalchemy.exc import SQLAlchemyError
-from starlette.concurrency import run_in_threadpool
 
 from eram_tiles.online.server.database import Database
 from eram_tiles.online.server.tables import matches
@@ -38,7 +37,7 @@ class Watch:
             waiting = iter(list(self._waiting.items()))
             while some := dict(islice(waiting, _AT_ONCE)):
                 with suppress(SQLAlchemyError):  # those who wait will time out, and meet the fault themselves
-                    versions = await run_in_threadpool(self._versions, {match for match, _ in some.values()})
+                    versions = await asyncio.to_thread(self._versions, {match for match, _ in some.values()})
                     for changed, (match, version) in some.items():
                         if self.closing or versions.get(match) != version:
                             changed.set()
