@@ -9,7 +9,7 @@ from pathlib import Path
 
 import turnloom
 from kit import random_play
-from timing import Rows, measure, sim
+from timing import Rows, all_cores, measure, sim
 
 _HERE = Path(__file__).parent
 _FIVE_BY_EIGHT = "-o pegs=5 -o colours=8 -o repeats=5"
@@ -25,6 +25,10 @@ def master_all_secrets(folder: Path, peers: Namespace) -> Rows:
             theirs = float(re.findall(r"Elapsed time ([0-9.]+)", peer)[-1])
             figure += f"; mikemag {theirs:.2f} s, so {theirs / (whole - start_up):.1f}x"
         yield f"all of classic 5x8, `{bot}`", figure
+    with all_cores():
+        for name, run in (("classic 5x8", f"{_FIVE_BY_EIGHT} --bot knuth"), ("Hard", "-o level=hard")):
+            one, two = (sim(f"run master {run} --all --jobs {jobs}").wall for jobs in (1, 2))
+            yield f"all of {name} in two processes, by the wall clock", f"{two:.1f} s, {one / two:.2f}x one"
 
 
 def master_large_levels(folder: Path, peers: Namespace) -> Rows:

@@ -2,10 +2,12 @@
 
 import random
 import time
+import timeit
 from argparse import Namespace
 from pathlib import Path
 
 import numpy as np
+import orjson
 
 import turnloom
 from timing import Rows, all_cores, measure, sim
@@ -78,6 +80,27 @@ def kit_overhead(folder: Path, peers: Namespace) -> Rows:
         yield f"a logged run over a bare loop, {name}, `{bot}`", extra
 
 
+def kit_record_floor(folder: Path, peers: Namespace) -> Rows:
+    """What the log format itself asks for each game, with no game played and no record checked."""
+    games = turnloom.load("tictactoe"), turnloom.load("btc", players=4)
+    ends = [turnloom.play(game.start(), [turnloom.make_agent(game, "random")] * game.players).state for game in games]
+    written, line = (turnloom.record(end, run=turnloom.Run(1, 1)).to_json() for end in ends)
+    data = orjson.loads(written)
+
+    def write() -> None:
+        run = turnloom.Run(1, 1)
+        run.agent_seed(0), run.agent_seed(1)
+        turnloom.checksum([run.game_seed, ends[0].deal.digest, data["moves"]]), orjson.dumps(data)
+
+    def read() -> None:
+        seed, moves = turnloom.Run(1, 1).game_seed, orjson.loads(line)["moves"]
+        turnloom.checksum([seed, games[1].deal(seed, None).digest, moves])
+
+    for what, work in (("writing tic-tac-toe", write), ("dealing and reading `btc` for four", read)):
+        seconds = min(timeit.repeat(work, number=20_000, repeat=3, timer=time.process_time)) / 20_000
+        yield f"only the seeds, checksums and JSON of a record, {what}", f"{1e6 * seconds:.0f} µs"
+
+
 def kit_two_processes(folder: Path, peers: Namespace) -> Rows:
     with all_cores():
         one, two = (
@@ -100,4 +123,4 @@ def kit_error_rates(folder: Path, peers: Namespace) -> Rows:
     yield "`sim compare`'s wrong verdicts, of 4,000 simulated, with half the deals tied", "; ".join(rates)
 
 
-BENCHMARKS = (kit_tic_tac_toe, kit_vector_envs, kit_overhead, kit_two_processes, kit_error_rates)
+BENCHMARKS = (kit_tic_tac_toe, kit_vector_envs, kit_overhead, kit_record_floor, kit_two_processes, kit_error_rates)

@@ -1,28 +1,18 @@
 """The routes. They run on the event loop, and hand all work, with the database or the rules, to its threads."""
 
 from asyncio import to_thread
-from collections.abc import Callable
-from typing import Annotated, Any, Concatenate, ParamSpec, TypeVar
+from typing import Annotated, Any
 
 from fastapi import APIRouter, Depends, Path, Query, Request
 from fastapi.security import HTTPAuthorizationCredentials, HTTPBearer
 from sqlalchemy import Connection, select
 
 from eram_tiles.online import messages
-from eram_tiles.online.messages import MAX_WAIT, Match, Me, Problem, Refusal
+from eram_tiles.online.messages import MAX_WAIT, Match, Me, Problem
 from eram_tiles.online.server import completions, lobby, matches, players
-from eram_tiles.online.server.database import Database
-from eram_tiles.online.server.limits import Limit
-from eram_tiles.online.server.matches import Seated
 from eram_tiles.online.server.players import Player
-from eram_tiles.online.server.watch import Watch
-from eram_tiles.online.settings import Mode, Settings
+from eram_tiles.online.server.service import Service, address
 
-P = ParamSpec("P")
-T = TypeVar("T")
-Work = Callable[Concatenate[Connection, P], T]
-
-WRONG_CODES = 10
 Bearer = Annotated[HTTPAuthorizationCredentials | None, Depends(HTTPBearer(auto_error=False))]
 Id = Annotated[str, Path(pattern=f"^{messages.ID}$")]
 _RECORD = {
@@ -38,65 +28,24 @@ _RECORD = {
 }
 
 
-class Service:
-    """What one worker's requests share."""
-
-    def __init__(self, settings: Settings) -> None:
-        self.settings, self.database = settings, Database(settings.database)
-        self.watch = Watch(self.database)
-        self.requests = Limit(settings.rate, 60, "requests")
-        self.registrations = Limit(settings.rate, 3600, "registrations")
-        self.guesses = Limit(WRONG_CODES, 60, "wrong room codes")
-        self.guesses_by_address = Limit(max(WRONG_CODES, settings.rate // 20), 60, "wrong room codes from one address")
-
-    async def read(self, work: Work[P, T], /, *args: P.args, **kwargs: P.kwargs) -> T:
-        return await self._run(self.database.reading, lambda connection: work(connection, *args, **kwargs))
-
-    async def write(self, work: Work[P, T], /, *args: P.args, **kwargs: P.kwargs) -> T:
-        return await self._run(self.database.transaction, lambda connection: work(connection, *args, **kwargs))
-
-    async def play(self, work: Work[P, Seated], /, *args: P.args, **kwargs: P.kwargs) -> Match:
-        return await to_thread(matches.tell, await self.write(work, *args, **kwargs))
-
-    def sign_in(self, request: Request, bearer: Bearer) -> Player:
-        with self.database.reading() as connection:
-            found = players.find(connection, bearer.credentials) if bearer else None
-        self.requests.spend(found.id if found else _address(request))
-        if not found:
-            raise players.unknown_token()
-        request.state.player = found.id
-        return found
-
-    def require(self, mode: Mode) -> None:
-        if mode not in self.settings.open:
-            raise Refusal(403, "closed", f"this server has not opened {mode}")
-
-    async def _run(self, connect: Callable[[], Any], work: Callable[[Connection], T]) -> T:
-        def run() -> T:
-            with connect() as connection:
-                return work(connection)
-
-        return await to_thread(run)
-
-
 def routes(service: Service) -> APIRouter:
     router = APIRouter(responses={"4XX": {"model": Problem, "description": "A refusal"}})
 
     async def player(request: Request, bearer: Bearer) -> Player:
-        return await to_thread(service.sign_in, request, bearer)
+        return service.admit(request, *await service.read(players.find, [_token(bearer)]))
 
     for add in (_accounts, _ranking, _matches):
         add(router, service, Depends(player))
     return router
 
 
-def _address(request: Request) -> str:
-    return request.client.host if request.client else ""
+def _token(bearer: Bearer) -> str:
+    return bearer.credentials if bearer else ""
 
 
 def _accounts(router: APIRouter, service: Service, signed_in: Any) -> None:
     async def by_address(request: Request) -> None:
-        service.requests.spend(_address(request))
+        service.requests.spend(address(request))
 
     counted = [Depends(by_address)]
 
@@ -111,7 +60,7 @@ def _accounts(router: APIRouter, service: Service, signed_in: Any) -> None:
     @router.post("/v1/players", dependencies=counted)
     async def register(request: Request, new: messages.NewPlayer) -> messages.Registration:
         """The token is shown this once."""
-        service.registrations.spend(_address(request))
+        service.registrations.spend(address(request))
         return await service.write(players.register, new.name)
 
     @router.get("/v1/me")
@@ -143,11 +92,8 @@ def _ranking(router: APIRouter, service: Service, signed_in: Any) -> None:
     @router.post("/v1/completions", openapi_extra={"requestBody": body})
     async def complete(request: Request, bearer: Bearer) -> messages.Confirmation:
         """Levels are confirmed in order. Sending one twice is harmless."""
-
-        def work(record: bytes) -> int:  # signing in too, as each passage to a thread costs more than the replay
-            return completions.confirm(service.database, service.settings, service.sign_in(request, bearer), record)
-
-        return messages.Confirmation(confirmed_level=await to_thread(work, await request.body()))
+        level = await service.confirm((request, _token(bearer), await request.body()))
+        return messages.Confirmation(confirmed_level=level)
 
     @router.get("/v1/top")
     async def top(player: Player = signed_in) -> list[messages.Ranked]:
@@ -181,7 +127,7 @@ def _matches(router: APIRouter, service: Service, signed_in: Any) -> None:
     @router.post("/v1/rooms/join")
     async def join_room(request: Request, room: messages.RoomCode, player: Player = signed_in) -> Match:
         service.require("rooms")
-        with service.guesses.trying(player.id), service.guesses_by_address.trying(_address(request)):
+        with service.guesses.trying(player.id), service.guesses_by_address.trying(address(request)):
             return await service.play(lobby.join_room, player.id, room.code)
 
     @router.get("/v1/matches/{match}")

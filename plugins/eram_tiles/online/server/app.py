@@ -27,9 +27,10 @@ from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 from eram_tiles.online.messages import Refusal
 from eram_tiles.online.server import completions
-from eram_tiles.online.server.api import Service, routes
+from eram_tiles.online.server.api import routes
 from eram_tiles.online.server.database import CONNECTIONS
 from eram_tiles.online.server.running import SETTINGS_VARIABLE, log_as_json
+from eram_tiles.online.server.service import Service
 from eram_tiles.online.settings import Settings
 from turnloom import from_data
 from turnloom.errors import printable

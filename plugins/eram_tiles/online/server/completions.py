@@ -2,6 +2,8 @@
 
 import time
 from collections import Counter
+from collections.abc import Sequence
+from typing import NamedTuple
 
 from attrs import evolve
 from sqlalchemy import bindparam, insert, select, update
@@ -12,7 +14,7 @@ from eram_tiles.levels.recipes import recipe
 from eram_tiles.notation import notations, parse
 from eram_tiles.online.messages import Refusal
 from eram_tiles.online.server.database import Database
-from eram_tiles.online.server.players import Player, unknown_token
+from eram_tiles.online.server.players import Player
 from eram_tiles.online.server.tables import completions, players
 from eram_tiles.online.settings import Settings
 from eram_tiles.options import Options
@@ -23,12 +25,25 @@ from turnloom.records import FORMAT, Claim
 
 MAX_MOVES = 2000
 _TOOLS = ("undos", "hints", "shuffles")
-_ADVANCE = update(players).where(players.c.id == bindparam("player"), players.c.level == bindparam("before"))
+_LOCK = (
+    select(players.c.id, players.c.level)
+    .where(players.c.id.in_(bindparam("ids", expanding=True)))
+    .order_by(players.c.id)  # so that two workers cannot deadlock
+    .with_for_update(key_share=True)
+)
+_ADVANCE = update(players).where(players.c.id == bindparam("player"))
 _KEEP = insert(completions)
 
 
-def confirm(database: Database, settings: Settings, player: Player, body: bytes) -> int:
-    """The player's confirmed level, with this record. One for a level already confirmed changes nothing."""
+class Completion(NamedTuple):
+    player: Player
+    level: int
+    totals: dict[str, int]
+    record: str
+
+
+def check(settings: Settings, player: Player, body: bytes) -> Completion | int:
+    """Raises a Refusal. A true record of a level already confirmed gives just the player's level."""
     try:
         record = Record.from_json(body.decode("utf-8-sig", errors="surrogateescape"))
         level = _check_options(record, player)
@@ -38,19 +53,26 @@ def confirm(database: Database, settings: Settings, player: Player, body: bytes)
     if level <= player.level:
         return int(player.level)
     totals = {"tiles": player.tiles + len(recipe(level).shape), **_tools_spent(record, player)}
-    now = time.time()
-    early = totals["tiles"] * settings.pace - 60 * settings.allowance - (now - player.registered_at)
+    early = totals["tiles"] * settings.pace - 60 * settings.allowance - (time.time() - player.registered_at)
     if early > 0:
         raise Refusal(429, "too-fast", f"level {level} comes sooner than a person could play it", early)
+    return Completion(player, level, totals, record.to_json())
+
+
+def keep(database: Database, checked: Sequence[Completion]) -> dict[str, int]:
+    """Confirm them in one transaction. Returns each player's level, unless the account has been deleted."""
+    wanted, changes, records = {"ids": [each.player.id for each in checked]}, [], []
     with database.transaction() as connection:
-        change = {"player": player.id, "before": player.level, "level": level, "reached_at": now, **totals}
-        if connection.execute(_ADVANCE, change).rowcount:
-            connection.execute(_KEEP, {"player": player.id, "level": level, "record": record.to_json()})
-            return level
-        # Another request got there first: the same level, or the account's deletion.
-        if confirmed := connection.scalar(select(players.c.level).where(players.c.id == player.id)):
-            return int(confirmed)
-    raise unknown_token()
+        levels = {row.id: row.level for row in connection.execute(_LOCK, wanted)}
+        for player, level, totals, record in checked:
+            if levels.get(player.id) == player.level:  # or else the same level has just come by another request
+                levels[player.id] = level
+                changes.append({"player": player.id, "level": level, "reached_at": time.time(), **totals})
+                records.append({"player": player.id, "level": level, "record": record})
+        if changes:
+            connection.execute(_ADVANCE, changes)
+            connection.execute(_KEEP, records)
+    return levels
 
 
 def warm_up() -> None:

@@ -3,6 +3,7 @@
 import hashlib
 import secrets
 import time
+from collections.abc import Sequence
 from typing import Any
 
 from sqlalchemy import ColumnElement, Connection, Row, bindparam, delete, exists, func, insert, select, update
@@ -15,7 +16,7 @@ Player = Row[*tuple[Any, ...]]
 TOP = 20
 MAX_BLOCKS = 1000
 _WINS_LISTED = 1000
-_BY_TOKEN = select(players).where(players.c.token_hash == bindparam("token_hash"))
+_BY_TOKEN = select(players).where(players.c.token_hash.in_(bindparam("hashes", expanding=True)))
 
 
 def unknown_token() -> Refusal:
@@ -29,8 +30,10 @@ def register(connection: Connection, name: str) -> Registration:
     return made
 
 
-def find(connection: Connection, token: str) -> Player | None:
-    return connection.execute(_BY_TOKEN, {"token_hash": _hash(token)}).first()
+def find(connection: Connection, tokens: Sequence[str]) -> list[Player | None]:
+    hashes = list(map(_hash, tokens))
+    found = {row.token_hash: row for row in connection.execute(_BY_TOKEN, {"hashes": hashes})}
+    return list(map(found.get, hashes))
 
 
 def _hash(token: str) -> str:

@@ -1,0 +1,85 @@
+"""What one worker's requests share: the database, the threads that use it, and the limits."""
+
+from asyncio import to_thread
+from collections.abc import Callable, Sequence
+from typing import Any, Concatenate, ParamSpec, TypeVar
+
+from fastapi import Request
+from sqlalchemy import Connection
+
+from eram_tiles.online.messages import Match, Refusal
+from eram_tiles.online.server import completions, matches, players
+from eram_tiles.online.server.batches import Batches
+from eram_tiles.online.server.completions import Completion
+from eram_tiles.online.server.database import Database
+from eram_tiles.online.server.limits import Limit
+from eram_tiles.online.server.matches import Seated
+from eram_tiles.online.server.players import Player
+from eram_tiles.online.server.watch import Watch
+from eram_tiles.online.settings import Mode, Settings
+
+P = ParamSpec("P")
+T = TypeVar("T")
+Work = Callable[Concatenate[Connection, P], T]
+
+WRONG_CODES = 10
+
+
+class Service:
+    """What one worker's requests share."""
+
+    def __init__(self, settings: Settings) -> None:
+        self.settings, self.database = settings, Database(settings.database)
+        self.watch, self.confirm = Watch(self.database), Batches(self._confirm_all)
+        self.requests = Limit(settings.rate, 60, "requests")
+        self.registrations = Limit(settings.rate, 3600, "registrations")
+        self.guesses = Limit(WRONG_CODES, 60, "wrong room codes")
+        self.guesses_by_address = Limit(max(WRONG_CODES, settings.rate // 20), 60, "wrong room codes from one address")
+
+    async def read(self, work: Work[P, T], /, *args: P.args, **kwargs: P.kwargs) -> T:
+        return await self._run(self.database.reading, lambda connection: work(connection, *args, **kwargs))
+
+    async def write(self, work: Work[P, T], /, *args: P.args, **kwargs: P.kwargs) -> T:
+        return await self._run(self.database.transaction, lambda connection: work(connection, *args, **kwargs))
+
+    async def play(self, work: Work[P, Seated], /, *args: P.args, **kwargs: P.kwargs) -> Match:
+        return await to_thread(matches.tell, await self.write(work, *args, **kwargs))
+
+    def admit(self, request: Request, found: Player | None) -> Player:
+        self.requests.spend(found.id if found else address(request))
+        if not found:
+            raise players.unknown_token()
+        request.state.player = found.id
+        return found
+
+    def require(self, mode: Mode) -> None:
+        if mode not in self.settings.open:
+            raise Refusal(403, "closed", f"this server has not opened {mode}")
+
+    def _confirm_all(self, sent: Sequence[tuple[Request, str, bytes]]) -> list[int | Exception]:
+        """A passage to a thread or to the database costs more than a replay, so a batch shares them."""
+        with self.database.reading() as connection:
+            senders = players.find(connection, [token for _, token, _ in sent])
+        checked: list[Completion | int | Exception] = []
+        for (request, _, record), found in zip(sent, senders, strict=True):
+            try:
+                checked.append(completions.check(self.settings, self.admit(request, found), record))
+            except Exception as error:
+                checked.append(error)
+        new = [each for each in checked if isinstance(each, Completion)]
+        levels = completions.keep(self.database, new) if new else {}
+        return [
+            (levels.get(each.player.id) or players.unknown_token()) if isinstance(each, Completion) else each
+            for each in checked
+        ]
+
+    async def _run(self, connect: Callable[[], Any], work: Callable[[Connection], T]) -> T:
+        def run() -> T:
+            with connect() as connection:
+                return work(connection)
+
+        return await to_thread(run)
+
+
+def address(request: Request) -> str:
+    return request.client.host if request.client else ""
