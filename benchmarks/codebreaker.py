@@ -5,10 +5,11 @@ import re
 import shlex
 import time
 from argparse import Namespace
+from functools import partial
 from pathlib import Path
 
 import turnloom
-from kit import random_play
+from kit import beside, random_play
 from timing import Rows, all_cores, measure, sim
 
 _HERE = Path(__file__).parent
@@ -59,12 +60,8 @@ def master_longest_wait(folder: Path, peers: Namespace) -> Rows:
 
 
 def master_random_play(folder: Path, peers: Namespace) -> Rows:
-    rate = random_play(turnloom.load("master", repeats=4), 100_000)
-    figure = f"{rate:,.0f} steps/s"
-    if peers.other_python:
-        theirs = float(measure(peers.other_python, _HERE / "peers.py", "textarena").output)
-        figure += f"; TextArena {theirs:,.0f}, so {rate / theirs:.1f}x"
-    yield "random 4x6 play through `State`", figure
+    ours = partial(random_play, turnloom.load("master", repeats=4), 50_000)
+    yield "random 4x6 play through `State`", beside(ours, peers, "textarena")
 
 
 def master_strength(folder: Path, peers: Namespace) -> Rows:

@@ -4,6 +4,8 @@ import random
 import time
 import timeit
 from argparse import Namespace
+from collections.abc import Callable
+from functools import partial
 from pathlib import Path
 
 import numpy as np
@@ -29,36 +31,38 @@ def random_play(game: turnloom.Game, games: int) -> float:
     return steps / (time.process_time() - began)
 
 
-def _beside(rate: float, peers: Namespace, *names: str) -> str:
-    theirs = {
-        name: float(measure(peers.other_python, _PEERS, name).output.split()[-1])
-        for name in names
-        if peers.other_python
-    }
+def beside(ours: Callable[[], float], peers: Namespace, *names: str) -> str:
+    """Ours and the peers take turns, and each one's best of three counts, as a machine's speed drifts."""
+    rate, theirs = 0.0, dict.fromkeys(names if peers.other_python else (), 0.0)
+    for _ in range(3):
+        rate = max(rate, ours())
+        for name, best in theirs.items():
+            theirs[name] = max(best, float(measure(peers.other_python, _PEERS, name).output.split()[-1]))
     return "; ".join(
         [f"{rate:,.0f} steps/s", *[f"{name} {each:,.0f}, so {rate / each:.2f}x" for name, each in theirs.items()]]
     )
 
 
 def kit_tic_tac_toe(folder: Path, peers: Namespace) -> Rows:
-    rate = random_play(turnloom.load("tictactoe"), 200_000)
-    yield (
-        "random tic-tac-toe through `State`",
-        _beside(rate, peers, "open_spiel-python", "pettingzoo", "open_spiel-c++"),
-    )
+    ours = partial(random_play, turnloom.load("tictactoe"), 100_000)
+    yield "random tic-tac-toe through `State`", beside(ours, peers, "open_spiel-python", "pettingzoo", "open_spiel-c++")
+
+
+def _vector_steps(game: str, steps: int, **options: int) -> float:
+    env, rng, spent = VectorEnv(game, 1024, **options), np.random.default_rng(), 0.0
+    _, info = env.reset()
+    for _ in range(steps):
+        masks = info["action_mask"]
+        actions = rng.integers(1296, size=1024) if game == "master" else (masks * rng.random(masks.shape)).argmax(1)
+        began = time.process_time()
+        *_, info = env.step(actions)
+        spent += time.process_time() - began
+    return 1024 * steps / spent
 
 
 def kit_vector_envs(folder: Path, peers: Namespace) -> Rows:
-    for game, options, steps in (("master", {"repeats": 4}, 10_000), ("eram", {"level": 500}, 500)):
-        env, rng, spent = VectorEnv(game, 1024, **options), np.random.default_rng(), 0.0
-        _, info = env.reset()
-        for _ in range(steps):
-            masks = info["action_mask"]
-            actions = rng.integers(1296, size=1024) if game == "master" else (masks * rng.random(masks.shape)).argmax(1)
-            began = time.process_time()
-            *_, info = env.step(actions)
-            spent += time.process_time() - began
-        yield f"`VectorEnv`, {game}, 1,024 games", _beside(1024 * steps / spent, peers, *["pgx"] * (game == "master"))
+    yield "`VectorEnv`, master, 1,024 games", beside(partial(_vector_steps, "master", 10_000, repeats=4), peers, "pgx")
+    yield "`VectorEnv`, eram, 1,024 games", beside(partial(_vector_steps, "eram", 500, level=500), peers)
 
 
 def kit_overhead(folder: Path, peers: Namespace) -> Rows:

@@ -1,11 +1,12 @@
 """Prints the figures of docs/performance.md, measured on one core with Numba's cache warm.
 
-    python benchmarks/run.py [--only TEXT] [--de-bondt COMMAND] [--mikemag COMMAND] [--other-python PYTHON]
+    python benchmarks/run.py [--only PATTERN] [--de-bondt COMMAND] [--mikemag COMMAND] [--other-python PYTHON]
 
 Every run draws fresh seeds, so no input has been tuned to.
 """
 
 import argparse
+import re
 import tempfile
 from pathlib import Path
 
@@ -21,7 +22,7 @@ import timing
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
-    parser.add_argument("--only", default="", help="only the benchmarks whose name contains this")
+    parser.add_argument("--only", default="", help="only the benchmarks whose name matches this pattern")
     parser.add_argument(
         "--de-bondt",
         help="a command that reads a deal a line (`y x z face` per tile) and prints `win` or `loss` for each",
@@ -34,7 +35,7 @@ def main() -> None:
         for benchmark in [
             each for area in (eram, codebreaker, btc, kit, interfaces, online, edits) for each in area.BENCHMARKS
         ]:
-            if peers.only in benchmark.__name__:
+            if re.search(peers.only, benchmark.__name__):
                 for work, figure in benchmark(Path(folder), peers):
                     print(f"| {work} | {figure} |", flush=True)
 

@@ -29,6 +29,9 @@ def short_title(game: Game | type[Game]) -> str:
 
 
 class Table:
+    _state: State
+    _seats: Sequence[str]
+    _agents: list[Agent]
     _dialog: Dialog | None
     _advised: Action | None
 
@@ -83,7 +86,7 @@ class Table:
     def play(self, action: Action) -> None:
         if not self._state.turn or self._state.turn.player != self._viewer or self._seats[self._viewer] != HUMAN:
             raise UsageError("it is not your turn")
-        self._go_on(self._state.apply(action))
+        self._go_on(self._state.apply(action), self._seats)
         if str(action) == "hint" and registry().feature(self._state.game.name, "hint"):
             advice = turnloom.hint(self._state)
             self._advice, self._advised = str(advice), advice.move
@@ -108,7 +111,7 @@ class Table:
     def tick(self) -> None:
         if self.scene().waiting:
             match = turnloom.play(self._state, self._agents, most_moves=1)
-            self._go_on(match.state, match.forfeit)
+            self._go_on(match.state, self._seats, match.forfeit)
 
     def close(self) -> None:
         pass
@@ -128,33 +131,33 @@ class Table:
     def _begin(self, state: State, bots: Sequence[str]) -> None:
         game, names = state.game, seats.seat_all(state.game, bots)
         # A person's seat has the bot that gives their hints.
-        self._agents: list[Agent] = [
+        agents = [
             Seating().agent(
                 seats.default_bot(game) if name == HUMAN else name, game, seat, derive_seed(state.deal.seed, seat)
             )
             for seat, name in enumerate(names)
         ]
-        self._seats, self._deals, self._revealed = names, self._deals + 1, False
+        self._go_on(state, names)  # it may fail to save, so nothing else changes before it
+        self._agents, self._deals, self._revealed = agents, self._deals + 1, False
         self._dialog = None
         people = [seat for seat, name in enumerate(names) if name == HUMAN]
         self._viewer = state.turn.player if state.turn and state.turn.player in people else next(iter(people), 0)
         self._covered = len(people) > 1
-        self._go_on(state)
 
-    def _go_on(self, state: State, forfeit: Forfeit | None = None) -> None:
+    def _go_on(self, state: State, names: Sequence[str], forfeit: Forfeit | None = None) -> None:
         if self._log:
-            self._log.save(turnloom.record(state, agents=self._seats, forfeit=forfeit))
-        self._state, self._forfeit, self._advice = state, forfeit, ""
+            self._log.save(turnloom.record(state, agents=names, forfeit=forfeit))
+        self._state, self._seats, self._forfeit, self._advice = state, names, forfeit, ""
         self._advised = None
 
     def _start_anew(self, changes: dict[str, str]) -> None:
         rival, old = changes.pop(seats.OPPONENTS, None), self._state
         options = self._options | {key: read_value(value) for key, value in changes.items()}
         game = turnloom.load(old.game.name, **options)
+        state, same = self._dealt(game, None), game.players == len(self._seats) and not rival
         if self._log and old.history:
             self._log.next_game()
-        same = game.players == len(self._seats) and not rival
-        self._begin(self._dealt(game, None), self._seats if same else [rival or seats.rival_of(self._seats)])
+        self._begin(state, self._seats if same else [rival or seats.rival_of(self._seats)])
         self._options = options
 
     def _hint(self) -> None:

@@ -85,8 +85,8 @@ class Terminal:
         try:
             if word in ("quit", "exit", "q"):
                 raise EOFError
-            if scene.live and bool(self._venue.scene().dialog) != bool(scene.dialog):
-                return True  # the game has ended meanwhile
+            if scene.live and _outline(self._venue.scene()) != _outline(scene):
+                return True  # what was typed was meant for a screen that has gone
             if word in ("help", "?"):
                 self._help(scene)
             elif word == "moves" and scene.board:
@@ -154,7 +154,12 @@ def _move(board: Board, typed: str) -> Action:
     return terminal_of(board.game).read(board.view, typed)
 
 
+def _outline(scene: Scene) -> tuple[str, str | None]:
+    return scene.heading, scene.dialog.title if scene.dialog else None
+
+
 def _chosen(scene: Scene, word: str) -> Button | None:
     if not word and scene.dialog:
         return scene.dialog.buttons[0]
-    return next((button for button in buttons_of(scene) if word in (button.name, button.label.lower())), None)
+    named = [button for button in buttons_of(scene) if word in (button.name, button.label.lower())]
+    return named[0] if len(named) == 1 else None
