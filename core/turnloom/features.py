@@ -36,6 +36,7 @@ _WANTED_FOR = {
     "deals": "--all",
     "assist": "an assistant",
     "hint": "hints",
+    "commands": "commands of its own",
     "venue": "a profile or a server",
 }
 

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from functools import cached_property
 from typing import Any, ClassVar
 
-from attrs import frozen
+from attrs import field, frozen
 
 from codebreaker_master import notation
 from codebreaker_master.notation import Guess, guesses
@@ -22,7 +22,7 @@ class _Setup:
     secret: str
 
 
-@frozen(slots=False)
+@frozen
 class Master:
     name: ClassVar[str] = "master"
     title: ClassVar[str] = "Codebreaker Master: find the secret row of pegs from black and white clues"
@@ -31,6 +31,22 @@ class Master:
     players: ClassVar[int] = 1
 
     options: Options
+    size: Size = field(init=False, eq=False, repr=False)
+    rows: int = field(init=False, eq=False, repr=False)
+    _endings: list[Outcome] = field(init=False, eq=False, repr=False)
+    """Item 0 is the loss; item N is the win in row N."""
+
+    def __attrs_post_init__(self) -> None:
+        rows = self.options.rows
+        wins = [Outcome((0,), (used,), ((rows + 1 - used) / rows,), "solved") for used in range(1, rows + 1)]
+        object.__setattr__(self, "size", self.options.size)
+        object.__setattr__(self, "rows", rows)
+        object.__setattr__(self, "_endings", [Outcome((), (rows,), (0.0,), "out-of-rows"), *wins])
+
+    @cached_property
+    def choices(self) -> list[Sequence[Guess]]:
+        """The legal guesses in each row."""
+        return [guesses(self.size, True)] * (self.rows - 1) + [guesses(self.size, False)]
 
     def start(self, seed: int | None = None, setup: Data | None = None) -> State:
         return first_state(self, self.deal(choose_seed(seed), setup))
@@ -51,30 +67,11 @@ class Master:
             raise SetupError(f"impossible secret {quote(secret.text)}: it needs {needs}")
         return Deal(seed, True, secret)
 
-    @cached_property
-    def size(self) -> Size:
-        return self.options.size
-
-    @cached_property
-    def rows(self) -> int:
-        return self.options.rows
-
-    @cached_property
-    def any_row(self) -> Sequence[Guess]:
-        return guesses(self.size, True)
-
     def outcome_after(self, used: int, clue: Clue) -> Outcome | None:
         """How the game stands when this many rows are used, and the last earned this clue."""
         if clue.black == self.size.pegs:
             return self._endings[used]
         return self._endings[0] if used == self.rows else None
-
-    @cached_property
-    def _endings(self) -> list[Outcome]:
-        """Item 0 is the loss; item N is the win in row N."""
-        rows = self.options.rows
-        wins = [Outcome((0,), (used,), ((rows + 1 - used) / rows,), "solved") for used in range(1, rows + 1)]
-        return [Outcome((), (rows,), (0.0,), "out-of-rows"), *wins]
 
     def __reduce__(self) -> tuple[Any, ...]:
         return Master, (self.options,)

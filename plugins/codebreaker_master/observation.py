@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from random import Random
 from typing import TYPE_CHECKING, NamedTuple
 
-from codebreaker_master.notation import Guess, guesses
+from codebreaker_master.notation import Guess
 from codebreaker_master.options import Options
 from codebreaker_master.rules import Clue, Row
 from turnloom import Outcome, Step, Turn, draw
@@ -39,16 +39,14 @@ class Observation(NamedTuple):
 
     @property
     def actions(self) -> Sequence[Guess]:
-        game, rows, turn, _ = self
-        if not turn:
-            return ()
-        return game.any_row if len(rows) + 1 < game.rows else guesses(game.size, False)
+        return self.game.choices[len(self.rows)] if self.turn else ()
 
     def sample(self, rng: Random) -> "State":
         from codebreaker_master.search.positions import position  # only now is Numba needed
         from codebreaker_master.state import Deal, State
 
-        return State(self, Deal(rng.randint(0, MAX_SEED), True, position(self.game.size, self.rows).pick(rng)))
+        deal = Deal(rng.randint(0, MAX_SEED), True, position(self.game.size, self.rows).pick(rng))
+        return State(self, deal, self.turn, self.outcome)
 
     def _repr_html_(self) -> str:
         return draw(self.game, self)

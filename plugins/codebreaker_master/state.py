@@ -33,18 +33,13 @@ class Deal(NamedTuple):
 class State(NamedTuple):
     view: Observation
     deal: Deal
+    turn: Turn | None
+    outcome: Outcome | None
+    """These two are the view's. Every step asks for them, and a field is quicker than a property."""
 
     @property
     def game(self) -> "Master":
         return self.view.game
-
-    @property
-    def turn(self) -> Turn | None:
-        return self.view.turn
-
-    @property
-    def outcome(self) -> Outcome | None:
-        return self.view.outcome
 
     @property
     def history(self) -> list[Step]:
@@ -59,7 +54,7 @@ class State(NamedTuple):
         return self.view
 
     def apply(self, action: Guess) -> "State":
-        (game, rows, turn, _), deal = self
+        (game, rows, _, _), deal, turn, _ = self
         if not turn:
             raise IllegalAction("game-over", action)
         if type(action) is not Guess:
@@ -71,9 +66,10 @@ class State(NamedTuple):
             raise IllegalAction("last-row-incomplete" if action.highest else "empty-row", action)
         clue = score(action, deal.secret)
         outcome = game.outcome_after(used, clue)
-        view = _make(Observation, (game, (*rows, (action, clue)), None if outcome else _TURNS[used], outcome))
-        return _make(State, (view, deal))
+        turn = None if outcome else _TURNS[used]
+        rows += ((action, clue),)
+        return _make(State, (_make(Observation, (game, rows, turn, outcome)), deal, turn, outcome))
 
 
 def first_state(game: "Master", deal: Deal) -> State:
-    return _make(State, (_make(Observation, (game, (), _TURNS[0], None)), deal))
+    return _make(State, (_make(Observation, (game, (), _TURNS[0], None)), deal, _TURNS[0], None))

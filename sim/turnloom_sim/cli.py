@@ -4,7 +4,7 @@ import gc
 import os
 import signal
 import sys
-from importlib.metadata import version
+from importlib.metadata import entry_points, version
 from io import TextIOWrapper
 from pathlib import Path
 from typing import Annotated, Any
@@ -14,7 +14,7 @@ from typer.core import TyperGroup
 
 from turnloom import TurnloomError, UsageError
 from turnloom.errors import printable
-from turnloom.events import log
+from turnloom.features import require
 from turnloom.kit import RARELY, on_termination
 from turnloom.registry import registry
 from turnloom_sim.commands import assist, check, games, new, play, replay, run, tournament, verify
@@ -23,18 +23,16 @@ from turnloom_sim.commands import assist, check, games, new, play, replay, run, 
 class _WithPlugins(TyperGroup):
     """Adds `sim GAME ...` for each game that has commands. They are imported only if asked for."""
 
-    def list_commands(self, ctx: Any) -> list[str]:
-        offering = [game for game in registry().games() if "commands" in registry().features(game)]
-        return [*super().list_commands(ctx), *offering]
+    def format_epilog(self, ctx: Any, formatter: Any) -> None:
+        """From the entry points' names: loading every plugin would add half to the time that help takes."""
+        names = ", ".join(sorted({entry.name for entry in entry_points(group="turnloom")}))
+        formatter.write_paragraph()
+        formatter.write_text(f"Games: {names}. A game may add commands of its own: try `sim GAME --help`.")
 
     def get_command(self, ctx: Any, cmd_name: str) -> Any:
-        if cmd_name in self.commands or cmd_name not in self.list_commands(ctx):
+        if cmd_name in self.commands or cmd_name not in registry().games():
             return super().get_command(ctx, cmd_name)
-        try:
-            group = typer.main.get_group(registry().feature(cmd_name, "commands"))
-        except UsageError as error:
-            log().warning(str(error))
-            return None
+        group = typer.main.get_group(require(cmd_name, "commands"))
         group.name = cmd_name
         return group
 
