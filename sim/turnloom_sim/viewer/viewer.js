@@ -22,7 +22,13 @@
   }
 
   function listSteps() {
-    const item = (text, index) => Object.assign(document.createElement("li"), { textContent: text, onclick: () => go(index + 1) });
+    const made = (tag, textContent, more) => Object.assign(document.createElement(tag), { textContent, ...more });
+    const item = (text, index) => {
+      const [move, ...result] = text.split("  ");
+      const line = made("li", move, { onclick: () => go(index + 1) });
+      line.append(made("small", result.join(" ")));
+      return line;
+    };
     list.replaceChildren(...(views[seat.selectedIndex]?.steps ?? []).map(item));
     go(slider.valueAsNumber);
   }
