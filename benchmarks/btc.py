@@ -27,6 +27,9 @@ def btc_games(folder: Path, peers: Namespace) -> Rows:
     for bot, games in (("entropy", 50_000), ("best", 500)):
         cost = sim(f"run btc --bot {bot} --games {games} --jobs 1")
         yield f"`{bot}` against itself, two players", f"{games / cost.cpu:,.0f} games/s"
+
+
+def btc_logs(folder: Path, peers: Namespace) -> Rows:
     for players, games in ((2, 100_000), (3, 10_000), (4, 10_000)):
         command = f"run btc -o players={players} --bot entropy --games {games} --jobs 1 --json --force --log"
         seats = json.loads(sim(command, folder / "log").output)["seats"]
@@ -56,4 +59,4 @@ def btc_strength(folder: Path, peers: Namespace) -> Rows:
             yield f"`{bot}` against `entropy`, {players} players, {deals:,} deals", figure
 
 
-BENCHMARKS = (btc_opening, btc_games, btc_strength)
+BENCHMARKS = (btc_opening, btc_games, btc_logs, btc_strength)

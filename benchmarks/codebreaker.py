@@ -26,6 +26,9 @@ def master_all_secrets(folder: Path, peers: Namespace) -> Rows:
             theirs = float(re.findall(r"Elapsed time ([0-9.]+)", peer)[-1])
             figure += f"; mikemag {theirs:.2f} s, so {theirs / (whole - start_up):.1f}x"
         yield f"all of classic 5x8, `{bot}`", figure
+
+
+def master_two_processes(folder: Path, peers: Namespace) -> Rows:
     with all_cores():
         for name, run in (("classic 5x8", f"{_FIVE_BY_EIGHT} --bot knuth"), ("Hard", "-o level=hard")):
             one, two = (sim(f"run master {run} --all --jobs {jobs}").wall for jobs in (1, 2))
@@ -94,6 +97,7 @@ def duel_first_breaker(folder: Path, peers: Namespace) -> Rows:
 
 BENCHMARKS = (
     master_all_secrets,
+    master_two_processes,
     master_random_play,
     master_longest_wait,
     master_large_levels,

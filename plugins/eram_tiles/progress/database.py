@@ -46,7 +46,7 @@ class Database:
         with self._reporting():
             path.parent.mkdir(parents=True, exist_ok=True)
             # The default journal leaves one file at rest, which can be copied, and is not rewritten on closing.
-            self._connection = sqlite3.connect(path, _PATIENCE, isolation_level=None, check_same_thread=False)
+            self._connection = sqlite3.connect(path, timeout=_PATIENCE, isolation_level=None, check_same_thread=False)
         try:
             with self.transaction(writing=False):
                 empty = self._check()

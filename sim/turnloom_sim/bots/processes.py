@@ -67,6 +67,8 @@ class _Process:
         if isinstance(reply, dict) and isinstance(reply.get(key), kind) and not late.is_set():
             return reply[key]
         self.kill()
+        with suppress(OSError):  # or what was left unsent would fail later, aloud
+            self._child.stdin.close()
         if late.is_set() or not line:
             raise BotFault(f"time-out: no reply in {seconds:g} s" if late.is_set() else "crash: its process ended")
         if isinstance(reply, dict) and "error" in reply:
