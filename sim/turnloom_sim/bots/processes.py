@@ -54,7 +54,7 @@ class _Process:
         timer = Timer(seconds, expire)
         timer.start()
         try:
-            with suppress(OSError):
+            with suppress(OSError, ValueError):  # the latter from a pipe closed after an earlier fault
                 self._child.stdin.write(orjson.dumps(message, option=orjson.OPT_APPEND_NEWLINE))
                 self._child.stdin.flush()
                 line = self._child.stdout.readline(_LONGEST_REPLY)
