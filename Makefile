@@ -7,7 +7,7 @@ run: install
 	$(BIN)/sim run eram --levels 1-500
 
 test: .venv/developing
-	$(BIN)/pytest
+	$(BIN)/pytest --numprocesses=auto --dist=worksteal
 
 lint: .venv/developing
 	$(BIN)/ruff check .

@@ -9,7 +9,6 @@ from random import Random
 
 import turnloom
 from timing import Rows
-from turnloom.registry import registry
 
 _GAMES = (
     ("eram", {"level": 9, "undos": 2, "hints": 1, "shuffles": 1}, "random"),
@@ -103,9 +102,9 @@ def truly_played(record: dict) -> turnloom.State | None:
 
 def accepts(record: dict) -> bool:
     verdicts = set()
-    for quick in (None, registry().feature(record["game"], "quick_replay")):
+    for compiled in (False, True):
         try:
-            verdicts.add(bool(turnloom.verify(json.dumps(record), quick)))
+            verdicts.add(bool(turnloom.verify(json.dumps(record), compiled=compiled)))
         except turnloom.RecordError:
             verdicts.add(False)
     (verdict,) = verdicts

@@ -12,10 +12,10 @@ from statistics import fmean
 
 import turnloom
 from eram_tiles import State, solve
-from eram_tiles.board import Board
-from eram_tiles.dealing import NEUTRAL, deal
-from eram_tiles.levels.checks import faults
-from eram_tiles.shape import Shape
+from eram_tiles.boards.board import DealtBoard
+from eram_tiles.boards.dealing import NEUTRAL, deal
+from eram_tiles.boards.shape import Shape
+from eram_tiles.design.checks import faults
 from timing import Rows, measure, python, sim
 from turnloom.rng import stream
 
@@ -96,7 +96,7 @@ def logs(folder: Path, peers: Namespace) -> Rows:
 def turtle_solver(folder: Path, peers: Namespace) -> Rows:
     game = turnloom.load("eram", tray="pairs", blocking="classic")
     deals = [random.sample([1 + tile // 4 for tile in range(144)], 144) for _ in range(5000)]
-    states = [game.start(0, Board(_TURTLE, bytes(faces), bytes(144)).setup) for faces in deals]
+    states = [game.start(0, DealtBoard(_TURTLE, bytes(faces), bytes(144)).setup) for faces in deals]
     verdicts, times = _solve_all(states, compiled=True)
     rate = len(deals) / sum(times)
     yield (

@@ -1,11 +1,10 @@
-"""The published cases of every installed game, through `sim replay`."""
+"""The published cases of the four games, through `sim replay`."""
 
 import json
 
 import pytest
 
-from boards import DATA
-from turnloom.registry import registry
+from paths import DATA
 
 CASES = [json.loads(line) for line in (DATA / "rules.jsonl").read_text().splitlines()]
 
@@ -18,11 +17,7 @@ def within(expected, found):
     return expected == found
 
 
-@pytest.mark.parametrize(
-    "case",
-    [case for case in CASES if case["record"]["game"] in registry().games()],
-    ids=lambda case: case["name"],
-)
+@pytest.mark.parametrize("case", CASES, ids=lambda case: case["name"])
 def test_case(case, sim, tmp_path):
     (tmp_path / "case.jsonl").write_text(json.dumps(case["record"]))
     result = sim("replay case.jsonl --json")

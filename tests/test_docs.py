@@ -4,11 +4,15 @@ A block named after a file is saved as that file. An unnamed Python block is exe
 `$ sim` line is run, and the lines under it must be part of what it prints.
 """
 
+import doctest
 import re
 import shlex
+from importlib import import_module
 from pathlib import Path
 
 import pytest
+
+import turnloom
 
 ROOT = Path(__file__).parent.parent
 PAGES = [*sorted(ROOT.glob("*.md")), *sorted(ROOT.glob("docs/*.md"))]
@@ -34,3 +38,15 @@ def test_examples_and_links(page, sim, tmp_path):
                 assert all(each in result.out for each in expected), result.out
     for link in re.findall(r"\]\(([^)#:]+)(?:#[^)]*)?\)", text):
         assert (page.parent / link).exists(), link
+
+
+def test_the_examples_in_docstrings():
+    tried = 0
+    for root in ("core", "sim", "plugins"):
+        for path in (ROOT / root).rglob("*.py"):
+            if ">>> " in path.read_text(encoding="utf-8"):
+                module = import_module(".".join(path.relative_to(ROOT / root).with_suffix("").parts))
+                result = doctest.testmod(module, extraglobs={"turnloom": turnloom})
+                assert not result.failed, path
+                tried += result.attempted
+    assert tried > 10

@@ -11,14 +11,15 @@ from turnloom.errors import (
     TurnloomError,
     UsageError,
 )
-from turnloom.features import Advice, hint
+from turnloom.forfeits import Forfeit
 from turnloom.front.controls import Cue, Reaction, controls
 from turnloom.front.drawing import draw
+from turnloom.front.hints import Advice, hint
 from turnloom.hooks import hookimpl
 from turnloom.logs import read_log
 from turnloom.match import Match, play
 from turnloom.protocols import Action, Agent, Deal, Game, Observation, Outcome, State, Step, Turn
-from turnloom.records import Forfeit, Record, Run, record
+from turnloom.records import Record, Run, record
 from turnloom.registry import load
 from turnloom.replays import Replay, replay, resume, verify
 from turnloom.rng import choose_seed

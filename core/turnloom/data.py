@@ -1,18 +1,21 @@
 """Between typed values and plain JSON data. Reading is strict: `3.9`, `true` and `"3"` are not 3."""
 
 import hashlib
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterable, Mapping
+from contextlib import suppress
 from types import NoneType, UnionType
 from typing import Any, Literal, TypeVar, get_args, get_origin
 
 import attrs
 import cattrs
 import orjson
+from cattrs.gen import make_dict_unstructure_fn_from_attrs
 
 from turnloom.errors import UsageError, quote, unknown
 
 T = TypeVar("T")
-_SCALARS = (str, int, float, NoneType)
+_MAX_BRACKETS = 100
+_CANONICAL = orjson.OPT_SORT_KEYS | orjson.OPT_SERIALIZE_NUMPY
 
 
 def option(default: T, about: str, *, within: range | None = None) -> T:
@@ -26,20 +29,27 @@ def option(default: T, about: str, *, within: range | None = None) -> T:
 
 
 def to_data(value: Any) -> Any:
-    """An observation, outcome or record as plain JSON data. A value may offer its own `to_data()`."""
-    if isinstance(value, _SCALARS):
-        return value
-    if type(value) is list:
-        return list(map(to_data, value))
-    if hasattr(value, "to_data"):
-        return to_data(value.to_data())
-    if isinstance(value, (dict, Mapping)):
-        return {str(key): to_data(item) for key, item in value.items()}
-    if attrs.has(type(value)):
-        names = [field.name for field in attrs.fields(type(value))]
-        # `actions` may run to millions.
-        return {name: to_data(getattr(value, name)) for name in names if name[0] != "_" and name != "actions"}
-    return [to_data(item) for item in value]
+    """An observation, outcome or record as plain JSON data. A value may offer its own `to_data()`.
+
+    Private fields are left out, and so are an observation's `actions`, which may run to millions.
+
+    >>> to_data(turnloom.Turn(player=1, number=4))
+    {'player': 1, 'number': 4}
+    """
+    return _writer.unstructure(value)
+
+
+def native(value: Any) -> Any:
+    """A NumPy scalar as Python's own `int`, `float` or `bool`. Any other value is returned as it is."""
+    return value.item() if type(value).__module__ == "numpy" and value.ndim == 0 else value
+
+
+def whole_number(value: Any, name: str, within: range) -> int:
+    """The value as an `int`, which may have been NumPy's. Raises UsageError, with `name` in the message."""
+    number: int = value if type(value) is int else native(value)
+    if type(number) is not int or number not in within:
+        raise UsageError(f"{name} must be a whole number from {within[0]:,} to {within[-1]:,}, not {quote(value)}")
+    return number
 
 
 def from_data(data: object, cls: type[T], *, key: str = "key") -> T:
@@ -52,12 +62,15 @@ def from_data(data: object, cls: type[T], *, key: str = "key") -> T:
 
 
 def read_value(text: str) -> Any:
-    """A value typed on a command line: a number, true, false or null, or else the text itself."""
-    try:
-        value = orjson.loads(text.lower())
-    except orjson.JSONDecodeError:
-        return text.strip()
-    return text.strip() if isinstance(value, str | list | dict) else value
+    """A value typed on a command line: a JSON number, list, object, true, false or null; or else the text itself."""
+    text = text.strip()
+    if text.count("[") + text.count("{") > _MAX_BRACKETS:
+        raise UsageError(f"a value holds at most {_MAX_BRACKETS} lists and objects, unlike {quote(text)}")
+    for spelling in (text, text.lower()):
+        with suppress(orjson.JSONDecodeError):
+            value = orjson.loads(spelling)
+            return text if isinstance(value, str) else value
+    return text
 
 
 def read_assignment(text: str) -> tuple[str, Any]:
@@ -69,7 +82,7 @@ def read_assignment(text: str) -> tuple[str, Any]:
 
 def checksum(data: object) -> str:
     """The first 128 bits of SHA-256, in hex, over bytes or over compact JSON with sorted keys."""
-    text = data if isinstance(data, bytes) else orjson.dumps(data, option=orjson.OPT_SORT_KEYS)
+    text = data if isinstance(data, bytes) else orjson.dumps(data, option=_CANONICAL)
     return hashlib.sha256(text).hexdigest()[:32]
 
 
@@ -103,7 +116,7 @@ def _is(generic: object) -> Callable[[Any], bool]:
 
 def _only(expected: str, *types: type, then: Callable[[Any, Any], Any] | None = None) -> Callable[..., Any]:
     def structure(value: object, cls: object) -> Any:
-        if type(value) not in types:
+        if type(value) not in types and type(value := native(value)) not in types:
             raise _Expected(expected, value)
         return then(value, cls) if then else value
 
@@ -111,19 +124,19 @@ def _only(expected: str, *types: type, then: Callable[[Any, Any], Any] | None = 
 
 
 def _word(value: object, cls: object) -> object:
-    word = value.strip().lower() if isinstance(value, str) else value
+    word = value.strip().lower() if isinstance(value, str) else native(value)
     if not any(type(word) is type(choice) and word == choice for choice in get_args(cls)):
         raise _Expected(" or ".join(map(str, get_args(cls))), value)
     return word
 
 
 def _list_of(cls: Any) -> Callable[..., Any]:
-    each = _only("a list", list, tuple, then=cattrs.cols.homogenous_tuple_structure_factory(cls, _converter))
+    each = _only("a list", list, tuple, then=cattrs.cols.list_structure_factory(cls, _converter))
     item = get_args(cls)[0]
     ready = {int, float} if item is float else {item}
     # A long list of moves needs no hook per item.
-    return lambda value, _: (
-        tuple(value) if type(value) is list and ready.issuperset(map(type, value)) else each(value, cls)
+    return lambda value, _: tuple(
+        value if type(value) is list and ready.issuperset(map(type, value)) else each(value, cls)
     )
 
 
@@ -150,3 +163,24 @@ _converter.register_structure_hook_factory(
     lambda cls: _is(UnionType)(cls) and get_args(cls)[1:] == (NoneType,), _optional
 )
 _converter.register_structure_hook_factory(attrs.has, _object_of)
+
+
+def _fields_writer(cls: Any) -> Callable[..., Any]:
+    omitted = {"actions"} if hasattr(cls, "sample") else set()
+    # Each value is written by its own class, whatever its field's annotation says.
+    fields = [each.evolve(type=Any) for each in attrs.fields(cls) if each.name[0] != "_" and each.name not in omitted]
+    return make_dict_unstructure_fn_from_attrs(fields, cls, _writer, _cattrs_include_init_false=True)
+
+
+def _kind_of(base: type) -> Callable[[Any], bool]:
+    return lambda cls: isinstance(cls, type) and issubclass(cls, base)
+
+
+# Later hooks come first.
+_writer = cattrs.Converter()
+_writer.register_unstructure_hook(bytes, list)
+_writer.register_unstructure_hook_func(_kind_of(Iterable), lambda items: list(map(to_data, items)))
+_writer.register_unstructure_hook_factory(attrs.has, _fields_writer)
+_writer.register_unstructure_hook_func(_kind_of(Mapping), lambda data: {str(key): to_data(data[key]) for key in data})
+_writer.register_unstructure_hook_func(lambda cls: hasattr(cls, "tolist"), lambda value: value.tolist())
+_writer.register_unstructure_hook_func(lambda cls: hasattr(cls, "to_data"), lambda value: to_data(value.to_data()))

@@ -1,5 +1,6 @@
 """The errors that users are meant to see. Each message is one sentence that names the cause."""
 
+import reprlib
 from collections.abc import Iterable
 
 JOINERS = "\N{ZERO WIDTH JOINER}\N{ZERO WIDTH NON-JOINER}\N{MONGOLIAN VOWEL SEPARATOR}"
@@ -20,6 +21,14 @@ class OptionError(UsageError):
 
 class SetupError(UsageError):
     """A pinned deal is malformed or impossible."""
+
+
+class MissingLibrary(UsageError, ImportError):
+    """The work needs a library that is not installed, or that does not load."""
+
+
+class InternalError(TurnloomError):
+    """Turnloom's own code failed. It is raised, and never recorded as a bot's forfeit."""
 
 
 class NotationError(TurnloomError, ValueError):
@@ -57,7 +66,7 @@ class BotFault(TurnloomError):
 
 def quote(value: object) -> str:
     """A user's value, made short and printable for a message."""
-    text = repr(value)
+    text = repr(value) if isinstance(value, str) else reprlib.repr(value)  # `repr` would overflow on deep nesting
     return text if len(text) <= 60 else f"{text[:57]}..."
 
 
@@ -76,5 +85,12 @@ def unknown(kind: str, name: object, known: Iterable[str]) -> str:
 
 def describe(error: BaseException) -> str:
     """An exception from someone else's code, on one line."""
-    text = " ".join(f"{type(error).__name__}: {error}".split())[:300]
-    return text.encode(errors="replace").decode()
+    return f"{type(error).__name__}: {one_line(error)}".strip()
+
+
+def one_line(value: object) -> str:
+    """The `str` of someone else's value, short and valid Unicode, even if making it fails."""
+    try:
+        return " ".join(str(value).split())[:300].encode(errors="replace").decode()
+    except Exception:
+        return f"<unprintable {type(value).__name__}>"

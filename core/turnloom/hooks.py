@@ -1,7 +1,7 @@
 """The hooks that a plugin may implement. A plugin is a module named in the `turnloom` entry-point group.
 
-Name the entry point after its game: loading that game then imports no other plugin. Bots and features are
-given as `"module:name"`, so that nothing is imported before it is used.
+Name the entry point after its game: loading that game then imports no other plugin. Where several plugins offer one
+name, the game's own plugin comes first, and then the others in pluggy's order: by `tryfirst`, then by entry point.
 """
 
 from collections.abc import Iterable, Mapping
@@ -21,9 +21,12 @@ def turnloom_games() -> Iterable[type[Game]] | None:
 
 @_hookspec
 def turnloom_bots(game: str) -> Mapping[str, str] | None:
-    """Bot classes for the named game, which may be another plugin's, by name."""
+    """Bots for the named game, which may be another plugin's: each name with its class, as `"module:Class"`."""
 
 
 @_hookspec
-def turnloom_features(game: str) -> Mapping[str, str] | None:
-    """What else is offered for the named game. `turnloom.features` lists the names and their protocols."""
+def turnloom_features(game: str) -> Mapping[str, object] | None:
+    """What else is offered for the named game, by each `Feature`'s name.
+
+    A value that is text, such as `"module:name"`, or an `ImportPath` is imported when used. Any other is the feature.
+    """

@@ -1,9 +1,8 @@
 """Reading log files: JSON Lines in UTF-8, gzipped if the name ends in `.gz`."""
 
 import gzip
-import math
 import zlib
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from pathlib import Path
 from typing import NamedTuple
 
@@ -12,6 +11,8 @@ from turnloom.records import MAX_LINE
 
 
 class Line(NamedTuple):
+    """A line of a log, without its newline or surrounding spaces."""
+
     number: int
     """Counts from 1, blank lines included."""
     text: str
@@ -21,16 +22,6 @@ class Line(NamedTuple):
 
 def is_gzipped(path: Path) -> bool:
     return path.suffix.lower() == ".gz"
-
-
-def megabytes(logs: Iterable[Path]) -> float:
-    """Roughly how much there is to read. A pipe may hold any amount."""
-    sizes = [
-        log.stat().st_size * (5 if is_gzipped(log) else 1) if log.is_file() else math.inf
-        for log in logs
-        if log.exists()
-    ]
-    return sum(sizes) / 1e6
 
 
 def read_lines(path: Path) -> Iterator[Line]:
@@ -55,7 +46,7 @@ def read_lines(path: Path) -> Iterator[Line]:
 
 
 def read_log(path: Path | str) -> Iterator[Line]:
-    """As `read_lines`, but a log with no record in it is an error."""
+    """Stream a log's lines that are not blank. Raises UsageError if it cannot be read, or holds none."""
     line = None
     for line in read_lines(Path(path)):
         yield line

@@ -44,11 +44,13 @@ class Step:
 
 
 class Deal(Protocol):
-    """How a game began. It is secret: no observation leads to it."""
+    """How a game began. It is secret: no observation leads to it.
+
+    In a sampled state whose past no seed would give, as after a second deal, give it a false `recordable`.
+    """
 
     @property
-    def seed(self) -> int:
-        """Negative in a sampled state whose past no seed would give, as after a second deal."""
+    def seed(self) -> int: ...
 
     @property
     def pinned(self) -> bool:

@@ -1,16 +1,18 @@
 """A game written down: format 1 of the log, one record to a line."""
 
 import math
-from collections.abc import Mapping, Sequence
-from functools import cache
-from typing import Any, Self
+from collections.abc import Callable, Mapping, Sequence
+from typing import Any, Self, get_args
 
 import attrs
+import cattrs
 import orjson
 from attrs import frozen
+from cattrs.gen import make_dict_unstructure_fn
 
 from turnloom.data import checksum, from_data, to_data
 from turnloom.errors import RecordError, UsageError
+from turnloom.forfeits import Forfeit, Forfeited
 from turnloom.protocols import Data, Deal, Game, Outcome, State
 from turnloom.rng import choose_seed, derive_seed
 
@@ -32,19 +34,6 @@ class Run:
 
     def agent_seed(self, player: int) -> int:
         return derive_seed(self.seed, self.index, "agent", player)
-
-
-@frozen
-class Forfeit:
-    """The player to move failed to: that seat's payoff is 0, and the others share 1."""
-
-    player: int
-    cause: str
-
-    def outcome(self, players: int) -> Outcome:
-        others = tuple(seat for seat in range(players) if seat != self.player)
-        payoffs = tuple(1 / len(others) if seat in others else 0.0 for seat in range(players))
-        return Outcome(others, payoffs, payoffs, "forfeit")
 
 
 @frozen
@@ -71,6 +60,14 @@ def _close(claimed: Sequence[float] | None, true: Sequence[float]) -> bool:
 
 @frozen(kw_only=True)
 class Record:
+    """One game as a log holds it. Only `format`, `game` and `moves` are required; `verify` checks all the rest.
+
+    Reading one raises RecordError.
+
+    >>> Record.from_json('{"format": 1, "game": "master", "moves": ["guess 1123"]}').moves
+    ('guess 1123',)
+    """
+
     format: int
     game: str
     rules: int | None = None
@@ -109,21 +106,29 @@ class Record:
             raise RecordError("bad-json", f"not JSON at column {error.colno}: {error.msg}") from None
 
     def to_data(self) -> Data:
-        return _stated(self)
+        """The keys that the record states."""
+        return _write_record(self)
 
     def to_json(self) -> str:
         """The record's line in a log, without the newline."""
-        return orjson.dumps(self, default=_stated).decode()
+        # With no `default`: orjson would turn a Ctrl-C inside that callback into a TypeError.
+        return orjson.dumps(_write_record(self), option=orjson.OPT_SERIALIZE_NUMPY).decode()
 
 
-def _stated(value: Any) -> dict[str, Any]:
-    cls: type = type(value)
-    return {name: item for name in _names(cls) if (item := getattr(value, name)) is not None}
+def _is_plain_data(cls: Any) -> bool:
+    return not any(map(attrs.has, get_args(cls) or [cls]))
 
 
-@cache
-def _names(cls: Any) -> tuple[str, ...]:
-    return tuple(attrs.fields_dict(cls))
+def _stated_fields(cls: Any) -> Callable[[Any], dict[str, Any]]:
+    """A record leaves out what is None. The keys keep their order, as a seed must give the same bytes."""
+    write = make_dict_unstructure_fn(cls, _writer)
+    return lambda value: {key: item for key, item in write(value).items() if item is not None}
+
+
+_writer = cattrs.Converter()
+_writer.register_unstructure_hook_func(_is_plain_data, cattrs.fns.identity)
+_writer.register_unstructure_hook_factory(attrs.has, _stated_fields)
+_write_record = _stated_fields(Record)
 
 
 def record(
@@ -133,7 +138,16 @@ def record(
     forfeit: Forfeit | None = None,
     run: Run | None = None,
 ) -> Record:
-    """Write down a game, finished or not. `resume` gives the state back."""
+    """Write down a game, finished or not. `resume` gives the state back.
+
+    The record holds the seed, so keep it from the players until the end.
+
+    >>> state = turnloom.load("duel").start()
+    >>> turnloom.resume(record(state).to_json()) == state
+    True
+    """
+    if isinstance(state, Forfeited):
+        state, forfeit = state.position, state.forfeit
     outcome = forfeit.outcome(state.game.players) if forfeit else state.outcome
     moves = [str(step.move) for step in state.history]
     return write_down(state.game, state.deal, moves, outcome, agents=agents, forfeit=forfeit, run=run)
@@ -150,7 +164,7 @@ def write_down(
     run: Run | None = None,
 ) -> Record:
     """A record of a game that was played without states, as compiled rules play."""
-    if deal.seed < 0:
+    if not getattr(deal, "recordable", True):
         raise UsageError("this sampled state cannot be recorded: no seed would deal its past again")
     options = options_of(game)
     return Record(
@@ -171,8 +185,9 @@ def write_down(
 
 def options_of(game: Game) -> dict[str, Any]:
     """Every option that has a value, so that a record outlives a change of defaults."""
-    return {key: value if type(value) in (int, str) else to_data(value) for key, value in _stated(game.options).items()}
+    return {key: value for key, value in to_data(game.options).items() if value is not None}
 
 
 def digest(game: Game, options: Data, seed: int, deal: str, moves: Sequence[str]) -> str:
+    """A record's checksum. `deal` is the deal's digest."""
     return checksum([game.name, game.rules, options, seed, deal, moves])

@@ -1,9 +1,11 @@
 """Finds games, bots and features in the installed plugins. A broken plugin is noted and set aside."""
 
-import pkgutil
-from collections.abc import Callable, Iterable, Mapping
+from collections import ChainMap
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from contextlib import contextmanager, suppress
 from functools import cache
 from importlib.metadata import EntryPoint, entry_points
+from threading import RLock
 from typing import Any
 
 import pluggy
@@ -14,85 +16,108 @@ from turnloom.errors import OptionError, UsageError, describe, unknown
 from turnloom.events import log
 from turnloom.protocols import Game
 
+_EVERY_GAMES_BOTS = {"random": "turnloom.agents:RandomAgent", "ismcts": "turnloom.kit.ismcts:Ismcts"}
+
 
 class Registry:
+    """No answer depends on what was asked before it, or on which thread asks."""
+
     def __init__(self, entries: Iterable[EntryPoint]) -> None:
         self.failures: dict[str, str] = {}
         """Why each broken plugin is, by its entry point's name."""
-        self._waiting = sorted(entries, key=lambda entry: (entry.name, entry.value))
-        self._games: dict[str, type[Game]] = {}
-        self._manager = pluggy.PluginManager("turnloom")
-        self._manager.add_hookspecs(hooks)
+        self._entries = sorted(entries, key=lambda entry: (entry.name, entry.value))
+        self._waiting, self._lock = self._entries.copy(), RLock()
+        self._plugins: dict[EntryPoint, object] = {}
+        self._games: dict[str, tuple[type[Game], EntryPoint]] = {}
+        self._offers: dict[tuple[str, str], dict[str, Any]] = {}
 
     def games(self) -> Mapping[str, type[Game]]:
         self._load(lambda entry: True)
-        return dict(sorted(self._games.items()))
+        return {name: game for name, (game, _) in sorted(self._games.items())}
 
     def game(self, name: str) -> type[Game]:
+        """The name may be in any case. Raises UsageError."""
         key = str(name).strip().lower()
         if key not in self._games:
             self._load(lambda entry: entry.name == key)
         if key in self._games or key in self.games():
-            return self._games[key]
+            return self._games[key][0]
         if key in self.failures:
             raise UsageError(f"the plugin {key} failed to load: {self.failures[key]}")
         raise UsageError(unknown("game", name, self.games()))
 
     def bots(self, game: str) -> Mapping[str, str]:
-        self.games()
-        return {
-            "random": "turnloom.agents:RandomAgent",
-            "ismcts": "turnloom.kit.ismcts:Ismcts",
-            **self._offers("turnloom_bots", game),
-        }
+        return self._offered("turnloom_bots", game, _EVERY_GAMES_BOTS)
 
-    def features(self, game: str) -> Mapping[str, str]:
-        self.game(game)
-        return self._offers("turnloom_features", game)
+    def features(self, game: str) -> Mapping[str, object]:
+        """As the plugins offer them. A `Feature` imports one."""
+        return self._offered("turnloom_features", game, {})
 
-    def feature(self, game: str, name: str) -> Any:
-        """The named feature, imported; or None if the game has none."""
-        path = self.features(game).get(name)
-        try:
-            return pkgutil.resolve_name(path) if path else None
-        except Exception as error:
-            raise UsageError(f"the {name} feature of {game} failed to load: {describe(error)}") from error
+    def is_built_in(self, module: str) -> bool:
+        """Whether this module is part of the core, or of a plugin that ships with it."""
+        package = module.partition(".")[0]
+        owners = [entry.dist for entry in self._entries if entry.module.partition(".")[0] == package]
+        return package == "turnloom" or any(owner and owner.name == "turnloom" for owner in owners)
 
     def _load(self, wanted: Callable[[EntryPoint], bool]) -> None:
-        for entry in [entry for entry in self._waiting if wanted(entry)]:
-            self._waiting.remove(entry)
-            try:
-                self._manager.register(entry.load(), entry.value)
-                self._manager.check_pending()
-                games = {game.name: game for game in self._call(entry.value, "turnloom_games") or ()}
-                for name, game in games.items():
-                    if name in self._games:
-                        raise ValueError(f"another plugin already provides the game {name}")
-                    _ = game.title, game.rules, game(game.options_type()).players
-                self._games |= games
-            except (Exception, SystemExit) as error:
-                self._set_aside(entry.value, error, entry.name)
+        with self._lock:
+            while entry := next(filter(wanted, self._waiting), None):
+                self._waiting.remove(entry)
+                with self._setting_aside(entry):
+                    self._add(entry, entry.load())
 
-    def _offers(self, hook: str, game: str) -> dict[str, str]:
-        offers: dict[str, str] = {}
-        for plugin, _ in self._manager.list_name_plugin():
-            try:
-                # The first offer stands: a game's own bots are not replaced by a later plugin's.
-                offers = dict(self._call(plugin, hook, game=game) or {}) | offers
-            except Exception as error:
-                self._set_aside(plugin, error, plugin)
-        return offers
+    def _add(self, entry: EntryPoint, plugin: object) -> None:
+        games = {game.name: game for found in _hooks_of([plugin]).turnloom_games() for game in found}
+        self._load(lambda other: other.name in games.keys() - {entry.name})  # a game's namesake has first claim on it
+        for name, game in games.items():
+            if name in self._games:
+                raise ValueError(f"another plugin already provides the game {name}")
+            _ = game.title, game.rules, game(game.options_type()).players
+        self._plugins[entry] = plugin
+        self._games |= {name: (game, entry) for name, game in games.items()}
 
-    def _call(self, plugin: str, hook: str, **arguments: str) -> Any:
-        """Call one plugin's hook alone, so that its exception cannot cost the others' results."""
-        others = [each for name, each in self._manager.list_name_plugin() if name != plugin]
-        return next(iter(self._manager.subset_hook_caller(hook, others)(**arguments)), None)
+    def _offered(self, hook: str, name: str, defaults: Mapping[str, Any]) -> dict[str, Any]:
+        game = self.game(name).name
+        with self._lock:
+            if (hook, game) not in self._offers:
+                self.games()
+                own = self._games[game][1]
+                found = ChainMap(self._call(hook, game, [own]), dict(defaults), self._call(hook, game, self._entries))
+                self._offers[hook, game] = dict(found)
+            return self._offers[hook, game]
 
-    def _set_aside(self, plugin: str, error: BaseException, name: str) -> None:
-        if self._manager.has_plugin(plugin):
-            self._manager.unregister(name=plugin)
-        self.failures[name] = describe(error)
-        log().warning("a plugin is broken", plugin=name, cause=self.failures[name])
+    def _call(self, hook: str, game: str, entries: list[EntryPoint]) -> dict[str, Any]:
+        """The offers of these plugins, merged. One that raises is set aside, and costs the others nothing."""
+        plugins = [self._plugins[entry] for entry in entries if entry in self._plugins]
+
+        def merged(plugins: list[object]) -> dict[str, Any]:
+            return dict(ChainMap(*getattr(_hooks_of(plugins), hook)(game=game)))
+
+        with suppress(Exception):
+            return merged(plugins)
+        for entry in self._plugins.keys() & entries:
+            with self._setting_aside(entry):
+                merged([self._plugins[entry]])
+        return merged([plugin for plugin in plugins if plugin in self._plugins.values()])
+
+    @contextmanager
+    def _setting_aside(self, entry: EntryPoint) -> Iterator[None]:
+        try:
+            yield
+        except (Exception, SystemExit) as error:
+            self._plugins.pop(entry, None)
+            self.failures[entry.name] = describe(error)
+            log().warning("a plugin is broken", plugin=entry.name, cause=self.failures[entry.name])
+
+
+def _hooks_of(plugins: list[object]) -> pluggy.HookRelay:
+    """Raises if a hook is misspelt. Pluggy calls the last registered first."""
+    manager = pluggy.PluginManager("turnloom")
+    manager.add_hookspecs(hooks)
+    for plugin in reversed(dict.fromkeys(plugins)):
+        manager.register(plugin)
+    manager.check_pending()
+    return manager.hook
 
 
 @cache
@@ -102,7 +127,11 @@ def registry() -> Registry:
 
 
 def load(name: str, /, **options: Any) -> Game:
-    """The named game, with these options."""
+    """The named game, with these options. Raises UsageError, or OptionError if an option is to blame.
+
+    >>> load("master", level="hard").options.pegs
+    6
+    """
     game = registry().game(name)
     try:
         return game(from_data(options, game.options_type, key="option"))

@@ -1,21 +1,37 @@
 """Playing a record again, and checking all that it claims."""
 
-from collections.abc import Sequence
-from functools import lru_cache
-from typing import Any
+from collections.abc import Callable, Sequence
+from functools import cache, lru_cache
+from typing import Any, NamedTuple
 
 import orjson
 from attrs import frozen
 
 from turnloom.data import to_data
 from turnloom.errors import IllegalAction, NotationError, OptionError, RecordError, SetupError, UsageError
-from turnloom.features import QuickReplay
+from turnloom.features import Feature
+from turnloom.forfeits import Forfeited
+from turnloom.portable import on_engine
 from turnloom.protocols import Data, Game, Outcome, State
 from turnloom.records import Record, digest
 from turnloom.registry import load
 
 Source = Record | Data | str | bytes
 """A record, its JSON data, or its line."""
+
+MAX_WORK = 100_000_000
+"""The default limit on a replayed state's `work`: a few seconds."""
+
+
+class Ending(NamedTuple):
+    deal: str
+    """The deal's digest."""
+    outcome: Outcome | None
+
+
+QUICK_REPLAY = Feature[Callable[[Any, Record], Ending | None]]("quick_replay", "compiled replay")
+"""The ending, if every move is legal and written as `str` writes it. None leaves the record to `replay`."""
+_quick_replay_of = cache(QUICK_REPLAY.find)
 
 
 @frozen
@@ -37,12 +53,16 @@ class Replay:
         }
 
 
-def replay(source: Source) -> Replay:
-    """Play a record as far as it goes. A fault is reported in the result, not raised."""
+def replay(source: Source, *, compiled: bool = False, max_work: int = MAX_WORK) -> Replay:
+    """Play a record as far as it goes. A fault is reported in the result, not raised.
+
+    A game with costly moves counts their cost in its states' `work`. Past `max_work`, unless that is 0, the record
+    is refused as `too-much-work`.
+    """
     record = state = outcome = None
     try:
         record = _read(source)
-        game = _game_of(record)
+        game = _game_of(record, compiled)
         state = _start(game, record)
         moves: list[str] = []
         for text in record.moves:
@@ -53,6 +73,9 @@ def replay(source: Source) -> Replay:
                 outcome, reason = state.outcome, getattr(error, "reason", "bad-notation")
                 raise RecordError(reason, str(error), len(moves) + 1) from None
             moves.append(str(action))
+            if getattr(state, "work", 0) > max_work > 0:
+                detail = f"replaying it takes over {max_work:,} units of work; --max-work 0 lifts the limit"
+                raise RecordError("too-much-work", detail, len(moves))
         outcome = state.outcome
         outcome = _ending(record, state)
         _check_claims(record, game, state.deal.digest, moves, outcome)
@@ -61,24 +84,31 @@ def replay(source: Source) -> Replay:
     return Replay(record, state, outcome, None)
 
 
-def resume(source: Source) -> State:
-    """The state after a record's moves. Raises RecordError."""
-    result = replay(source)
+def resume(source: Source, *, compiled: bool = False, max_work: int = MAX_WORK) -> State:
+    """The state after a record's moves, in which the game is over if the record has a forfeit. Raises RecordError."""
+    result = replay(source, compiled=compiled, max_work=max_work)
     if result.error:
         raise result.error
-    assert result.state
+    assert result.state and result.record
+    if result.record.forfeit and result.outcome:
+        return Forfeited(result.state, result.record.forfeit, result.outcome)
     return result.state
 
 
-def verify(source: Source, quick: QuickReplay | None = None) -> Record:
-    """The record, if all of it is true. Raises RecordError. `quick` is its game's `quick_replay`."""
+def verify(source: Source, *, compiled: bool = False, max_work: int = MAX_WORK) -> Record:
+    """The record, if all of it is true. Raises RecordError.
+
+    >>> verify({"format": 1, "game": "master", "moves": ["guess 123"]})
+    Traceback (most recent call last):
+    turnloom.errors.RecordError: move 1: 'guess 123' is refused: wrong-length
+    """
     record = _read(source)
-    if quick and not record.forfeit:
-        game = _game_of(record)
-        if ending := quick(game, record):
+    if compiled and not record.forfeit:
+        game = _game_of(record, compiled)
+        if (quick := _quick_replay_of(game.name)) and (ending := quick(game, record)):
             _check_claims(record, game, ending.deal, record.moves, ending.outcome)
             return record
-    resume(record)
+    resume(record, compiled=compiled, max_work=max_work)
     return record
 
 
@@ -88,9 +118,9 @@ def _read(source: Source) -> Record:
     return Record.from_json(source) if isinstance(source, str | bytes) else Record.from_data(source)
 
 
-def _game_of(record: Record) -> Game:
+def _game_of(record: Record, compiled: bool) -> Game:
     try:
-        game = _load(record.game, orjson.dumps(record.options))
+        game = _load(record.game, orjson.dumps(record.options, option=orjson.OPT_SERIALIZE_NUMPY), compiled)
     except orjson.JSONEncodeError as error:
         raise RecordError("bad-options", f"the options are not plain data: {error}") from None
     except UsageError as error:
@@ -101,9 +131,9 @@ def _game_of(record: Record) -> Game:
 
 
 @lru_cache(maxsize=1024)
-def _load(name: str, options: bytes) -> Game:
+def _load(name: str, options: bytes, compiled: bool) -> Game:
     """Keyed by JSON, in which 1, 1.0 and true differ."""
-    return load(name, **orjson.loads(options))
+    return on_engine(load(name, **orjson.loads(options)), compiled)
 
 
 def _start(game: Game, record: Record) -> State:

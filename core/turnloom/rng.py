@@ -9,20 +9,19 @@ import secrets
 import struct
 from array import array
 
-from turnloom.errors import UsageError, quote
+from turnloom.data import whole_number
 from turnloom.portable import Buffer, portable
 
 MAX_SEED = 2**53 - 1  # the largest integer that every JSON reader keeps exactly
+_SEEDS = range(MAX_SEED + 1)
+_TOTALS = range(2**20 + 1)
 _WORD = 0xFFFFFFFF
+_DRAWN_FROM_ONE_HASH = 40
 
 
 def choose_seed(seed: int | None) -> int:
     """The seed, checked; or a new one from the operating system when there is none."""
-    if seed is None:
-        return secrets.randbelow(MAX_SEED + 1)
-    if type(seed) is not int or not 0 <= seed <= MAX_SEED:
-        raise UsageError(f"seed must be a whole number from 0 to 2^53 - 1, not {quote(seed)}")
-    return seed
+    return secrets.randbelow(MAX_SEED + 1) if seed is None else whole_number(seed, "seed", _SEEDS)
 
 
 def derive_seed(*labels: int | str) -> int:
@@ -36,12 +35,18 @@ def stream(*labels: int | str) -> Buffer:
 
 
 def draw(count: int, total: int, *labels: int | str) -> list[int]:
-    """`count` of `range(total)` in a random order, several times quicker than `shuffle` in plain Python.
+    """`count` of `range(total)`, in an order that the labels decide. Raises UsageError if there are too few.
 
-    It spends one hash. For up to 40 items, no order is favoured by as much as 1 part in 2^90.
+    >>> draw(5, 52, "poker", 1)
+    [0, 12, 37, 26, 32]
     """
-    assert total <= 40
-    number, items, order = int.from_bytes(_hash(labels), "big"), list(range(total)), []
+    total = whole_number(total, "total", _TOTALS)
+    count, items = whole_number(count, "count", range(total + 1)), list(range(total))
+    if total > _DRAWN_FROM_ONE_HASH:
+        shuffle(stream(*labels), items)
+        return items[:count]
+    # One hash is several times quicker than `shuffle`, and favours no order by as much as 1 part in 2^90.
+    number, order = int.from_bytes(_hash(labels), "big"), []
     for left in range(total, total - count, -1):
         number, place = divmod(number, left)
         order.append(items.pop(place))
@@ -52,7 +57,7 @@ def _hash(labels: tuple[int | str, ...]) -> bytes:
     return hashlib.sha256("/".join(map(str, labels)).encode()).digest()
 
 
-@portable
+@portable(allocates=False)
 def next_word(rng: Buffer) -> int:
     """The next 32 bits."""
     b, c, counter = rng[1], rng[2], rng[3]
@@ -64,7 +69,7 @@ def next_word(rng: Buffer) -> int:
     return word
 
 
-@portable
+@portable(allocates=False)
 def below(rng: Buffer, bound: int) -> int:
     """Exactly uniform over `range(bound)`, for a bound up to 2^31, by Lemire's method."""
     while True:
@@ -74,8 +79,9 @@ def below(rng: Buffer, bound: int) -> int:
             return product >> 32
 
 
-@portable
+@portable(allocates=False)
 def shuffle(rng: Buffer, items: Buffer) -> None:
+    """In place, each order equally likely."""
     for last in range(len(items) - 1, 0, -1):
         other = below(rng, last + 1)
         items[last], items[other] = items[other], items[last]

@@ -27,6 +27,7 @@ class Deal(NamedTuple):
     pinned: bool
     layout: Layout
     """Of the first round."""
+    recordable: bool = True
 
     @property
     def setup(self) -> Data:

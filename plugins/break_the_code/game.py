@@ -1,12 +1,15 @@
 """Break the Code as a `turnloom.Game`."""
 
+from random import Random
 from typing import ClassVar
 
 from attrs import frozen
 
 from break_the_code import notation
 from break_the_code.dealing import Deal, dealt, read_setup
+from break_the_code.observation import Observation
 from break_the_code.options import Options
+from break_the_code.sampling import sample
 from break_the_code.state import State, new_round
 from turnloom import choose_seed
 from turnloom.protocols import Data
@@ -35,3 +38,6 @@ class BreakTheCode:
 
     def parse(self, text: str) -> notation.Move:
         return notation.parse(text)
+
+    def sample(self, view: Observation, rng: Random) -> State:
+        return sample(view, rng)

@@ -66,7 +66,7 @@ def spoken(question: int, answer: int) -> Any:
     if question < rules.SAME_COLOUR:
         return "".join([place for index, place in enumerate(PLACES) if answer >> index & 1])
     if question <= rules.CONSECUTIVE:
-        cut = "".join([place + " " * (not answer >> index & 1) for index, place in enumerate(PLACES)])
+        cut = "".join([place + (" " if not answer >> index & 1 else "") for index, place in enumerate(PLACES)])
         return [run for run in cut.split() if len(run) > 1]
     return bool(answer) if question == rules.C_ABOVE_4 else answer
 

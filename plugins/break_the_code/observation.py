@@ -4,38 +4,20 @@ from collections.abc import Sequence
 from functools import cache
 from itertools import combinations
 from random import Random
-from typing import TYPE_CHECKING, NamedTuple, overload
+from typing import TYPE_CHECKING, NamedTuple
 
-from break_the_code.notation import ASKS, PASS, Ask, Guess, Hand, Move, Pass, guess_of, hand_text, spoken
+from break_the_code.events import Events
+from break_the_code.notation import ASKS, PASS, Ask, Guess, Hand, Move, Pass, guess_of, hand_text
 from break_the_code.options import Options
 from break_the_code.rules import CARD_OF, CARDS, TILES, alike
 from turnloom import Outcome, Step, Turn, draw
+from turnloom.kit.sequences import LazySequence
 from turnloom.protocols import Data
 
 if TYPE_CHECKING:
     from break_the_code.deduction import Knowledge
     from break_the_code.game import BreakTheCode
     from break_the_code.state import State
-
-SILENT = -1
-
-
-class Event(NamedTuple):
-    seat: int
-    move: Move
-    answers: tuple[int, ...] = ()
-    """To a question, by seat, as `rules.answer` gives them; SILENT for a seat that does not answer."""
-    correct: bool = False
-
-    def step(self) -> Step:
-        if isinstance(self.move, Ask):
-            question = self.move.question
-            heard = {str(seat): spoken(question, each) for seat, each in enumerate(self.answers) if each != SILENT}
-            return Step(self.seat, self.move, {"answers": heard})
-        return Step(self.seat, self.move, {"correct": self.correct} if isinstance(self.move, Guess) else {})
-
-
-Events = tuple[Event, ...]
 
 
 def refusal(move: object, table: Sequence[int], right: int, size: int) -> str | None:
@@ -97,7 +79,12 @@ class Observation(NamedTuple):
     def actions(self) -> Sequence[Move]:
         if not self.turn or self.turn.player != self.player:
             return ()
-        return _Actions([PASS] if self.right else [*self.asks], len(self.hand))
+        others, hands = [PASS] if self.right else self.asks, every_hand(len(self.hand))
+        return LazySequence(
+            len(others) + len(hands),
+            lambda index: others[index] if index < len(others) else guess_of(hands[index - len(others)]),
+            lambda move: not refusal(move, self.table, self.right, len(self.hand)),
+        )
 
     @property
     def history(self) -> list[Step]:
@@ -107,12 +94,10 @@ class Observation(NamedTuple):
         """All that follows from what this player has seen. It needs Numba."""
         from break_the_code.deduction import knowledge_of
 
-        return knowledge_of(self)
+        return knowledge_of(self.game.players, self.player, self.hand, self.events)
 
     def sample(self, rng: Random) -> "State":
-        from break_the_code.sampling import sample
-
-        return sample(self, rng)
+        return self.game.sample(self, rng)
 
     def _repr_html_(self) -> str:
         return draw(self.game, self)
@@ -138,26 +123,3 @@ ASKS_OF = [[ask for ask in ASKS if ask.card == card] for card in CARDS]
 @cache
 def every_hand(size: int) -> list[Hand]:
     return [hand for hand in combinations(range(TILES), size) if alike(hand) == hand]
-
-
-class _Actions(Sequence[Move]):
-    """The few other moves, and then every guess."""
-
-    def __init__(self, others: list[Move], size: int) -> None:
-        self._others, self._size = others, size
-
-    def __len__(self) -> int:
-        return len(self._others) + len(every_hand(self._size))
-
-    @overload
-    def __getitem__(self, index: int) -> Move: ...
-    @overload
-    def __getitem__(self, index: slice) -> list[Move]: ...
-    def __getitem__(self, index: int | slice) -> Move | list[Move]:
-        chosen, others = range(len(self))[index], self._others
-        if isinstance(chosen, range):
-            return [self[each] for each in chosen]
-        return others[chosen] if chosen < len(others) else guess_of(every_hand(self._size)[chosen - len(others)])
-
-    def __contains__(self, move: object) -> bool:
-        return not move.refusal(self._size) if isinstance(move, Guess) else move in self._others

@@ -1,7 +1,33 @@
-"""What Break the Code offers through Turnloom's hooks."""
+"""What this game offers through Turnloom's hooks."""
+
+from typing import TYPE_CHECKING
 
 from break_the_code.game import BreakTheCode
 from turnloom import Game, hookimpl
+from turnloom.features import ImportPath
+from turnloom.front.controls import CONTROLS
+from turnloom.front.drawing import RENDER, TERMINAL
+from turnloom.front.scenes import ROUND
+from turnloom.kit.features import ASSIST, CANDIDATES, ENCODING
+from turnloom.replays import QUICK_REPLAY
+
+# A type checker sees the modules. A program imports each only when its feature is used.
+if TYPE_CHECKING:
+    import break_the_code.assistant
+    import break_the_code.bots.candidates
+    import break_the_code.learning.encoding
+    import break_the_code.quick
+    import break_the_code.ui.controls
+    import break_the_code.ui.render
+    import break_the_code.ui.terminal
+else:
+    break_the_code = ImportPath("break_the_code")
+
+BOTS = {
+    "best": "break_the_code.bots.best:Best",
+    "casual": "break_the_code.bots.simple:Casual",
+    "entropy": "break_the_code.bots.simple:Entropy",
+}
 
 
 @hookimpl
@@ -11,24 +37,20 @@ def turnloom_games() -> list[type[Game]]:
 
 @hookimpl
 def turnloom_bots(game: str) -> dict[str, str] | None:
-    bots = {
-        "best": "break_the_code.bots.best:Best",
-        "casual": "break_the_code.bots.simple:Casual",
-        "entropy": "break_the_code.bots.simple:Entropy",
-    }
-    return bots if game == BreakTheCode.name else None
+    return BOTS if game == BreakTheCode.name else None
 
 
 @hookimpl
-def turnloom_features(game: str) -> dict[str, str] | None:
+def turnloom_features(game: str) -> dict[str, object] | None:
     if game != BreakTheCode.name:
         return None
     return {
-        "controls": "break_the_code.controls:Controls",
-        "render": "break_the_code.render",
-        "terminal": "break_the_code.terminal",
-        "candidates": "break_the_code.candidates:candidates",
-        "encoding": "break_the_code.encoding:Encoding",
-        "assist": "break_the_code.assist:Assistant",
-        "quick_replay": "break_the_code.quick:quick_replay",
+        **CONTROLS.offer(break_the_code.ui.controls.Controls),
+        **RENDER.offer(break_the_code.ui.render),
+        **TERMINAL.offer(break_the_code.ui.terminal),
+        **CANDIDATES.offer(break_the_code.bots.candidates.candidates),
+        **ENCODING.offer(break_the_code.learning.encoding.Encoding),
+        **ASSIST.offer(break_the_code.assistant.Assistant),
+        **QUICK_REPLAY.offer(break_the_code.quick.quick_replay),
+        **ROUND.offer(lambda state: len(state.tied_rounds)),
     }

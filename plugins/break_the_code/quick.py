@@ -8,7 +8,7 @@ from break_the_code.notation import Ask, Guess, Move, parse
 from break_the_code.observation import refusal
 from break_the_code.state import outcome_of
 from turnloom import NotationError, Record, SetupError
-from turnloom.features import Ending
+from turnloom.replays import Ending
 
 
 def quick_replay(game: BreakTheCode, record: Record) -> Ending | None:
@@ -20,7 +20,7 @@ def quick_replay(game: BreakTheCode, record: Record) -> Ending | None:
     cards, size = list(layout.deck), len(layout.hands[0])
     end = seat = out = right = 0
     for move in moves:
-        if end or refusal(move, cards[: rules.TABLE], right, size):
+        if end or refusal(move, cards[: rules.CARDS_SHOWN], right, size):
             return None
         if type(move) is Ask:
             cards.remove(rules.CARD_OF[move.question])

@@ -7,7 +7,7 @@ order. Seats that are out, or have guessed right, are bit sets.
 from turnloom.portable import Ints, portable
 
 TILES = 20
-TABLE = 6
+CARDS_SHOWN = 6
 BLACK, WHITE, GREEN = range(3)
 
 # Questions 0-9 ask where that number is. Some share a card.
@@ -38,12 +38,12 @@ def alike(hand: tuple[int, ...]) -> tuple[int, ...]:
     return tuple([10 if tile == 11 else tile for tile in hand]) if 11 in hand and 10 not in hand else hand
 
 
-@portable
+@portable(allocates=False)
 def colour_of(tile: int) -> int:
     return GREEN if tile >> 1 == 5 else tile & 1
 
 
-@portable
+@portable(allocates=False)
 def answer(question: int, hand: Ints) -> int:
     """The true answer, as a number under 64. Places, and places that are tied to the next, are bit sets."""
     size, total = len(hand), 0
@@ -73,18 +73,18 @@ def answer(question: int, hand: Ints) -> int:
     return total
 
 
-@portable
+@portable(allocates=False)
 def answers_to(players: int, asker: int, seat: int) -> bool:
     return players == 4 or seat != asker
 
 
-@portable
+@portable(allocates=False)
 def after_guess(players: int, seat: int, correct: bool, out: int, right: int) -> tuple[int, int]:
     """Who is out, and who is right."""
     return out | (players > 2 and not correct) << seat, right | correct << seat
 
 
-@portable
+@portable(allocates=False)
 def after_move(players: int, seat: int, out: int, right: int, cards: int, moves_left: int) -> tuple[int, int]:
     """The ending, or else PLAYING and the next seat. Once someone is right, only the later seats move."""
     for later in range(seat + 1, players if right else seat + 1 + players):
@@ -95,7 +95,7 @@ def after_move(players: int, seat: int, out: int, right: int, cards: int, moves_
     return ALL_OUT if not right else TIE if right & right - 1 else SOLVED, seat
 
 
-@portable
+@portable(allocates=False)
 def payoff(players: int, right: int, seat: int) -> float:
     """1, shared among the winners; or among all if there is none."""
     sharing = right if right else (1 << players) - 1

@@ -22,6 +22,6 @@ def sample(view: Observation, rng: Random) -> State:
             guess = rng.choice(every_hand(len(centre)))
         events.append(event._replace(move=guess_of(guess)) if event.move == UNHEARD else event)
     seed = rng.randint(0, MAX_SEED)
-    deal = Deal(~seed if view.tied_rounds else seed, True, layout)
+    deal = Deal(seed, True, layout, recordable=not view.tied_rounds)
     public = view.tied_rounds, view.out, view.right, view.turn, view.outcome
     return State(view.game, deal, layout, view.table, tuple(deck), tuple(events), *public)

@@ -5,8 +5,9 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from break_the_code import rules
 from break_the_code.dealing import Deal, Layout, dealt
+from break_the_code.events import SILENT, Event, Events
 from break_the_code.notation import UNHEARD, Ask, Guess, Move
-from break_the_code.observation import SILENT, Event, Events, Observation, refusal
+from break_the_code.observation import Observation, refusal
 from turnloom import IllegalAction, Outcome, Step, Turn, UsageError, draw
 
 if TYPE_CHECKING:
@@ -41,6 +42,7 @@ class State(NamedTuple):
         game, _, layout, table, deck, events, tied_rounds, out, right, turn, outcome = self
         if player not in range(len(layout.hands)):
             raise UsageError(f"this game has players 0 to {game.players - 1}, not {player!r}")
+        player = int(player)
         if layout.centre:
             events, tied_rounds = (
                 _heard(events, player),
@@ -81,7 +83,7 @@ class State(NamedTuple):
 
 
 def new_round(game: "BreakTheCode", deal: Deal, layout: Layout, tied_rounds: tuple[Events, ...], moves: int) -> State:
-    table, deck = layout.deck[: rules.TABLE], layout.deck[rules.TABLE :]
+    table, deck = layout.deck[: rules.CARDS_SHOWN], layout.deck[rules.CARDS_SHOWN :]
     return State(game, deal, layout, table, deck, (), tied_rounds, 0, 0, _turn(0, moves), None)
 
 

@@ -1,17 +1,19 @@
 """The duel as a `turnloom.Game`."""
 
+from random import Random
 from typing import ClassVar, Literal
 
 from attrs import frozen
 
 from codebreaker_duel import notation
+from codebreaker_duel.observation import Observation
 from codebreaker_duel.options import Options
 from codebreaker_duel.rules import ROWS, SIZE
 from codebreaker_duel.state import Deal, State
 from codebreaker_master import Row, Size
 from turnloom import SetupError, Turn, UsageError, choose_seed, from_data
 from turnloom.protocols import Data
-from turnloom.rng import below, stream
+from turnloom.rng import MAX_SEED, below, stream
 
 
 @frozen
@@ -41,3 +43,12 @@ class Duel:
 
     def parse(self, text: str) -> Row:
         return notation.parse(text)
+
+    def sample(self, view: Observation, rng: Random) -> State:
+        code = view.code
+        if code == notation.UNSEEN:
+            from codebreaker_master.search.positions import position  # only now is Numba needed
+
+            code = notation.Code(position(SIZE, view.rows).pick(rng).pegs)
+        deal = Deal(rng.randint(0, MAX_SEED), True, (view.maker + len(view.rounds)) % 2)
+        return State(self, deal, view.rounds, code, view.rows, view.holes, view.turn, view.outcome)

@@ -4,15 +4,14 @@ from collections.abc import Sequence
 from random import Random
 from typing import TYPE_CHECKING, NamedTuple
 
-from codebreaker_duel.notation import UNSEEN, Code, codes
+from codebreaker_duel.notation import Code, codes
 from codebreaker_duel.options import Options
 from codebreaker_duel.rules import SIZE
 from codebreaker_master import Row
 from codebreaker_master.notation import guesses
-from codebreaker_master.observation import Rows
+from codebreaker_master.rules import Rows
 from turnloom import Outcome, Step, Turn, draw
 from turnloom.protocols import Data
-from turnloom.rng import MAX_SEED
 
 if TYPE_CHECKING:
     from codebreaker_duel.game import Duel
@@ -64,15 +63,7 @@ class Observation(NamedTuple):
         return steps
 
     def sample(self, rng: Random) -> "State":
-        from codebreaker_duel.state import Deal, State
-
-        code = self.code
-        if code == UNSEEN:
-            from codebreaker_master.search.positions import position  # only now is Numba needed
-
-            code = Code(position(SIZE, self.rows).pick(rng).pegs)
-        deal = Deal(rng.randint(0, MAX_SEED), True, (self.maker + len(self.rounds)) % 2)
-        return State(self.game, deal, self.rounds, code, self.rows, self.holes, self.turn, self.outcome)
+        return self.game.sample(self, rng)
 
     def _repr_html_(self) -> str:
         return draw(self.game, self)

@@ -1,8 +1,32 @@
-"""What the duel offers through Turnloom's hooks."""
+"""What this game offers through Turnloom's hooks."""
+
+from typing import TYPE_CHECKING
 
 from codebreaker_duel.game import Duel
-from codebreaker_master.plugin import BOTS
 from turnloom import Game, hookimpl
+from turnloom.features import ImportPath
+from turnloom.front.controls import CONTROLS
+from turnloom.front.drawing import RENDER, TERMINAL
+from turnloom.front.scenes import ROUND
+from turnloom.kit.features import ASSIST, CANDIDATES, ENCODING
+from turnloom_sim.features import COMMANDS
+
+# A type checker sees the modules. A program imports each only when its feature is used.
+if TYPE_CHECKING:
+    import codebreaker_duel.assistant
+    import codebreaker_duel.bots.candidates
+    import codebreaker_duel.commands
+    import codebreaker_duel.learning.encoding
+    import codebreaker_duel.ui.controls
+    import codebreaker_duel.ui.render
+    import codebreaker_duel.ui.terminal
+else:
+    codebreaker_duel = ImportPath("codebreaker_duel")
+
+BOTS = {
+    name: f"codebreaker_duel.bots:{name.title().replace('-', '')}"
+    for name in ("best", "consistent", "entropy", "knuth", "most-parts")
+}
 
 
 @hookimpl
@@ -12,19 +36,20 @@ def turnloom_games() -> list[type[Game]]:
 
 @hookimpl
 def turnloom_bots(game: str) -> dict[str, str] | None:
-    return {name: f"codebreaker_duel.bots:{cls}" for name, cls in BOTS.items()} if game == Duel.name else None
+    return BOTS if game == Duel.name else None
 
 
 @hookimpl
-def turnloom_features(game: str) -> dict[str, str] | None:
+def turnloom_features(game: str) -> dict[str, object] | None:
     if game != Duel.name:
         return None
     return {
-        "controls": "codebreaker_duel.controls:Controls",
-        "render": "codebreaker_duel.render",
-        "terminal": "codebreaker_duel.terminal",
-        "candidates": "codebreaker_duel.candidates:candidates",
-        "encoding": "codebreaker_duel.encoding:Encoding",
-        "assist": "codebreaker_duel.assist:Assistant",
-        "commands": "codebreaker_duel.commands:app",
+        **CONTROLS.offer(codebreaker_duel.ui.controls.Controls),
+        **RENDER.offer(codebreaker_duel.ui.render),
+        **TERMINAL.offer(codebreaker_duel.ui.terminal),
+        **CANDIDATES.offer(codebreaker_duel.bots.candidates.candidates),
+        **ENCODING.offer(codebreaker_duel.learning.encoding.Encoding),
+        **ASSIST.offer(codebreaker_duel.assistant.Assistant),
+        **COMMANDS.offer(codebreaker_duel.commands.app),
+        **ROUND.offer(lambda state: len(state.rounds)),
     }

@@ -6,7 +6,7 @@ from codebreaker_duel.notation import UNSEEN, Code, code_refusal
 from codebreaker_duel.observation import Observation, Round
 from codebreaker_duel.rules import ROWS, SIZE, TRACK, points_for
 from codebreaker_master import Guess, Row, score
-from codebreaker_master.observation import Rows
+from codebreaker_master.rules import Rows
 from turnloom import IllegalAction, Outcome, Step, Turn, UsageError, checksum, draw
 from turnloom.protocols import Data
 
@@ -52,6 +52,7 @@ class State(NamedTuple):
     def observe(self, player: int) -> Observation:
         if player not in (0, 1):
             raise UsageError(f"the duel has players 0 and 1, not {player!r}")
+        player = int(player)
         game, _, rounds, code, rows, holes, turn, outcome = self
         maker = self.maker
         seen = code if player == maker else code and UNSEEN

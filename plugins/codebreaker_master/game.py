@@ -1,20 +1,23 @@
 """Codebreaker Master as a `turnloom.Game`."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from functools import cached_property
+from random import Random
 from typing import Any, ClassVar
 
 from attrs import field, frozen
 
 from codebreaker_master import notation
 from codebreaker_master.notation import Guess, guesses
+from codebreaker_master.observation import Observation
 from codebreaker_master.options import Options
-from codebreaker_master.rules import DIGITS, Clue, Row, Size, spelt
+from codebreaker_master.rules import DIGITS, Clue, Row, Size, row_text
 from codebreaker_master.state import Deal, State, first_state
 from turnloom import NotationError, Outcome, SetupError, UsageError, choose_seed, from_data
 from turnloom.errors import quote
+from turnloom.kit.sequences import LazySequence
 from turnloom.protocols import Data
-from turnloom.rng import stream
+from turnloom.rng import MAX_SEED, stream
 
 
 @frozen
@@ -67,6 +70,12 @@ class Master:
             raise SetupError(f"impossible secret {quote(secret.text)}: it needs {needs}")
         return Deal(seed, True, secret)
 
+    def sample(self, view: Observation, rng: Random) -> State:
+        from codebreaker_master.search.positions import position  # only now is Numba needed
+
+        deal = Deal(rng.randint(0, MAX_SEED), True, position(self.size, view.rows).pick(rng))
+        return State(view, deal, view.turn, view.outcome)
+
     def outcome_after(self, used: int, clue: Clue) -> Outcome | None:
         """How the game stands when this many rows are used, and the last earned this clue."""
         if clue.black == self.size.pegs:
@@ -77,6 +86,8 @@ class Master:
         return Master, (self.options,)
 
 
-def every_deal(game: Master) -> tuple[int, Iterator[Data]]:
+def every_deal(game: Master) -> tuple[int, Sequence[Data]]:
     """The `deals` feature."""
-    return game.size.secrets, ({"secret": spelt(pegs)} for pegs in game.size.every_secret())
+    return game.size.secrets, LazySequence(
+        game.size.secrets, lambda index: {"secret": row_text(game.size.secret(index))}
+    )

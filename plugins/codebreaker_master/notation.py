@@ -12,12 +12,12 @@ from turnloom.errors import quote
 NAMES = ("hole", "red", "yellow", "blue", "orange", "purple", "green", "brown", "black", "grey", "pink")
 LABELS = ("..", "RE", "YE", "BL", "OR", "PU", "GR", "BR", "BK", "GY", "PI")
 
-_WORDS = (
+WORDS = (
     {"gray": 9}
     | {word.lower(): peg for words in (NAMES, DIGITS) for peg, word in enumerate(words)}
     | {label.lower(): peg for peg, label in enumerate(LABELS) if peg}
 )
-_WORD = re.compile("|".join(map(re.escape, sorted(_WORDS, key=len, reverse=True))))
+_WORD = re.compile("|".join(map(re.escape, sorted(WORDS, key=len, reverse=True))))
 _LONGEST = 200  # characters
 _LISTED = 10_000
 
@@ -42,7 +42,7 @@ def read_pegs(text: str) -> list[int]:
         words = _WORD.findall(token)
         if "".join(words) != token:
             raise NotationError(f"{quote(token)} is not a colour: write 1-9 or A, a label such as RE, or a name")
-        pegs += map(_WORDS.__getitem__, words)
+        pegs += map(WORDS.__getitem__, words)
     return pegs
 
 

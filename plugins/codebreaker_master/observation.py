@@ -6,17 +6,13 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from codebreaker_master.notation import Guess
 from codebreaker_master.options import Options
-from codebreaker_master.rules import Clue, Row
+from codebreaker_master.rules import Rows
 from turnloom import Outcome, Step, Turn, draw
 from turnloom.protocols import Data
-from turnloom.rng import MAX_SEED
 
 if TYPE_CHECKING:
     from codebreaker_master.game import Master
     from codebreaker_master.state import State
-
-Rows = tuple[tuple[Row, Clue], ...]
-"""Guesses with their clues, oldest first."""
 
 
 class Observation(NamedTuple):
@@ -42,11 +38,7 @@ class Observation(NamedTuple):
         return self.game.choices[len(self.rows)] if self.turn else ()
 
     def sample(self, rng: Random) -> "State":
-        from codebreaker_master.search.positions import position  # only now is Numba needed
-        from codebreaker_master.state import Deal, State
-
-        deal = Deal(rng.randint(0, MAX_SEED), True, position(self.game.size, self.rows).pick(rng))
-        return State(self, deal, self.turn, self.outcome)
+        return self.game.sample(self, rng)
 
     def _repr_html_(self) -> str:
         return draw(self.game, self)

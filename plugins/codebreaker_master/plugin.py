@@ -1,14 +1,31 @@
-"""What Master offers through Turnloom's hooks."""
+"""What this game offers through Turnloom's hooks."""
+
+from typing import TYPE_CHECKING
 
 from codebreaker_master.game import Master
 from turnloom import Game, hookimpl
+from turnloom.features import ImportPath
+from turnloom.front.controls import CONTROLS
+from turnloom.front.drawing import RENDER, TERMINAL
+from turnloom.kit.features import ASSIST, BATCH, CANDIDATES, DEALS, ENCODING, QUICK_PLAY
+from turnloom_sim.features import COMMANDS
+
+# A type checker sees the modules. A program imports each only when its feature is used.
+if TYPE_CHECKING:
+    import codebreaker_master.assistant
+    import codebreaker_master.bots.candidates
+    import codebreaker_master.bots.quick
+    import codebreaker_master.commands
+    import codebreaker_master.learning.encoding
+    import codebreaker_master.ui.controls
+    import codebreaker_master.ui.render
+    import codebreaker_master.ui.terminal
+else:
+    codebreaker_master = ImportPath("codebreaker_master")
 
 BOTS = {
-    "best": "Best",
-    "consistent": "Consistent",
-    "entropy": "Entropy",
-    "knuth": "Knuth",
-    "most-parts": "MostParts",
+    name: f"codebreaker_master.bots:{name.title().replace('-', '')}"
+    for name in ("best", "consistent", "entropy", "knuth", "most-parts")
 }
 
 
@@ -19,22 +36,22 @@ def turnloom_games() -> list[type[Game]]:
 
 @hookimpl
 def turnloom_bots(game: str) -> dict[str, str] | None:
-    return {name: f"codebreaker_master.bots:{cls}" for name, cls in BOTS.items()} if game == Master.name else None
+    return BOTS if game == Master.name else None
 
 
 @hookimpl
-def turnloom_features(game: str) -> dict[str, str] | None:
+def turnloom_features(game: str) -> dict[str, object] | None:
     if game != Master.name:
         return None
     return {
-        "deals": "codebreaker_master.game:every_deal",
-        "quick_play": "codebreaker_master.quick:quick_play",
-        "controls": "codebreaker_master.controls:Controls",
-        "render": "codebreaker_master.render",
-        "terminal": "codebreaker_master.terminal",
-        "candidates": "codebreaker_master.candidates:candidates",
-        "encoding": "codebreaker_master.encoding:Encoding",
-        "batch": "codebreaker_master.encoding:Batch",
-        "assist": "codebreaker_master.assist:Assistant",
-        "commands": "codebreaker_master.commands:app",
+        **CONTROLS.offer(codebreaker_master.ui.controls.Controls),
+        **RENDER.offer(codebreaker_master.ui.render),
+        **TERMINAL.offer(codebreaker_master.ui.terminal),
+        **CANDIDATES.offer(codebreaker_master.bots.candidates.candidates),
+        **ENCODING.offer(codebreaker_master.learning.encoding.Encoding),
+        **BATCH.offer(codebreaker_master.learning.encoding.Batch),
+        **QUICK_PLAY.offer(codebreaker_master.bots.quick.quick_play),
+        **DEALS.offer(codebreaker_master.game.every_deal),
+        **ASSIST.offer(codebreaker_master.assistant.Assistant),
+        **COMMANDS.offer(codebreaker_master.commands.app),
     }

@@ -1,8 +1,9 @@
 """Pegs, clues and secrets. The duel plays by these too."""
 
+from bisect import bisect_right
 from collections.abc import Iterable, Iterator
 from functools import cache, lru_cache
-from itertools import product
+from itertools import accumulate, product
 from math import comb
 from operator import index
 from typing import Any, NamedTuple
@@ -22,7 +23,7 @@ _PLACE_BITS = [0, *[1 << colour for colour in range(MAX_COLOURS)]]
 _COUNT_BITS = [0, *[1 << (MAX_PEGS + 1) * colour for colour in range(MAX_COLOURS)]]
 
 
-def spelt(pegs: tuple[int, ...]) -> str:
+def row_text(pegs: tuple[int, ...]) -> str:
     return bytes(pegs).translate(_SPELLING).decode()
 
 
@@ -40,7 +41,7 @@ class Row:
         for peg in self.pegs:
             places = places << MAX_COLOURS | _PLACE_BITS[peg]
             colours |= colours + _COUNT_BITS[peg]  # a run of bits per colour, as long as its count
-        self.text, self._places, self._colours = spelt(self.pegs), places, colours
+        self.text, self._places, self._colours = row_text(self.pegs), places, colours
 
     def __eq__(self, other: object) -> bool:
         return isinstance(other, Row) and type(other) is type(self) and other.text == self.text
@@ -71,6 +72,9 @@ class Clue(NamedTuple):
         return {"black": self.black, "white": self.white}
 
 
+Rows = tuple[tuple[Row, Clue], ...]
+"""Guesses with their clues, oldest first."""
+
 _CLUES = [[Clue(black, shared - black) for shared in range(MAX_PEGS + 1)] for black in range(MAX_PEGS + 1)]
 
 
@@ -93,7 +97,7 @@ class Size(NamedTuple):
 
     @property
     def secrets(self) -> int:
-        return _fillings(*self)
+        return _fillings(self.pegs, (self.repeats,) * self.colours)
 
     def refusal(self, row: Row, *, holes: bool) -> str | None:
         """Why the row cannot be played on a board of this size."""
@@ -107,6 +111,16 @@ class Size(NamedTuple):
     def every_secret(self) -> Iterator[tuple[int, ...]]:
         rows = product(range(1, self.colours + 1), repeat=self.pegs)
         return (pegs for pegs in rows if not self.repeats_too_often(pegs))
+
+    def secret(self, index: int) -> tuple[int, ...]:
+        """That item of `every_secret`, without stepping through those before it."""
+        pegs, left = [], (self.repeats,) * self.colours
+        for later in range(self.pegs - 1, -1, -1):
+            starts, rests = _branches(later, left)
+            colour = bisect_right(starts, index)
+            index, left = index - starts[colour - 1], rests[colour - 1]
+            pegs.append(colour)
+        return tuple(pegs)
 
     def draw(self, rng: Buffer) -> Row:
         """A secret, each equally likely. Logs depend on these very draws."""
@@ -126,9 +140,16 @@ def pegs_at(number: int, length: int, choices: int, lowest: int) -> tuple[int, .
     return tuple([number // choices**place % choices + lowest for place in range(length - 1, -1, -1)])
 
 
+@lru_cache(maxsize=2**16)
+def _branches(later: int, left: tuple[int, ...]) -> tuple[list[int], list[tuple[int, ...]]]:
+    """By the next peg's colour: where its secrets start, and how many of each colour are then left."""
+    rests = [(*left[:at], count - 1, *left[at + 1 :]) for at, count in enumerate(left)]
+    return list(accumulate([_fillings(later, tuple(sorted(rest))) for rest in rests], initial=0)), rests
+
+
 @cache
-def _fillings(pegs: int, colours: int, repeats: int) -> int:
-    if not colours:
+def _fillings(pegs: int, left: tuple[int, ...]) -> int:
+    """The rows of this length that have at most so many of each colour."""
+    if not left:
         return int(not pegs)
-    counts = range(min(pegs, repeats) + 1)
-    return sum(comb(pegs, count) * _fillings(pegs - count, colours - 1, repeats) for count in counts)
+    return sum(comb(pegs, count) * _fillings(pegs - count, left[1:]) for count in range(min(pegs, left[0]) + 1))

@@ -8,10 +8,10 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 from attrs import frozen
 
 from eram_tiles import rules
-from eram_tiles.board import FACE_NAMES
+from eram_tiles.boards.board import FACE_NAMES
+from eram_tiles.boards.shape import Shape, Wiring
 from eram_tiles.notation import HINT, SHUFFLE, UNDO, Move, unpacked
 from eram_tiles.options import Options
-from eram_tiles.shape import Shape, Wiring
 from eram_tiles.shuffling import can_shuffle
 from turnloom import Outcome, Step, Turn, draw
 from turnloom.protocols import Data
@@ -51,7 +51,7 @@ class Tools:
 class Frame(NamedTuple):
     """What an undo returns to."""
 
-    table: tuple[int, ...]
+    tableau: tuple[int, ...]
     known: bytes | None
     """The faces known before a shuffle. None before any other move."""
 
@@ -64,7 +64,7 @@ Past = tuple[Move, int, int, bytes]
 class Observation:
     game: "Eram"
     shape: Shape
-    table: tuple[int, ...]
+    tableau: tuple[int, ...]
     """The position, as `rules` lays it out."""
     known: bytes
     """Per tile, the number of its face if the player has seen it since the last shuffle, or else 0."""
@@ -91,12 +91,12 @@ class Observation:
 
     @property
     def left(self) -> int:
-        return self.table[rules.LEFT]
+        return self.tableau[rules.LEFT]
 
     @property
     def tray(self) -> tuple[str | None, ...]:
         """The faces held, oldest first."""
-        return _held_faces(self.table[rules.TRAY])
+        return _held_faces(self.tableau[rules.TRAY])
 
     @property
     def last_slot(self) -> bool:
@@ -105,15 +105,15 @@ class Observation:
     @property
     def free(self) -> list[int]:
         """The numbers of the free tiles, rising."""
-        return sorted(self.table[rules.FREE : rules.FREE - self.table[rules.FREE_COUNT] : -1])
+        return sorted(self.tableau[rules.FREE : rules.FREE - self.tableau[rules.FREE_COUNT] : -1])
 
     @property
     def tiles(self) -> list[Tile]:
         """The tiles still on the board."""
-        return [self.tile(tile) for tile in range(len(self.known)) if not self.table[tile] & rules.GONE]
+        return [self.tile(tile) for tile in range(len(self.known)) if not self.tableau[tile] & rules.GONE]
 
     def tile(self, number: int) -> Tile:
-        mark = self.table[number]
+        mark = self.tableau[number]
         face = FACE_NAMES[self.known[number]] if rules.is_visible(mark) else None
         return Tile(number, *self.shape.places[number], face, bool(mark & rules.DOWN), rules.is_free(mark))
 
@@ -125,14 +125,14 @@ class Observation:
     def actions(self) -> tuple[Move, ...]:
         if self.outcome:
             return ()
-        table, known, pairs_only = self.table, self.known, self.game.options.pairs_only
+        tableau, known, pairs_only = self.tableau, self.known, self.game.options.pairs_only
         tried = []
         by_face: dict[int, list[int]] = {}
         for tile in self.free:
-            tried.append((rules.FLIP if table[tile] & rules.DOWN else rules.TAKE, tile, tile))
+            tried.append((rules.FLIP if tableau[tile] & rules.DOWN else rules.TAKE, tile, tile))
             by_face.setdefault(known[tile], []).append(tile)
         tried += [(rules.MATCH, *pair) for face in by_face if face for pair in combinations(by_face[face], 2)]
-        legal = [unpacked(rules.pack(*code)) for code in tried if not rules.refusal(table, known, pairs_only, *code)]
+        legal = [unpacked(rules.pack(*code)) for code in tried if not rules.refusal(tableau, known, pairs_only, *code)]
         return (*legal, *[tool for tool in (UNDO, HINT, SHUFFLE) if not self.tool_refusal(tool)])
 
     def tool_refusal(self, tool: Move) -> str | None:
@@ -146,9 +146,7 @@ class Observation:
         return None
 
     def sample(self, rng: Random) -> "State":
-        from eram_tiles.sampling import sample  # it builds states, which hold observations
-
-        return sample(self, rng)
+        return self.game.sample(self, rng)
 
     def _repr_html_(self) -> str:
         return draw(self.game, self)

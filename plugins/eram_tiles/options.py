@@ -7,10 +7,6 @@ from attrs import frozen
 from turnloom import option
 
 MAX_LEVEL = 10**9
-FAIR = {"deal": "seed"}
-"""A bot could regenerate a level's own board."""
-CONTEST_LEVEL = 300
-"""On an early level every sensible bot always wins."""
 _TOOLS = range(10**6 + 1)
 
 

@@ -1,7 +1,34 @@
-"""What ERAM offers through Turnloom's hooks."""
+"""What this game offers through Turnloom's hooks."""
+
+from typing import TYPE_CHECKING
 
 from eram_tiles.game import Eram
 from turnloom import Game, hookimpl
+from turnloom.features import ImportPath
+from turnloom.front.controls import CONTROLS
+from turnloom.front.drawing import RENDER, TERMINAL
+from turnloom.front.hints import HINT
+from turnloom.front.scenes import VENUE
+from turnloom.kit.features import BATCH, CANDIDATES, CONTEST_LEVEL, ENCODING, FAIR_OPTIONS, QUICK_PLAY
+from turnloom.replays import QUICK_REPLAY
+from turnloom_sim.features import COMMANDS, LEVELS
+
+# A type checker sees the modules. A program imports each only when its feature is used.
+if TYPE_CHECKING:
+    import eram_tiles.bots.candidates
+    import eram_tiles.bots.quick
+    import eram_tiles.commands
+    import eram_tiles.design.campaign
+    import eram_tiles.learning.encoding
+    import eram_tiles.render
+    import eram_tiles.solver.hints
+    import eram_tiles.ui.controls
+    import eram_tiles.ui.terminal
+    import eram_tiles.venues
+else:
+    eram_tiles = ImportPath("eram_tiles")
+
+BOTS = {"best": "eram_tiles.bots.best:Best", "greedy": "eram_tiles.bots.greedy:Greedy"}
 
 
 @hookimpl
@@ -11,27 +38,26 @@ def turnloom_games() -> list[type[Game]]:
 
 @hookimpl
 def turnloom_bots(game: str) -> dict[str, str] | None:
-    bots = {"best": "eram_tiles.bots.best:Best", "greedy": "eram_tiles.bots.greedy:Greedy"}
-    return bots if game == Eram.name else None
+    return BOTS if game == Eram.name else None
 
 
 @hookimpl
-def turnloom_features(game: str) -> dict[str, str] | None:
+def turnloom_features(game: str) -> dict[str, object] | None:
     if game != Eram.name:
         return None
     return {
-        "quick_play": "eram_tiles.quick:quick_play",
-        "quick_replay": "eram_tiles.quick:quick_replay",
-        "levels": "eram_tiles.levels.campaign:Campaign",
-        "hint": "eram_tiles.hints:advise",
-        "candidates": "eram_tiles.candidates:candidates",
-        "encoding": "eram_tiles.encoding:Encoding",
-        "batch": "eram_tiles.encoding:Batch",
-        "fair_options": "eram_tiles.options:FAIR",
-        "contest_level": "eram_tiles.options:CONTEST_LEVEL",
-        "controls": "eram_tiles.controls:Controls",
-        "render": "eram_tiles.render",
-        "terminal": "eram_tiles.terminal",
-        "venue": "eram_tiles.venue:open_venue",
-        "commands": "eram_tiles.commands:app",
+        **CONTROLS.offer(eram_tiles.ui.controls.Controls),
+        **RENDER.offer(eram_tiles.render),
+        **TERMINAL.offer(eram_tiles.ui.terminal),
+        **CANDIDATES.offer(eram_tiles.bots.candidates.candidates),
+        **ENCODING.offer(eram_tiles.learning.encoding.Encoding),
+        **BATCH.offer(eram_tiles.learning.encoding.Batch),
+        **QUICK_PLAY.offer(eram_tiles.bots.quick.quick_play),
+        **QUICK_REPLAY.offer(eram_tiles.bots.quick.quick_replay),
+        **HINT.offer(eram_tiles.solver.hints.advise),
+        **VENUE.offer(eram_tiles.venues.open_venue),
+        **LEVELS.offer(eram_tiles.design.campaign.Campaign),
+        **COMMANDS.offer(eram_tiles.commands.app),
+        **FAIR_OPTIONS.offer({"deal": "seed"}),  # a bot could make a level's own board again
+        **CONTEST_LEVEL.offer(300),  # on an early level every sensible bot always wins
     }

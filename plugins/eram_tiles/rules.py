@@ -1,6 +1,6 @@
 """The rules of the board and the tray, as portable functions. Tools are in `state`.
 
-A position is one flat buffer, the *table*. `table[tile]` is that tile's mark: what blocks it, and whether it
+A position is one flat buffer, the *tableau*. `tableau[tile]` is that tile's mark: what blocks it, and whether it
 is gone or face down. The far end holds the tray, two counts, and the free tiles in the order they came free.
 A shape's *links* say whose marks fall when a tile is lifted. Faces are numbers from 1.
 """
@@ -16,10 +16,14 @@ SLOTS = 4
 WEST, EAST, NORTH, SOUTH, COVER = 1, 4, 16, 64, 256
 HIDDEN, GONE, DOWN = 4 * COVER, 2048, 4096
 
-# Places in the table. The i-th free tile is at `FREE - i`.
+# Places in the tableau. The i-th free tile is at `FREE - i`.
 TRAY, LEFT, FREE_COUNT, FREE = -1, -2, -3, -4
 
 FLIP, TAKE, MATCH = range(3)
+
+# Moves, links and clearings each pack tile numbers into an integer.
+TILE_BITS = 10
+TILE_MASK = (1 << TILE_BITS) - 1
 
 REFUSALS = (
     "", "pairs-only", "same-tile", "no-such-tile", "blocked", "face-up", "face-down",
@@ -31,46 +35,52 @@ ENDINGS = ("", "cleared", "tray-full", "no-moves")
 PLAYING, CLEARED, TRAY_FULL, NO_MOVES = range(4)
 
 
-@portable
+@portable(allocates=False)
 def pack(verb: int, first: int, second: int) -> int:
     """A board move as one integer. A move of one tile names it twice."""
-    return verb << 20 | first << 10 | second
+    return (verb << TILE_BITS | first) << TILE_BITS | second
 
 
-@portable
+@portable(allocates=False)
 def unpack(move: int) -> tuple[int, int, int]:
-    return move >> 20, move >> 10 & 1023, move & 1023
+    return move >> 2 * TILE_BITS, move >> TILE_BITS & TILE_MASK, move & TILE_MASK
 
 
-@portable
+@portable(allocates=False)
 def is_free(mark: int) -> bool:
     beside = mark | mark >> 1  # each side's low bit now says whether it has any neighbour
     return (mark & (7 * COVER | GONE)) | (beside & beside >> 2 & (WEST | NORTH)) == 0
 
 
-@portable
+@portable(allocates=False)
 def is_visible(mark: int) -> bool:
     return mark & (HIDDEN | DOWN | GONE) == 0
 
 
-@portable
+@portable(allocates=False)
 def held(tray: int) -> int:
     """How many slots are held. The tray is one face to a byte, the oldest lowest."""
     return (tray > 0) + (tray > 0xFF) + (tray > 0xFFFF) + (tray > 0xFFFFFF)
 
 
-@portable
+@portable(allocates=False)
+def held_faces(tray: int) -> int:
+    """The faces in the tray of a game that goes on, as a bit set. An empty slot counts as face 0."""
+    return 1 << (tray & 0xFF) | 1 << (tray >> 8 & 0xFF) | 1 << (tray >> 16 & 0xFF)
+
+
+@portable(allocates=False)
 def holds(tray: int, face: int) -> bool:
-    return (tray & 0xFF == face) | (tray >> 8 & 0xFF == face) | (tray >> 16 & 0xFF == face)
+    return held_faces(tray) >> face & 1 == 1
 
 
-@portable
+@portable(allocates=False)
 def has_room(tray: int) -> bool:
     """Whether a pair can enter; which is also whether a lone tile can, without losing the game."""
     return held(tray) + 2 <= SLOTS
 
 
-@portable
+@portable(allocates=False)
 def admit(tray: int, face: int) -> int:
     """The tray after one tile enters: it breaks with its twin, or holds the next slot."""
     shift = 0
@@ -81,53 +91,53 @@ def admit(tray: int, face: int) -> int:
     return tray | face << shift
 
 
-@portable
-def lift(links: Ints, table: Buffer, tile: int) -> None:
+@portable(allocates=False)
+def lift(links: Ints, tableau: Buffer, tile: int) -> None:
     """Take a free tile off the board."""
-    _unlist(table, tile)
-    table[tile] |= GONE
-    table[LEFT] -= 1
+    _unlist(tableau, tile)
+    tableau[tile] |= GONE
+    tableau[LEFT] -= 1
     for link in range(links[tile], links[tile + 1]):
-        other = links[link] & 1023
-        before = table[other]
-        after = table[other] = before - (links[link] >> 10)
+        other = links[link] & TILE_MASK
+        before = tableau[other]
+        after = tableau[other] = before - (links[link] >> TILE_BITS)
         if is_free(after) and not is_free(before):
-            _list(table, other)
+            _list(tableau, other)
 
 
-@portable
-def put_back(links: Ints, table: Buffer, tile: int) -> None:
+@portable(allocates=False)
+def put_back(links: Ints, tableau: Buffer, tile: int) -> None:
     """Reverse the last `lift`, for a search. The order of the free tiles is not restored."""
     for link in range(links[tile], links[tile + 1]):
-        other = links[link] & 1023
-        before = table[other]
-        after = table[other] = before + (links[link] >> 10)
+        other = links[link] & TILE_MASK
+        before = tableau[other]
+        after = tableau[other] = before + (links[link] >> TILE_BITS)
         if is_free(before) and not is_free(after):
-            _unlist(table, other)
-    table[tile] &= ~GONE
-    table[LEFT] += 1
-    _list(table, tile)
+            _unlist(tableau, other)
+    tableau[tile] &= ~GONE
+    tableau[LEFT] += 1
+    _list(tableau, tile)
 
 
-@portable
-def _list(table: Buffer, tile: int) -> None:
-    table[FREE - table[FREE_COUNT]] = tile
-    table[FREE_COUNT] += 1
+@portable(allocates=False)
+def _list(tableau: Buffer, tile: int) -> None:
+    tableau[FREE - tableau[FREE_COUNT]] = tile
+    tableau[FREE_COUNT] += 1
 
 
-@portable
-def _unlist(table: Buffer, tile: int) -> None:
+@portable(allocates=False)
+def _unlist(tableau: Buffer, tile: int) -> None:
     """The other free tiles keep their order, which steers the dealer."""
-    table[FREE_COUNT] -= 1
-    place = FREE - table[FREE_COUNT]
-    carried, table[place] = table[place], 0
+    tableau[FREE_COUNT] -= 1
+    place = FREE - tableau[FREE_COUNT]
+    carried, tableau[place] = tableau[place], 0
     while carried != tile:
         place += 1
-        table[place], carried = carried, table[place]
+        tableau[place], carried = carried, tableau[place]
 
 
-@portable
-def refusal(table: Ints, faces: Ints, pairs_only: bool, verb: int, first: int, second: int) -> int:
+@portable(allocates=False)
+def refusal(tableau: Ints, faces: Ints, pairs_only: bool, verb: int, first: int, second: int) -> int:
     """The first rule that a board move breaks, or ALLOWED."""
     if verb == TAKE and pairs_only:
         return PAIRS_ONLY
@@ -135,7 +145,7 @@ def refusal(table: Ints, faces: Ints, pairs_only: bool, verb: int, first: int, s
         return SAME_TILE
     if not (0 <= first < len(faces) and 0 <= second < len(faces)):
         return NO_SUCH_TILE
-    one, other = table[first], table[second]
+    one, other = tableau[first], tableau[second]
     if (one | other) & GONE:
         return NO_SUCH_TILE
     if not (is_free(one) and is_free(other)):
@@ -146,70 +156,86 @@ def refusal(table: Ints, faces: Ints, pairs_only: bool, verb: int, first: int, s
         return FACE_DOWN
     if faces[first] != faces[second]:
         return DIFFERENT_FACES
-    return NO_ROOM if verb == MATCH and not has_room(table[TRAY]) else ALLOWED
+    return NO_ROOM if verb == MATCH and not has_room(tableau[TRAY]) else ALLOWED
 
 
-@portable
-def play(links: Ints, table: Buffer, faces: Ints, verb: int, first: int, second: int) -> None:
+@portable(allocates=False)
+def play(links: Ints, tableau: Buffer, faces: Ints, verb: int, first: int, second: int) -> None:
     """Make a board move that `refusal` allows."""
     if verb == FLIP:
-        table[first] &= ~DOWN
+        tableau[first] &= ~DOWN
         return
-    lift(links, table, first)
+    lift(links, tableau, first)
     if verb == MATCH:
-        lift(links, table, second)
+        lift(links, tableau, second)
     else:
-        table[TRAY] = admit(table[TRAY], faces[first])
+        tableau[TRAY] = admit(tableau[TRAY], faces[first])
 
 
-@portable
-def reveal(links: Ints, table: Ints, faces: Ints, known: Buffer, tile: int) -> None:
+@portable(allocates=False)
+def reveal(links: Ints, tableau: Ints, faces: Ints, known: Buffer, tile: int) -> None:
     """Add to `known` the faces that came into view when this tile was flipped or lifted."""
     known[tile] = faces[tile]
     for link in range(links[tile], links[tile + 1]):
-        other = links[link] & 1023
-        if is_visible(table[other]):
+        other = links[link] & TILE_MASK
+        if is_visible(tableau[other]):
             known[other] = faces[other]
 
 
-@portable
-def paired_faces(table: Ints, faces: Ints) -> int:
-    """The faces on two or more free tiles, as a bit set."""
-    once = twice = 0
-    for index in range(table[FREE_COUNT]):
-        bit = 1 << faces[table[FREE - index]]
+@portable(allocates=False)
+def free_faces(tableau: Ints, faces: Ints) -> tuple[int, int, int]:
+    """The faces on one or more free tiles, and on two or more, as bit sets; and those tiles' marks, or-ed together."""
+    once = twice = marks = 0
+    for index in range(tableau[FREE_COUNT]):
+        tile = tableau[FREE - index]
+        bit = 1 << faces[tile]
         twice |= once & bit
         once |= bit
-    return twice
+        marks |= tableau[tile]
+    return once, twice, marks
 
 
-@portable
-def ending(table: Ints, faces: Ints, pairs_only: bool) -> int:
-    if table[LEFT] == 0:
+@portable(allocates=False)
+def first_face_down(tableau: Ints) -> int:
+    """Of the free tiles; or -1."""
+    for index in range(tableau[FREE_COUNT]):
+        if tableau[tableau[FREE - index]] & DOWN:
+            return tableau[FREE - index]
+    return -1
+
+
+@portable(allocates=False)
+def ending(tableau: Ints, faces: Ints, pairs_only: bool) -> int:
+    if tableau[LEFT] == 0:
         return CLEARED
     if pairs_only:
-        return PLAYING if paired_faces(table, faces) else NO_MOVES
-    return TRAY_FULL if held(table[TRAY]) == SLOTS else PLAYING
+        return PLAYING if free_faces(tableau, faces)[1] else NO_MOVES
+    return TRAY_FULL if held(tableau[TRAY]) == SLOTS else PLAYING
+
+
+def undone(earlier: Ints, tableau: Ints, tiles: int) -> tuple[int, ...]:
+    """The tableau after an undo: the earlier one, with the flips made since."""
+    return (*[earlier[tile] & (tableau[tile] | ~DOWN) for tile in range(tiles)], *earlier[tiles:])
 
 
 @portable
 def lay_out(start: Ints, down: Ints) -> Buffer:
-    """A board's first table, from its shape's."""
-    table = copied(start)
+    """A board's first tableau, from its shape's."""
+    tableau = copied(start)
     for tile in range(len(down)):
-        table[tile] |= DOWN * down[tile]
-    return table
+        tableau[tile] |= DOWN * down[tile]
+    return tableau
 
 
 @portable
 def run_moves(links: Ints, start: Ints, faces: Ints, down: Ints, pairs_only: bool, moves: Ints) -> tuple[int, int]:
     """Play packed moves until one is refused. Returns how many were played, and the ending."""
-    table = lay_out(start, down)
-    end = ending(table, faces, pairs_only)
+    tableau = lay_out(start, down)
+    end = ending(tableau, faces, pairs_only)
     for index in range(len(moves)):
         verb, first, second = unpack(moves[index])
-        if end != PLAYING or refusal(table, faces, pairs_only, verb, first, second) != ALLOWED:
+        if end != PLAYING or refusal(tableau, faces, pairs_only, verb, first, second) != ALLOWED:
             return index, end
-        play(links, table, faces, verb, first, second)
-        end = ending(table, faces, pairs_only)
+        play(links, tableau, faces, verb, first, second)
+        end = ending(tableau, faces, pairs_only)
     return len(moves), end

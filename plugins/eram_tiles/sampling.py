@@ -5,7 +5,7 @@ from functools import lru_cache
 from random import Random
 
 from eram_tiles import rules
-from eram_tiles.board import Board
+from eram_tiles.boards.board import DealtBoard
 from eram_tiles.observation import OUTCOMES, Observation
 from eram_tiles.state import Deal, State
 from turnloom.rng import MAX_SEED
@@ -24,16 +24,16 @@ def sample(view: Observation, rng: Random) -> State:
         every_face = seen + Counter(_even_out(seen, len(view.known) - seen.total(), rng))
         faces = _fill(view.known, every_face, rng)
         # With pairs only, that the game goes on says something of the free face-down tiles.
-        if OUTCOMES[rules.ending(view.table, faces, view.options.pairs_only)] == view.outcome:
+        if OUTCOMES[rules.ending(view.tableau, faces, view.options.pairs_only)] == view.outcome:
             break
     dealt = (*[_fill(known, every_face, rng) for known in earlier], faces)
     flipped = {move.tiles[0] for move, *_ in view.past if move.verb == "flip"}
-    down = bytes([tile in flipped or view.table[tile] & rules.DOWN > 0 for tile in range(len(faces))])
+    down = bytes([tile in flipped or view.tableau[tile] & rules.DOWN > 0 for tile in range(len(faces))])
     seed, shuffles = (
         rng.randint(0, MAX_SEED),
         [shown for move, _, _, shown in view.past if move.verb == "shuffle"],
     )
-    deal = Deal(~seed if shuffles else seed, True, Board(view.shape, dealt[0], down))
+    deal = Deal(seed, True, DealtBoard(view.shape, dealt[0], down), recordable=not shuffles)
     return State(view, deal, dealt, tuple(shuffles))
 
 

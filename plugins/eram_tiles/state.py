@@ -3,10 +3,10 @@
 from collections.abc import Callable, Sequence
 from typing import TYPE_CHECKING
 
-from attrs import evolve, frozen
+from attrs import evolve, field, frozen
 
 from eram_tiles import rules
-from eram_tiles.board import Board
+from eram_tiles.boards.board import DealtBoard
 from eram_tiles.notation import Move
 from eram_tiles.observation import OUTCOMES, Frame, Observation, Tools, step
 from eram_tiles.shuffling import shuffled
@@ -22,7 +22,8 @@ if TYPE_CHECKING:
 class Deal:
     seed: int
     pinned: bool
-    board: Board
+    board: DealtBoard
+    recordable: bool = True
 
     @property
     def setup(self) -> Data:
@@ -41,6 +42,8 @@ class State:
     """The faces as dealt, and after each shuffle that is not undone."""
     shuffles: tuple[bytes, ...] = ()
     """The faces on the board after every shuffle, for the referee's history."""
+    work: int = field(default=0, eq=False)
+    """What the shuffles have cost. A replay is refused past a limit."""
 
     @property
     def game(self) -> "Eram":
@@ -90,61 +93,56 @@ class State:
             state = state.rewound()
         elif action.verb == "shuffle":
             state = state._shuffled()
-            shown = _where(rules.is_visible, state.view.table, state.faces)
+            shown = _where(rules.is_visible, state.view.tableau, state.faces)
         view = state.view
-        return evolve(state, view=evolve(view, past=(*view.past, (action, view.left, view.table[rules.TRAY], shown))))
+        return evolve(state, view=evolve(view, past=(*view.past, (action, view.left, view.tableau[rules.TRAY], shown))))
 
     def _play(self, move: Move, verb: int, first: int, second: int) -> "State":
         view, faces = self.view, self.dealt[-1]
         pairs_only = view.game.options.pairs_only
-        if refusal := rules.refusal(view.table, faces, pairs_only, verb, first, second):
+        if refusal := rules.refusal(view.tableau, faces, pairs_only, verb, first, second):
             raise IllegalAction(rules.REFUSALS[refusal], move)
-        links, table, known = view.wiring.links, list(view.table), bytearray(view.known)
-        rules.play(links, table, faces, verb, first, second)
-        rules.reveal(links, table, faces, known, first)
+        links, tableau, known = view.wiring.links, list(view.tableau), bytearray(view.known)
+        rules.play(links, tableau, faces, verb, first, second)
+        rules.reveal(links, tableau, faces, known, first)
         if verb == rules.MATCH:
-            rules.reveal(links, table, faces, known, second)
+            rules.reveal(links, tableau, faces, known, second)
         flip = verb == rules.FLIP
         after = Observation(
             view.game,
             view.shape,
-            tuple(table),
+            tuple(tableau),
             bytes(known),
             view.tools,
-            view.frames if flip else (*view.frames, Frame(view.table, None)),
+            view.frames if flip else (*view.frames, Frame(view.tableau, None)),
             (
                 *view.past,
-                (move, table[rules.LEFT], table[rules.TRAY], faces[first : first + 1] if flip else b""),
+                (move, tableau[rules.LEFT], tableau[rules.TRAY], faces[first : first + 1] if flip else b""),
             ),
-            OUTCOMES[rules.ending(table, faces, pairs_only)],
+            OUTCOMES[rules.ending(tableau, faces, pairs_only)],
         )
-        return State(after, self.deal, self.dealt, self.shuffles)
+        return State(after, self.deal, self.dealt, self.shuffles, self.work)
 
     def rewound(self) -> "State":
         """The position that an undo returns to, without the move itself. The view must have a frame."""
         view = self.view
-        table, known = view.frames[-1]
+        tableau, known = view.frames[-1]
         dealt = self.dealt if known is None else self.dealt[:-1]
-        count = len(view.known)
-        # Flips stay.
-        table = (
-            *[mark & (view.table[tile] | ~rules.DOWN) for tile, mark in enumerate(table[:count])],
-            *table[count:],
-        )
-        known = bytes(map(max, known or view.known, _where(rules.is_visible, table, dealt[-1])))
-        view = evolve(view, table=table, known=known, frames=view.frames[:-1], outcome=None)
+        tableau = rules.undone(tableau, view.tableau, len(view.known))
+        known = bytes(map(max, known or view.known, _where(rules.is_visible, tableau, dealt[-1])))
+        view = evolve(view, tableau=tableau, known=known, frames=view.frames[:-1], outcome=None)
         return evolve(self, view=view, dealt=dealt)
 
     def _shuffled(self) -> "State":
         view = self.view
-        faces = shuffled(view, self.faces, stream("eram", "shuffle", self.deal.seed, len(self.shuffles)))
+        faces, work = shuffled(view, self.faces, stream("eram", "shuffle", self.deal.seed, len(self.shuffles)))
         view = evolve(
             view,
-            known=_where(lambda mark: bool(mark & rules.GONE) or rules.is_visible(mark), view.table, faces),
-            frames=(*view.frames, Frame(view.table, view.known)),
+            known=_where(lambda mark: bool(mark & rules.GONE) or rules.is_visible(mark), view.tableau, faces),
+            frames=(*view.frames, Frame(view.tableau, view.known)),
         )
-        on_board = _where(lambda mark: not mark & rules.GONE, view.table, faces)
-        return State(view, self.deal, (*self.dealt, faces), (*self.shuffles, on_board))
+        on_board = _where(lambda mark: not mark & rules.GONE, view.tableau, faces)
+        return State(view, self.deal, (*self.dealt, faces), (*self.shuffles, on_board), self.work + work)
 
     def __repr__(self) -> str:
         return f"<ERAM state: {self.view.left} tiles left after {len(self.view.past)} moves>"
@@ -152,20 +150,20 @@ class State:
 
 def first_state(game: "Eram", deal: Deal) -> State:
     board, options = deal.board, game.options
-    table = tuple(rules.lay_out(board.shape.wiring(options.blocking).start, board.down))
+    tableau = tuple(rules.lay_out(board.shape.wiring(options.blocking).start, board.down))
     view = Observation(
         game,
         board.shape,
-        table,
-        _where(rules.is_visible, table, board.faces),
+        tableau,
+        _where(rules.is_visible, tableau, board.faces),
         Tools(options.undos, options.hints, options.shuffles),
         frames=(),
         past=(),
-        outcome=OUTCOMES[rules.ending(table, board.faces, options.pairs_only)],
+        outcome=OUTCOMES[rules.ending(tableau, board.faces, options.pairs_only)],
     )
     return State(view, deal, (board.faces,))
 
 
-def _where(test: Callable[[int], bool], table: Sequence[int], faces: bytes) -> bytes:
+def _where(test: Callable[[int], bool], tableau: Sequence[int], faces: bytes) -> bytes:
     """The faces of the tiles whose marks pass the test, and 0 for the others."""
-    return bytes([face if test(mark) else 0 for mark, face in zip(table, faces, strict=False)])
+    return bytes([face if test(mark) else 0 for mark, face in zip(tableau, faces, strict=False)])

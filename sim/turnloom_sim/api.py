@@ -1,159 +1,165 @@
-"""The simulator from Python. Each function returns what its command prints with `--json`.
+"""The one way to start work. Each function returns what its command prints with `--json`: see `results`.
 
-`executor` is any `concurrent.futures.Executor`, and `jobs` how many of its workers to keep busy. Without an executor,
-`jobs` local processes do the work; 1 is this one.
+`Settings` describes what they all take. Wrong settings raise UsageError before any work is done or any file changed.
 """
 
-from collections import Counter
-from collections.abc import Iterable, Iterator, Sequence
+from collections import deque
+from collections.abc import Callable, Iterable, Sequence
 from concurrent.futures import Executor
 from contextlib import closing
 from pathlib import Path
-from typing import Any, TypedDict, Unpack
+from typing import Literal, Unpack
 
-import turnloom
-from turnloom import UsageError
-from turnloom.features import Sources, fair_options, require
-from turnloom.kit.parallel import Workers, all_cores
+from turnloom import UsageError, load
+from turnloom.data import whole_number
+from turnloom.portable import Engine
 from turnloom.registry import registry
-from turnloom_sim.bots.seating import Seating
-from turnloom_sim.playing import SAMPLED_DEALS, Result
-from turnloom_sim.runs import Output, play_all, results_of
-from turnloom_sim.schedule import Schedule, choose_levels, lineup
-from turnloom_sim.tally import FAULTS_KEPT, Tally
-from turnloom_sim.tournaments.pairing import by_deal, lineups
+from turnloom.replays import MAX_WORK
+from turnloom_sim.features import LevelReport
+from turnloom_sim.files import CSV, HTML
+from turnloom_sim.logs.verifying import check_logs, megabytes
+from turnloom_sim.results import Comparison, Failure, LevelResult, RunResult, Tournament, Validation, Verification
+from turnloom_sim.runner.engines import COMPILE_FROM_MEGABYTES, WORKERS_FROM_MEGABYTES, is_compiled
+from turnloom_sim.runner.planning import planned, workers_for
+from turnloom_sim.runner.playing import results_of
+from turnloom_sim.runner.settings import Settings
+from turnloom_sim.runner.tally import SeatTally, Tally
+from turnloom_sim.tournaments.contests import play_comparison, play_tournament
+from turnloom_sim.tournaments.pairing import lineups
 from turnloom_sim.tournaments.sequential import Sprt
-from turnloom_sim.verifying import Failure, check_logs
+from turnloom_sim.validation.validating import validate_levels
+
+__all__ = ["Settings", "compare", "run", "tournament", "validate", "verify"]
+
+PLAYOUTS = 200
+MAX_PLAYOUTS = 10**6
 
 
-class Settings(TypedDict, total=False):
-    """As the options of the same names."""
+def run(
+    game: str,
+    bots: Sequence[str] | None = None,
+    games: int | None = None,
+    *,
+    every_deal: bool = False,
+    **settings: Unpack[Settings],
+) -> RunResult:
+    """Play games with a bot for each seat, or one for all. `every_deal` is `--all`.
 
-    options: dict[str, Any]
-    levels: str | None
-    layout: str | None
-    seed: int | None
-    move_time: float | None
-    isolate: bool
-    log: Path | str | None
-    force: bool
-    resume: bool
-    jobs: int | None
-    executor: Executor | None
+    >>> run("master", ["best"], every_deal=True)["moves"]
+    1435
+    """
+    players = load(game, **settings.get("options", {})).players
+    if isinstance(bots, str):
+        raise UsageError("give a list of bots")
+    names = tuple(bots or ["best" if "best" in registry().bots(game) else "random"])
+    if len(names) not in (1, players):
+        raise UsageError(f"{registry().game(game).name} has {players} seat(s), but {len(names)} bots are named")
+    lineup = names * players if len(names) == 1 else names
+    tally = Tally(seats=list(map(SeatTally, lineup)))
+    with (
+        planned(game, (lineup,), games, settings, every_deal=every_deal) as job,
+        closing(results_of(job, tally)) as results,
+    ):
+        deque(results, maxlen=0)
+    return {**tally.play_totals(job.schedule), "seats": [seat.result(tally.games) for seat in tally.seats]}
 
 
-def run(game: str, bots: Sequence[str], games: int, **settings: Unpack[Settings]) -> dict[str, Any]:
-    schedule, workers, output = _plan(game, bots, games, settings, rotated=False)
-    return {"game": schedule.game, "seed": schedule.seed, **play_all(schedule, workers, output).data()}
+def validate(
+    game: str,
+    *,
+    playouts: int = PLAYOUTS,
+    html: str | Path | None = None,
+    each_level: Callable[[LevelReport], object] | None = None,
+    **settings: Unpack[Settings],
+) -> Validation:
+    """Check a game's levels, and measure each over `playouts` games.
+
+    Given `each_level`, the levels go to it as they come, and not into the result, so memory stays flat.
+
+    >>> [level["tiles"] for level in validate("eram", levels="1-2")["levels"]]
+    [16, 22]
+    """
+    playouts, levels = whole_number(playouts, "playouts", range(MAX_PLAYOUTS + 1)), list[LevelResult]()
+    with planned(game, ((),), None, settings, [(html, HTML)]) as job:
+        keep = each_level or (lambda report: levels.append(report.to_data()))
+        return {**validate_levels(job, playouts, Path(html) if html else None, keep), "levels": levels}
 
 
 def verify(
-    logs: Path | Iterable[Path | str], jobs: int | None = None, executor: Executor | None = None
-) -> dict[str, Any]:
-    games, moves, failures = 0, 0, []
-    for result in check_logs(
-        [Path(logs)] if isinstance(logs, str | Path) else list(map(Path, logs)), _workers(jobs, executor)
-    ):
-        games += 1
-        if isinstance(result, Failure):
-            failures.append(result._asdict())
-        else:
-            moves += result
-    return {"games": games, "moves": moves, "failed": len(failures), "failures": failures}
+    logs: Path | str | Iterable[Path | str],
+    jobs: int | Literal["auto"] | None = None,
+    executor: Executor | None = None,
+    *,
+    scheduler: str | None = None,
+    engine: Engine = "auto",
+    max_work: int = MAX_WORK,
+    each_failure: Callable[[Failure], object] | None = None,
+) -> Verification:
+    """Replay every record, and check all that it claims.
+
+    Given `each_failure`, the failures go to it as they come, and not into the result.
+    """
+    paths = [Path(logs)] if isinstance(logs, str | Path) else list(map(Path, logs))
+    size, result = megabytes(paths), Verification(games=0, moves=0, failed=0, failures=[])
+    compiled, keep = is_compiled(engine, size >= COMPILE_FROM_MEGABYTES), each_failure or result["failures"].append
+    with workers_for(
+        {"jobs": jobs, "executor": executor, "scheduler": scheduler}, size >= WORKERS_FROM_MEGABYTES
+    ) as workers:
+        for checked in check_logs(paths, workers, compiled, max_work):
+            result["games"] += 1
+            if isinstance(checked, int):
+                result["moves"] += checked
+            else:
+                result["failed"] += 1
+                keep(checked)
+    return result
 
 
 def tournament(
-    game: str, bots: Sequence[str] | None, deals: int, samples: list[str] | None = None, **settings: Unpack[Settings]
-) -> dict[str, Any]:
-    """With no bots, all the game's but `ismcts`, which is slow. `samples` gains the first games and forfeits."""
-    from turnloom_sim.tournaments.ratings import rate
+    game: str,
+    bots: Sequence[str] | None = None,
+    deals: int | None = None,
+    *,
+    csv: str | Path | None = None,
+    html: str | Path | None = None,
+    **settings: Unpack[Settings],
+) -> Tournament:
+    """Rank bots: every pairing plays every deal. With no bots, all the game's take part but `ismcts`, which is slow."""
+    bots = bots or sorted(set(registry().bots(game)) - {"ismcts"})
+    pairings = lineups(bots, load(game, **settings.get("options", {})).players)
+    with planned(game, pairings, deals, settings, [(csv, CSV), (html, HTML)]) as job:
+        result, samples = play_tournament(job, bots)
+    if csv or html:
+        from turnloom_sim.tournaments import reports
 
-    bots = bots or sorted(set(registry().bots(turnloom.load(game).name)) - {"ismcts"})
-    schedule, workers, output = _plan(game, bots, deals, settings, rotated=True)
-    tally, games, faults = Tally(), Counter[str](), Counter[str]()
-    clocks, shown = dict.fromkeys(bots, (0, 0.0, 0.0)), SAMPLED_DEALS * len(schedule.lineups)
-
-    def noted(results: Iterable[Result]) -> Iterator[Result]:
-        for result in results:
-            if (
-                samples is not None
-                and result.line
-                and (tally.failed <= FAULTS_KEPT if result.fault else tally.games <= shown)
-            ):
-                samples.append(result.line)
-            games.update(set(result.bots))
-            faults.update([result.fault.bot] if result.fault else [])
-            for bot, (moves, seconds, longest) in zip(result.bots, result.clocks, strict=False):
-                clocks[bot] = clocks[bot][0] + moves, clocks[bot][1] + seconds, max(clocks[bot][2], longest)
-            yield result
-
-    with closing(results_of(schedule, workers, output, tally, timed=True)) as results:
-        ratings = rate(by_deal(noted(results), bots, len(schedule.lineups[0])), len(bots), schedule.seed)
-    rows = [
-        {
-            "bot": bot,
-            "score": ratings.score.at(index),
-            "elo": ratings.elo.at(index),
-            "against": {rival: ratings.cross.at(index, other) for other, rival in enumerate(bots) if rival != bot},
-            "games": games[bot],
-            "seconds_per_move": clocks[bot][1] / clocks[bot][0] if clocks[bot][0] else None,
-            "longest_move": clocks[bot][2] if clocks[bot][0] else None,
-            "faults": faults[bot],
-        }
-        for index, bot in sorted(enumerate(bots), key=lambda each: -ratings.elo.value[each[0]])
-    ]
-    return {**_heading(schedule), "deals": ratings.deals, **tally.data(), "bots": rows}
+        if csv:
+            reports.write_csv(result, Path(csv))
+        if html:
+            reports.write_html(result, samples, Path(html))
+    return result
 
 
 def compare(
-    game: str, a: str, b: str, most_deals: int = 100_000, elo0: float = 0, elo1: float = 20, error: float = 0.05,
+    game: str,
+    a: str,
+    b: str,
+    most_deals: int = 100_000,
+    elo0: float | None = None,
+    elo1: float | None = None,
+    error: float = 0.05,
+    *,
+    nelo0: float | None = None,
+    nelo1: float | None = None,
     **settings: Unpack[Settings],
-) -> dict[str, Any]:  # fmt: skip
-    test, tally = Sprt(elo0, elo1, error), Tally()
-    schedule, workers, output = _plan(game, (a, b), most_deals, settings, rotated=True)
-    if schedule.levels and len(schedule.levels) > 1:
-        raise UsageError("a sequential test needs deals that are alike, so it takes one level")
-    with closing(results_of(schedule, workers, output, tally)) as results:
-        for payoffs in by_deal(results, (a, b), len(schedule.lineups[0])):
-            test.add(0.5 + (payoffs[0][1] - payoffs[1][0]) / 2)
-            if test.verdict != "undecided":
-                break
-    return {**_heading(schedule), "a": a, "b": b, **test.data(), **tally.data()}
+) -> Comparison:
+    """Test whether `a` leads `b` by `nelo0` (0) or by `nelo1` (20) normalised Elo, and stop once the games decide it.
 
-
-def _plan(
-    name: str, bots: Sequence[str], deals: int, given: Settings, *, rotated: bool
-) -> tuple[Schedule, Workers, Output]:
-    if unknown := given.keys() - Settings.__annotations__:
-        raise UsageError(f"unknown setting {min(unknown)} (choose from {', '.join(Settings.__annotations__)})")
-    if deals < 1 or isinstance(bots, str):
-        raise UsageError("give a list of bots, and at least one game")
-    options = (fair_options(name) if rotated else {}) | given.get("options", {})
-    game, log = turnloom.load(name, **options), given.get("log")
-    output = Output(Path(log) if log else None, given.get("force", False), given.get("resume", False))
-    sources = Sources(given.get("layout"))
-    levels = choose_levels(game, options, given.get("levels"))
-    if rotated and not (levels or sources.given) and (level := registry().feature(game.name, "contest_level")):
-        levels = choose_levels(game, options, str(level))
-    schedule = Schedule(
-        game=game.name,
-        levels=levels,
-        sources=sources,
-        campaign=require(game.name, "levels")(sources) if sources.given else None,
-        options=options,
-        seed=output.choose_seed(given.get("seed")),
-        deals_each=deals,
-        lineups=lineups(bots, game.players) if rotated else (lineup(game, bots),),
-        seating=Seating(given.get("move_time"), given.get("isolate", False)),
-    )
-    return schedule, _workers(given.get("jobs"), given.get("executor")), output
-
-
-def _workers(jobs: int | None, executor: Executor | None) -> Workers:
-    if jobs is not None and jobs < 1:
-        raise UsageError(f"jobs must be at least 1, not {jobs}")
-    return Workers(jobs or (all_cores() if executor else 1), executor)
-
-
-def _heading(schedule: Schedule) -> dict[str, Any]:
-    return {"title": str(schedule), "game": schedule.game, "seed": schedule.seed}
+    Give `elo0` or `elo1` for bounds in logistic Elo, with the same defaults.
+    """
+    logistic = (elo0, elo1) != (None, None)
+    if logistic and (nelo0, nelo1) != (None, None):
+        raise UsageError("give the bounds as --elo0 and --elo1, or as --nelo0 and --nelo1, not both")
+    low, high = (elo0, elo1) if logistic else (nelo0, nelo1)
+    test = Sprt(float(low or 0), 20.0 if high is None else float(high), float(error), normalised=not logistic)
+    with planned(game, lineups((a, b), load(game, **settings.get("options", {})).players), most_deals, settings) as job:
+        return play_comparison(job, a, b, test)

@@ -1,6 +1,7 @@
 """The entry point: the commands, the plugins' commands, and what becomes of an error."""
 
 import gc
+import logging
 import os
 import signal
 import sys
@@ -14,10 +15,10 @@ from typer.core import TyperGroup
 
 from turnloom import TurnloomError, UsageError
 from turnloom.errors import printable
-from turnloom.features import require
-from turnloom.kit import RARELY, on_termination
 from turnloom.registry import registry
 from turnloom_sim.commands import assist, check, games, new, play, replay, run, tournament, verify
+from turnloom_sim.features import COMMANDS
+from turnloom_sim.workers.worker import GC_THRESHOLD
 
 
 class _WithPlugins(TyperGroup):
@@ -30,9 +31,9 @@ class _WithPlugins(TyperGroup):
         formatter.write_text(f"Games: {names}. A game may add commands of its own: try `sim GAME --help`.")
 
     def get_command(self, ctx: Any, cmd_name: str) -> Any:
-        if cmd_name in self.commands or cmd_name not in registry().games():
+        if cmd_name in self.commands or cmd_name.lower() not in registry().games():
             return super().get_command(ctx, cmd_name)
-        group = typer.main.get_group(require(cmd_name, "commands"))
+        group = typer.main.get_group(COMMANDS.require(cmd_name))
         group.name = cmd_name
         return group
 
@@ -73,8 +74,14 @@ def _options(
 
 
 def main() -> None:
-    gc.set_threshold(RARELY)
-    on_termination(signal.default_int_handler)  # as for Ctrl-C: finish the log, and stop the bots
+    gc.set_threshold(GC_THRESHOLD)
+    # A request to stop or a closed terminal is a Ctrl-C, unless it is ignored, as under `nohup`.
+    for number in (signal.SIGTERM, getattr(signal, "SIGHUP", signal.SIGTERM)):
+        if signal.getsignal(number) == signal.SIG_DFL:
+            signal.signal(number, signal.default_int_handler)
+    # Dask logs tracebacks for a lost scheduler, which is reported in one line.
+    os.environ.setdefault("DASK_LOGGING__DISTRIBUTED", "critical")
+    logging.getLogger("tornado.application").disabled = True
     for name in ("stdin", "stdout", "stderr"):
         if getattr(sys, name) is None:  # it was closed before we began
             setattr(sys, name, Path(os.devnull).open("r+", encoding="utf-8"))  # noqa: SIM115

@@ -33,7 +33,7 @@ def test_a_failing_bot_forfeits_and_the_others_share(action, cause):
     assert (match.outcome.winners, match.outcome.payoffs) == ((0, 2), (0.5, 0, 0.5))
 
 
-@pytest.mark.parametrize("action", [None, "take 0", 3])
+@pytest.mark.parametrize("action", [None, ("take", 0), 3])
 def test_what_is_no_action_forfeits(action):
     assert "not-an-action" in turnloom.play(start(stacks("A", "A")), [Says(action)]).forfeit.cause
 

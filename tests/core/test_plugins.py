@@ -99,3 +99,33 @@ for name in ("master", "duel", "btc"):
 print({"numpy", "numba", "typer", "rich", "structlog"} & set(sys.modules))
 """
     assert subprocess.check_output([sys.executable, "-c", script], text=True) == "set()\n"
+
+
+ADD_ON = (
+    HOOK + "def turnloom_bots(game): return {'best': 'a:B', 'random': 'a:B', 'extra': 'a:B'}\n"
+    + HOOK + "def turnloom_features(game): return {'contest_level': 7, 'deals': 'a:b'}\n"
+)  # fmt: skip
+
+
+@pytest.mark.parametrize("first", [lambda each: None, Registry.games, lambda each: each.game("eram")])
+@pytest.mark.parametrize("name", ["aaa", "zzz"])
+def test_an_add_on_adds_and_never_replaces_whatever_was_asked_first(name, first, tmp_path, monkeypatch):
+    (tmp_path / "add_on.py").write_text(ADD_ON)
+    monkeypatch.syspath_prepend(tmp_path)
+    registry = Registry([entry(name, "add_on"), entry("eram", "eram_tiles.plugin")])
+    first(registry)
+    assert (registry.features("ERAM")["deals"], registry.features("eram")["contest_level"]) == ("a:b", 300)
+    assert [bot for bot, path in registry.bots("eram").items() if path == "a:B"] == ["extra"]
+
+
+def test_a_misspelt_feature_and_a_broken_path_are_reported(with_plugins, tmp_path):
+    environment = with_plugins(sloppy="sloppy")
+    offers = "{'candidats': 'a:b', 'hint': 'json:absent'} if game == 'master' else None"
+    bots = "{'lost': 'absent:Bot'} if game == 'master' else None"
+    source = f"{HOOK}def turnloom_features(game): return {offers}\n{HOOK}def turnloom_bots(game): return {bots}\n"
+    (tmp_path / "site/sloppy.py").write_text(source)
+    for command, status in (("games", 0), ("check master", 1)):
+        words = [sys.executable, "-m", "turnloom_sim", *command.split()]
+        done = subprocess.run(words, env=environment, capture_output=True, text=True)
+        for fault in ("unknown feature 'candidats'", "the hint feature of master failed", "cannot load the bot 'lost'"):
+            assert (done.returncode, fault in done.stdout) == (status, True)

@@ -1,14 +1,15 @@
 import hashlib
 import json
 import pickle
+import sys
 
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
 import turnloom
-from boards import DATA, after, stacks, start
-from eram_tiles.quick import quick_replay
+from boards import after, stacks, start
+from paths import DATA
 from turnloom import RecordError, Run, to_data
 
 
@@ -51,7 +52,7 @@ def test_the_golden_log_of_eram_verifies():
     assert {record.outcome.reason for record in records} == {"cleared", "tray-full", "no-moves", "forfeit"}
 
 
-@pytest.mark.parametrize("quick", [None, quick_replay])
+@pytest.mark.parametrize("compiled", [False, True])
 @pytest.mark.parametrize(
     ("edit", "reason", "words"),
     [
@@ -59,7 +60,7 @@ def test_the_golden_log_of_eram_verifies():
         ({"format": True}, "bad-record", "format must be a whole number"),
         ({"seed": 3.0}, "bad-record", "seed must be a whole number, not 3.0"),
         ({"seed": "3"}, "bad-record", "seed"),
-        ({"seed": 2**53}, "bad-record", "2^53"),
+        ({"seed": 2**53}, "bad-record", "from 0 to 9,007,199,254,740,991"),
         ({"moves": "take 1"}, "bad-record", "moves must be a list"),
         ({"moves": ["flip 1", 2]}, "bad-record", "moves[1] must be text"),
         ({"moves": ["hint"] * 10_001}, "bad-record", "at most 10,000 moves"),
@@ -88,10 +89,10 @@ def test_the_golden_log_of_eram_verifies():
         ({"run": {"seed": 5, "index": 4}}, "wrong-run", "index"),
     ],
 )
-def test_each_false_claim_is_named(edit, reason, words, quick):
-    turnloom.verify(TRUE, quick)
+def test_each_false_claim_is_named(edit, reason, words, compiled):
+    turnloom.verify(TRUE, compiled=compiled)
     with pytest.raises(RecordError) as caught:
-        turnloom.verify(json.dumps(TRUE | edit), quick)
+        turnloom.verify(json.dumps(TRUE | edit), compiled=compiled)
     assert caught.value.reason == reason
     assert words in str(pickle.loads(pickle.dumps(caught.value)))
 
@@ -128,3 +129,42 @@ def test_no_value_crashes_a_replay_or_passes_for_another_game(key, value):
 @pytest.mark.parametrize("line", ["", "[]", "3", "null", "{", "[" * 5000, '{"format":1}', '"\udcff"'])
 def test_foreign_lines(line):
     assert turnloom.replay(line).error.reason in ("bad-json", "bad-record")
+
+
+@pytest.mark.parametrize("name", ["eram", "master", "duel", "btc"])
+def test_a_forfeited_record_resumes_as_a_game_that_is_over(name):
+    live = turnloom.load(name).start(1)
+    seat = live.turn.player
+    record = turnloom.record(live, forfeit=turnloom.Forfeit(seat, "slept"))
+    state = pickle.loads(pickle.dumps(turnloom.resume(record.to_json())))
+    view = state.observe(seat)
+    assert (state.turn, state.outcome.reason, turnloom.record(state)) == (None, "forfeit", record)
+    assert (view.turn, view.actions, turnloom.to_data(view)["outcome"]["reason"]) == (None, (), "forfeit")
+    assert "<div" in turnloom.draw(state.game, view, state)
+    with pytest.raises(turnloom.IllegalAction, match="game-over"):
+        state.apply(live.observe(seat).actions[0])
+
+
+@pytest.mark.parametrize("key", [*TRUE, "setup", "forfeit"])
+@pytest.mark.parametrize("around", ["%s", '{"level": %s}', '{"tiles": [%s]}'])
+def test_deep_nesting_is_refused_wherever_it_is(key, around):
+    line = json.dumps(TRUE | {key: "here"}).replace('"here"', around % ("[" * 1000 + "]" * 1000))
+    assert turnloom.replay(line).error
+
+
+def test_a_ctrl_c_while_a_record_is_written_stays_a_ctrl_c():
+    record = turnloom.Record.from_data(TRUE)
+    for calls in range(30):
+        countdown = iter(range(calls))
+
+        def interrupt(frame, event, argument, countdown=countdown):
+            if event == "call" and next(countdown, None) is None:
+                raise KeyboardInterrupt
+
+        sys.setprofile(interrupt)
+        try:
+            assert json.loads(record.to_json()) == TRUE
+        except KeyboardInterrupt:
+            assert calls < 29
+        finally:
+            sys.setprofile(None)

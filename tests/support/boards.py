@@ -3,13 +3,11 @@
 import json
 from functools import cache
 from itertools import combinations
-from pathlib import Path
 
 from hypothesis import strategies as st
 
 import turnloom
-
-DATA = Path(__file__).parent.parent / "data"
+from paths import DATA
 
 
 def face_name(face):

@@ -7,17 +7,18 @@ from pathlib import Path
 from types import SimpleNamespace
 
 import turnloom
-from eram_tiles.levels.sources import open_source
+from eram_tiles.design.sources import open_source
 from turnloom import TurnloomError
 from turnloom.agents import agent_factory
-from turnloom.features import Sources
-from turnloom.kit.options import read_levels, read_options
-from turnloom.registry import registry
-from turnloom_sim.bots.processes import _Process
+from turnloom.kit.features import ASSIST
+from turnloom_sim.bots.isolation import ProgramProcess
+from turnloom_sim.commands.options import read_options
+from turnloom_sim.features import Sources
+from turnloom_sim.runner.levels import read_levels
 
 NAMES = ("eram", "master", "duel", "btc")
 STATES = [turnloom.load(name).start(1) for name in NAMES]
-ASSISTANTS = [registry().feature(state.game.name, "assist")(state.game) for state in STATES[1:]]
+ASSISTANTS = [ASSIST.require(state.game.name)(state.game) for state in STATES[1:]]
 FOLDER = tempfile.TemporaryDirectory()
 
 
@@ -63,10 +64,10 @@ def options(data):
 
 
 def bot_replies(data):
-    process = _Process.__new__(_Process)
-    process._child = SimpleNamespace(stdin=io.BytesIO(), stdout=io.BytesIO(data), returncode=0)
+    process = ProgramProcess.__new__(ProgramProcess)
+    process._child = SimpleNamespace(ask=lambda *_: io.BytesIO(data).readline(), kill=lambda: None)
     with suppress(TurnloomError):
-        notation(process.ask({}, 60, "move", str).encode())
+        notation(process._ask({}, 60, "move", str).encode())
 
 
 SEEDS = {

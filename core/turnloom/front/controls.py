@@ -4,15 +4,15 @@ from collections.abc import Sequence
 from typing import Any, NamedTuple, Protocol
 
 from turnloom.errors import NotationError, UsageError, quote
+from turnloom.features import Feature
 from turnloom.protocols import Action, Game, Observation
-from turnloom.registry import registry
 
 
 class Cue(NamedTuple):
     """Something to show, sound or ignore. The game never waits for it."""
 
     name: str
-    """`shake`, `refused`, `last-slot`, `flip`, `enter` or `break`."""
+    """`shake`, `refused`, `flip`, `enter` or `break`; or a name of the game's own."""
     part: str = ""
     """Where on the board, named as a tap is."""
     text: str = ""
@@ -21,12 +21,16 @@ class Cue(NamedTuple):
 
 
 class Reaction(NamedTuple):
+    """What a tap leads to."""
+
     action: Action | None = None
     """A legal move, which the front end applies."""
     cues: Sequence[Cue] = ()
 
 
 class Controls(Protocol):
+    """The `controls` feature: one seat's state of selection, for one deal."""
+
     def __init__(self, observation: Any) -> None: ...
 
     def tap(self, part: str) -> Reaction:
@@ -39,9 +43,17 @@ class Controls(Protocol):
         """Point at a move, as a hint does, without playing it."""
 
 
+CONTROLS = Feature[type[Controls]]("controls", "controls")
+
+
 def controls(game: Game, observation: Observation) -> Controls:
-    """The game's own controls; or, if it has none, ones whose only tap is `move NOTATION`."""
-    own = registry().feature(game.name, "controls")
+    """The game's own controls; or, if it has none, ones whose only tap is `move NOTATION`.
+
+    >>> game = turnloom.load("eram")
+    >>> controls(game, game.start().observe(0)).tap("tile 13").action
+    <Move flip 13>
+    """
+    own = CONTROLS.find(game.name)
     return own(observation) if own else _PlainControls(observation, game)
 
 
@@ -64,8 +76,7 @@ def read_tap(part: str) -> tuple[int | str, ...]:
 
 
 class _PlainControls:
-    def __init__(self, observation: Observation, game: Game | None = None) -> None:
-        assert game
+    def __init__(self, observation: Observation, game: Game) -> None:
         self._view, self._game = observation, game
 
     def tap(self, part: str) -> Reaction:

@@ -9,8 +9,8 @@ from attrs import frozen
 
 from turnloom.data import to_data
 from turnloom.errors import printable
-from turnloom.protocols import Action, Game, Observation, State, Step
-from turnloom.registry import registry
+from turnloom.features import Feature
+from turnloom.protocols import Action, Game, Observation, Outcome, State, Step
 
 if TYPE_CHECKING:
     import jinja2
@@ -45,12 +45,16 @@ class Terminal(Protocol):
         """A short way to type a move. It is given what is not notation. Raises NotationError."""
 
 
+RENDER = Feature[Render]("render", "a drawing")
+TERMINAL = Feature[Terminal]("terminal", "a terminal drawing")
+
+
 def render_of(game: Game) -> Render:
-    return registry().feature(game.name, "render") or _Plain(game)
+    return RENDER.find(game.name) or _Plain(game)
 
 
 def terminal_of(game: Game) -> Terminal:
-    return registry().feature(game.name, "terminal") or _Plain(game)
+    return TERMINAL.find(game.name) or _Plain(game)
 
 
 def draw(game: Game, view: Observation, secrets: State | None = None) -> str:
@@ -88,26 +92,31 @@ def seat_name(seat: int) -> str:
     return f"Player {seat + 1}"
 
 
-def pairs(data: Mapping[str, Any]) -> str:
+def format_pairs(data: Mapping[str, Any]) -> str:
     """A JSON object on one line, for a person."""
-    return " ".join([f"{key}={plain(value)}" for key, value in data.items()])
+    return " ".join([f"{key}={format_value(value)}" for key, value in data.items()])
 
 
-def plain(value: Any) -> str:
+def format_value(value: Any) -> str:
     if type(value) is list:
-        return f"[{', '.join(map(plain, value))}]"
+        return f"[{', '.join(map(format_value, value))}]"
     if type(value) is dict:
-        return f"({pairs(value)})"
+        return f"({format_pairs(value)})"
     return "-" if value is None else str(value).lower() if type(value) is bool else str(value)
 
 
 def tell_step(step: Step) -> str:
-    return f"{seat_name(step.player)}: {step.move}  {pairs(to_data(step.result))}".rstrip()
+    return f"{seat_name(step.player)}: {step.move}  {format_pairs(to_data(step.result))}".rstrip()
 
 
-def first_moves(view: Observation) -> list[str]:
+def tell_score(outcome: Outcome) -> str:
+    return f"Score: {' to '.join(f'{score:.3g}' for score in outcome.scores)}."
+
+
+def first_moves(view: Observation, most: int = MOVES_LISTED) -> list[str]:
+    """In notation."""
     actions = view.actions
-    return [str(actions[index]) for index in range(min(len(actions), MOVES_LISTED))]
+    return [str(actions[index]) for index in range(min(len(actions), most))]
 
 
 @frozen
@@ -138,5 +147,7 @@ class _Plain:
         data = to_data(view)
         known = data if isinstance(data, dict) else {"observation": data}
         known |= {"setup": to_data(secrets.deal.setup)} if secrets and secrets.deal.setup else {}
-        facts = [f"{key}: {plain(known[key])}" for key in known if key not in ("player", "turn", "outcome", "history")]
+        facts = [
+            f"{key}: {format_value(known[key])}" for key in known if key not in ("player", "turn", "outcome", "history")
+        ]
         return [*map(tell_step, view.history[-_STEPS_LISTED:]), *facts]

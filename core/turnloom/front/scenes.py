@@ -1,10 +1,12 @@
 """What surrounds a board: whose turn it is, menus and results. A venue says it as data, and a front end shows it."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
+from pathlib import Path
 from typing import Any, NamedTuple, Protocol
 
 from attrs import frozen
 
+from turnloom.features import Feature
 from turnloom.protocols import Action, Game, Observation, State
 
 
@@ -23,6 +25,8 @@ class Field(NamedTuple):
 
 
 class Dialog(NamedTuple):
+    """A question or a result, over the board or beside it."""
+
     title: str
     lines: Sequence[str] = ()
     buttons: Sequence[Button] = ()
@@ -31,9 +35,13 @@ class Dialog(NamedTuple):
     rows: Sequence[Sequence[str | Button]] = ()
     covers: bool = True
     """False leaves the board in sight."""
+    guarded: bool = False
+    """Its button uncovers a secret, so a press that comes too soon to be meant for it must be ignored."""
 
 
 class Board(NamedTuple):
+    """The game as one seat sees it."""
+
     key: object
     """Differs from one deal to the next, so that the controls start afresh."""
     game: Game
@@ -45,6 +53,8 @@ class Board(NamedTuple):
 
 @frozen(kw_only=True)
 class Scene:
+    """All that a front end shows at one moment."""
+
     heading: str
     status: str = ""
     board: Board | None = None
@@ -75,6 +85,12 @@ class Venue(Protocol):
         """Let a bot make one move, or the like."""
 
     def close(self) -> None: ...
+
+
+VENUE = Feature[Callable[[Path | None, str | None, str | None], Venue]]("venue", "a profile or a server")
+
+ROUND = Feature[Callable[[Any], int]]("round", "rounds")
+"""From a state to a number that changes whenever new secrets are dealt or chosen. A shared screen is then covered."""
 
 
 def buttons_of(scene: Scene) -> list[Button]:

@@ -4,7 +4,7 @@ import html
 import io
 import pickle
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager, suppress
 from random import Random
 from typing import Any
@@ -14,11 +14,14 @@ import orjson
 import turnloom
 from turnloom.errors import IllegalAction, NotationError, TurnloomError, describe
 from turnloom.front.drawing import render_of, terminal_of
+from turnloom.kit.offers import faults_of_offers
 from turnloom.protocols import Action, Agent, Game, Observation, State
 from turnloom.records import MAX_MOVES
+from turnloom.registry import registry
 from turnloom.rng import derive_seed
 
 GAME_CONTRACTS = (
+    "offers",
     "determinism",
     "immutability",
     "actions",
@@ -40,6 +43,8 @@ class Breach(TurnloomError, AssertionError):
 
 def check_game(game: Game, games: int = 20) -> None:
     """Play at random, and raise Breach unless every position keeps every contract."""
+    if registry().games().get(game.name) is type(game) and (faults := faults_of_offers(game.name)):
+        raise Breach(f"offers: {'; '.join(faults)}")
     for number in range(games):
         seed = derive_seed("check", number)
         rng, met, state = Random(seed), list[Action](), None
@@ -152,11 +157,13 @@ def _image(value: object) -> bytes:
     return file.getvalue()
 
 
-def _make(bot: str, game: Game, seat: int, seed: int) -> Agent:
-    return turnloom.make_agent(game, bot, seed, seat)
+def _agents(game: Game, bots: Sequence[str], seeds: Sequence[int]) -> list[Agent]:
+    return [turnloom.make_agent(game, bot, seeds[seat], seat) for seat, bot in enumerate(bots)]
 
 
-def check_bot(game: Game, bot: str, games: int = 10, make: Callable[[str, Game, int, int], Agent] = _make) -> None:
+def check_bot(
+    game: Game, bot: str, games: int = 10, make: Callable[[Game, Sequence[str], Sequence[int]], list[Agent]] = _agents
+) -> None:
     """Play the bot in each seat against `random`, twice over. Raises Breach."""
     for number in range(games):
         seed, seat = derive_seed("check", number), number % game.players
@@ -164,7 +171,7 @@ def check_bot(game: Game, bot: str, games: int = 10, make: Callable[[str, Game, 
         for _ in range(2):
             with _contract("legality", seed, []):
                 names = [bot if each == seat else "random" for each in range(game.players)]
-                agents = [make(name, game, at, derive_seed(seed, at)) for at, name in enumerate(names)]
+                agents = make(game, names, [derive_seed(seed, each) for each in range(game.players)])
                 matches.append(turnloom.play(game.start(seed), agents))
             with _contract("legality", seed, list(matches[-1].moves)):
                 if forfeit := matches[-1].forfeit:

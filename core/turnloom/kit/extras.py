@@ -3,11 +3,7 @@
 from collections.abc import Iterator
 from contextlib import contextmanager
 
-from turnloom.errors import UsageError
-
-
-class MissingExtra(UsageError, ImportError):
-    pass
+from turnloom.errors import MissingLibrary
 
 
 @contextmanager
@@ -16,4 +12,4 @@ def needing(extra: str) -> Iterator[None]:
         yield
     except ModuleNotFoundError as error:
         # Turnloom is installed, so pip adds only the extra's libraries.
-        raise MissingExtra(f'this needs {error.name}: run pip install "turnloom[{extra}]"') from None
+        raise MissingLibrary(f'this needs {error.name}: run pip install "turnloom[{extra}]"') from None

@@ -6,9 +6,9 @@ from random import Random
 
 from attrs import define, field
 
-from turnloom.errors import UsageError, quote
+from turnloom.data import whole_number
+from turnloom.kit.features import CANDIDATES
 from turnloom.protocols import Action, Game, Observation, State
-from turnloom.registry import registry
 
 _MOST_ACTIONS = 64
 _LONGEST_PLAYOUT = 2000
@@ -32,10 +32,8 @@ class Ismcts:
     """Each iteration imagines a deal with `sample`, walks one shared tree, and plays on at random."""
 
     def __init__(self, game: Game, rng: Random, iterations: int = 200) -> None:
-        if type(iterations) is not int or not 1 <= iterations <= 10**6:
-            raise UsageError(f"iterations must be a whole number from 1 to 1,000,000, not {quote(iterations)}")
-        self._rng, self._iterations = rng, iterations
-        self._candidates = registry().feature(game.name, "candidates")
+        self._rng, self._iterations = rng, whole_number(iterations, "iterations", range(1, 10**6 + 1))
+        self._candidates = CANDIDATES.find(game.name)
 
     def act(self, observation: Observation) -> Action:
         root, moves = _Node(), self._moves(observation)

@@ -8,7 +8,7 @@ from threading import local
 
 import numpy as np
 
-from break_the_code.bots.rollouts import GUESS, ROOM, weigh_moves
+from break_the_code.bots.rollouts import GUESS, ROOM, evaluate_moves
 from break_the_code.deduction import Knowledge, scratch
 from break_the_code.deduction.listing import TARGET, WEIGHTED_LOGS, likeliest
 from break_the_code.deduction.tables import Ids
@@ -64,7 +64,7 @@ class Best:
     def _roll_out(self, view: Observation, known: Knowledge, deals: Ids, moves: list[int]) -> list[float]:
         assert view.turn
         tables = known.tables
-        totals = runner(weigh_moves, True)(
+        totals = runner(evaluate_moves, True)(
             (tables.masks, tables.ids, tables.looks, tables.answers, WEIGHTED_LOGS),
             (scratch.tally, scratch.met, scratch.spare, _lists.begun, _lists.changed),
             *known.allowed,

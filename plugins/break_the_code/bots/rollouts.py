@@ -24,7 +24,7 @@ ROOM = 6000
 
 
 @portable
-def weigh_moves(
+def evaluate_moves(
     tables: tuple[Masks, Ids, Ids, Bytes, Floats],
     scratch: tuple[Ids, Masks, Ids, Ids, Ids],
     allowed: Ids,
@@ -85,7 +85,7 @@ def weigh_moves(
     return totals
 
 
-@portable
+@portable(allocates=False)
 def _play_out(
     tables: tuple[Masks, Ids, Ids, Bytes, Floats],
     scratch: tuple[Ids, Masks, Ids, Ids, Ids],

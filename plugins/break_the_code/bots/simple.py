@@ -33,7 +33,7 @@ class Entropy:
         return asks[bits.index(max(bits))]
 
 
-@portable
+@portable(allocates=False)
 def ready_to_guess(players: int, candidates: int) -> bool:
     """A wrong guess costs only a turn at two players, but the game at more."""
     return candidates <= (3 if players == 2 else 1)

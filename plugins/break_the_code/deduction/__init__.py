@@ -11,9 +11,9 @@ import numpy as np
 
 from break_the_code.deduction import counting, listing
 from break_the_code.deduction.listing import KEYS, MOST_LISTED, TARGET, WEIGHTED_LOGS
-from break_the_code.deduction.tables import Counts, Ids, Tables, tables
+from break_the_code.deduction.tables import Counts, HandTables, Ids, tables
+from break_the_code.events import SILENT, Events
 from break_the_code.notation import Ask, Guess, Hand
-from break_the_code.observation import SILENT, Observation
 from break_the_code.rules import TILES, alike
 from turnloom.portable import runner
 
@@ -52,7 +52,7 @@ class Knowledge:
 
     def __init__(self, players: int, seat: int, hand: Hand, facts: tuple[Fact, ...], listed: Ids | None) -> None:
         self.players, self.seat, self.hand, self.facts = players, seat, hand, facts
-        self.tables: Tables = tables(len(hand))
+        self.tables: HandTables = tables(len(hand))
         self.listed = self._list() if listed is None else listed
         """The deals, as `listing` lays them out; or None while there are too many."""
 
@@ -214,13 +214,13 @@ def knowledge(players: int, seat: int, hand: Hand, facts: tuple[Fact, ...]) -> K
     return knowledge(players, seat, hand, facts[:-1]).after(facts[-1])
 
 
-def knowledge_of(view: Observation) -> Knowledge:
+def knowledge_of(players: int, player: int, hand: Hand, events: Events) -> Knowledge:
     facts: list[Fact] = []
-    for seat, move, answers, correct in view.events:
+    for seat, move, answers, correct in events:
         if isinstance(move, Ask):
             for each, said in enumerate(answers):
                 if said != SILENT:
-                    facts.append(tuple.__new__(Said, (each, move.question, said)))
-        elif isinstance(move, Guess) and seat == view.player and move.hand:
+                    facts.append(Said(each, move.question, said))
+        elif isinstance(move, Guess) and seat == player and move.hand:
             facts.append(Guessed(move.hand, correct))
-    return knowledge(view.game.players, view.player, view.hand, tuple(facts))
+    return knowledge(players, player, hand, tuple(facts))

@@ -17,7 +17,7 @@ _CENTRE = 3
 # Masking an index changes nothing here, but spares Numba its check for a negative one.
 
 
-@portable
+@portable(allocates=False)
 def _shares(fits: Bytes, first: int, tiles: Any, ways: Ids, parts: Counts, found: Counts) -> int:
     """Count, and put in `found`, the hands of these tiles that fit `first` and whose rest fits the next."""
     # `parts` turns each half of a way's bits into tiles, five bits at a time.
@@ -101,7 +101,7 @@ def count_entropies(
     return np.abs(np.rint(bits * 1e9) / 1e9)  # rounded, so that equal ones tie
 
 
-@portable
+@portable(allocates=False)
 def _group_tiles(fits: Bytes, said: Bytes, hands: Ids, pool: int, worth: Counts) -> None:
     """Group the tiles whose exchange changes no answer and no fit.
 
@@ -133,7 +133,7 @@ def _group_tiles(fits: Bytes, said: Bytes, hands: Ids, pool: int, worth: Counts)
         unit *= _count_bits(group & 255) + _count_bits(group >> 8) + 1
 
 
-@portable
+@portable(allocates=False)
 def _count_bits(byte: int) -> int:
     byte -= byte >> 1 & 0x55
     byte = (byte & 0x33) + (byte >> 2 & 0x33)

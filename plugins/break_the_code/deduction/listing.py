@@ -20,7 +20,7 @@ _ANSWERS = 46  # no sum is over 45
 _ALL_TILES = (1 << TILES) - 1
 
 
-@portable
+@portable(allocates=False)
 def list_deals(
     masks: Masks,
     ids: Ids,
@@ -57,7 +57,7 @@ def list_deals(
     return count
 
 
-@portable
+@portable(allocates=False)
 def _apart(masks: Masks, hands: Ids, taken: int, found: Ids) -> int:
     count = 0
     for hand in hands:
@@ -66,7 +66,7 @@ def _apart(masks: Masks, hands: Ids, taken: int, found: Ids) -> int:
     return count
 
 
-@portable
+@portable(allocates=False)
 def keep(deals: Ids, count: int, row: int, values: Bytes | Ids, value: int, equal: bool, kept: Ids) -> int:
     """Copy to `kept`, which may be `deals`, those in which this row's hand has `value`, or has not."""
     found = 0
@@ -78,7 +78,7 @@ def keep(deals: Ids, count: int, row: int, values: Bytes | Ids, value: int, equa
     return found
 
 
-@portable
+@portable(allocates=False)
 def entropy(
     deals: Ids, count: int, players: int, seat: int, answers: Bytes, logs: Floats, tally: Ids, met: Masks
 ) -> float:
@@ -121,7 +121,7 @@ def entropies(
     return bits
 
 
-@portable
+@portable(allocates=False)
 def likeliest(targets: Ids, tally: Ids) -> tuple[int, int, int]:
     """The commonest target (the lowest among equals), how often it occurs, and how many targets there are."""
     best = most = kinds = 0

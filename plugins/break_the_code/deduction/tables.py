@@ -19,7 +19,7 @@ Counts = NDArray[np.int64]
 Floats = NDArray[np.float64]
 
 
-class Tables(NamedTuple):
+class HandTables(NamedTuple):
     hands: list[Hand]
     masks: Masks
     """By hand: its tiles, as a bit set."""
@@ -35,13 +35,13 @@ class Tables(NamedTuple):
 
 
 @cache
-def tables(size: int) -> Tables:
+def tables(size: int) -> HandTables:
     hands = list(combinations(range(TILES), size))
     tiles = np.array(hands, np.int64)
     masks, ids = (1 << tiles).sum(axis=1).astype(np.uint32), np.zeros(1 << TILES, np.uint16)
     ids[masks] = np.arange(len(hands))
     looks = ids[np.where(masks >> 10 & 3 == 2, masks ^ 3 << 10, masks)]
-    return Tables(hands, masks, ids, looks, runner(_answer_all, True)(tiles))
+    return HandTables(hands, masks, ids, looks, runner(_answer_all, True)(tiles))
 
 
 @portable

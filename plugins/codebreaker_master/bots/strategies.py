@@ -10,8 +10,7 @@ from attrs import frozen
 from codebreaker_master.bots import books
 from codebreaker_master.bots.books import Book
 from codebreaker_master.notation import Guess
-from codebreaker_master.observation import Rows
-from codebreaker_master.rules import Row, Size
+from codebreaker_master.rules import Row, Rows, Size
 from turnloom.events import log
 
 if TYPE_CHECKING:
@@ -82,7 +81,7 @@ def _search() -> Callable[[Size, Rows], "Position"]:
 def _criterion(name: str, book: Book | None, used: int) -> "Criterion":
     from codebreaker_master.search.criteria import Criterion
 
-    return Criterion(name, book.prices).after(used) if book else Criterion(name, (1,) * (name == "best"))
+    return Criterion(name, book.prices).after(used) if book else Criterion(name, (1,) if name == "best" else ())
 
 
 @cache

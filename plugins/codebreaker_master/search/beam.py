@@ -8,7 +8,7 @@ import numpy as np
 from attrs import define, field
 
 from codebreaker_master.rules import Size
-from codebreaker_master.search.choosing import NOTHING, choose, rate, split, weigh
+from codebreaker_master.search.choosing import NOTHING, choose, rate, rate_guesses, split
 from codebreaker_master.search.criteria import UNIT, Criterion, clue_kinds, part_costs
 from codebreaker_master.search.kernels import Numbers
 from codebreaker_master.search.positions import pegs_of
@@ -70,7 +70,7 @@ class Beam:
 
     def promising(self, secrets: Numbers, played: int, row: int) -> Iterator[int]:
         """One guess for each of the best ratings: guesses that rate the same are nearly always alike."""
-        guesses, ratings, _ = weigh(self.size, secrets, played, self.goal.after(row))
+        guesses, ratings, _ = rate_guesses(self.size, secrets, played, self.goal.after(row))
         width = self.widths[min(row, len(self.widths) - 1)]
         near = np.flatnonzero(ratings <= ratings.min() + len(secrets) * UNIT * self._step(row) // 2)
         return map(int, guesses[near[np.unique(ratings[near], return_index=True)[1][:width]]])

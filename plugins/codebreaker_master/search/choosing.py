@@ -42,11 +42,11 @@ def choose(size: Size, secrets: Numbers, played: int, criterion: Criterion) -> t
         ratings = rate(secrets, secrets, size.pegs, costs, win, NOTHING)
         if ratings[best := ratings.argmin()] < enough:
             return int(secrets[best]), True
-    guesses, ratings, exact = weigh(size, secrets, played, criterion, enough)
+    guesses, ratings, exact = rate_guesses(size, secrets, played, criterion, enough)
     return int(guesses[ratings.argmin()]), exact
 
 
-def weigh(
+def rate_guesses(
     size: Size, secrets: Numbers, played: int, criterion: Criterion, enough: int = NOTHING
 ) -> tuple[Numbers, Costs, bool]:
     """Guesses, their ratings, and whether those are all the guesses against all the secrets."""

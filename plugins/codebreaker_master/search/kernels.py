@@ -25,7 +25,7 @@ def code_of(clue: Clue) -> int:
     return 10 * clue.black + clue.white
 
 
-@portable
+@portable(allocates=False)
 def spread_rows(rows: Numbers, pegs: int, spread: Bytes) -> None:
     for place in range(pegs):
         colours, shift = spread[place], np.uint32(4 * (pegs - 1 - place))
@@ -41,7 +41,7 @@ def spread_rows(rows: Numbers, pegs: int, spread: Bytes) -> None:
                 counts[index] += np.uint8(colours[index] == wanted)
 
 
-@portable
+@portable(allocates=False)
 def score_block(spread: Bytes, length: int, pegs: int, row: Any, codes: Bytes) -> None:
     for index in range(length):
         codes[index] = 0
@@ -117,7 +117,7 @@ def rate(guesses: Numbers, secrets: Numbers, pegs: int, costs: Costs, win: int, 
     return ratings
 
 
-@portable
+@portable(allocates=False)
 def _count(spread: Bytes, length: int, pegs: int, secrets: Numbers, clues: Bytes, codes: Bytes, sizes: Bytes) -> None:
     """Four secrets at a time, as comparing with every clue beats a scattered increment."""
     for kind in range(len(clues)):
@@ -144,7 +144,7 @@ def _count(spread: Bytes, length: int, pegs: int, secrets: Numbers, clues: Bytes
                 )
 
 
-@portable
+@portable(allocates=False)
 def _total(sizes: Bytes | Numbers, length: int, costs: Costs, win: int, total: Costs) -> None:
     wins = sizes[len(sizes) - 1]
     if len(costs):
@@ -188,7 +188,7 @@ def list_secrets(pegs: int, colours: int, repeats: int, count: int) -> Numbers:
     return secrets
 
 
-@portable
+@portable(allocates=False)
 def colours_in(rows: Numbers) -> int:
     """As a bit set."""
     present = 0

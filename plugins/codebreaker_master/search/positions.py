@@ -4,8 +4,7 @@ from functools import lru_cache
 from random import Random
 
 from codebreaker_master.notation import Guess
-from codebreaker_master.observation import Rows
-from codebreaker_master.rules import DIGITS, Clue, Row, Size
+from codebreaker_master.rules import DIGITS, Clue, Row, Rows, Size
 from codebreaker_master.search import kernels
 from codebreaker_master.search.choosing import choose, split
 from codebreaker_master.search.criteria import Criterion

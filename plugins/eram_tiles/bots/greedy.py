@@ -13,7 +13,10 @@ from eram_tiles.rules import (
     MAX_TILES,
     TAKE,
     TRAY,
+    first_face_down,
+    free_faces,
     has_room,
+    held_faces,
     pack,
 )
 from turnloom.portable import Buffer, Ints, portable
@@ -28,27 +31,23 @@ class Greedy:
         self._scratch = [0] * MAX_TILES
 
     def act(self, observation: Observation) -> Move:
-        return unpacked(greedy_move(observation.table, observation.known, self.stream, self._scratch))
+        return unpacked(greedy_move(observation.tableau, observation.known, self.stream, self._scratch))
 
 
-@portable
-def greedy_move(table: Ints, faces: Ints, rng: Buffer, scratch: Buffer) -> int:
-    """The packed move. It reads only the faces of tiles that are free and face up."""
-    free, tray = table[FREE_COUNT], table[TRAY]
-    once = twice = 0
-    for index in range(free):
-        tile = table[FREE - index]
-        if table[tile] & DOWN:
-            return pack(FLIP, tile, tile)
-        bit = 1 << faces[tile]
-        twice |= once & bit
-        once |= bit
-    twins = once & (1 << (tray & 0xFF) | 1 << (tray >> 8 & 0xFF) | 1 << (tray >> 16))
+@portable(allocates=False)
+def greedy_move(tableau: Ints, faces: Ints, rng: Buffer, scratch: Buffer) -> int:
+    """The packed move. It uses only the faces of tiles that are free and face up."""
+    free, tray = tableau[FREE_COUNT], tableau[TRAY]
+    once, twice, marks = free_faces(tableau, faces)
+    if marks & DOWN:
+        tile = first_face_down(tableau)
+        return pack(FLIP, tile, tile)
+    twins = once & held_faces(tray)
     matching = not twins and twice != 0 and has_room(tray)
     wanted = twins if twins else twice if matching else once
     count = 0
     for index in range(free):
-        scratch[count] = tile = table[FREE - index]
+        scratch[count] = tile = tableau[FREE - index]
         count += wanted >> faces[tile] & 1
     if not matching:
         tile = scratch[below(rng, count)]

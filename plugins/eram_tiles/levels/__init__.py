@@ -1,1 +1,1 @@
-"""The levels: their shapes, their difficulty curve, and how they are checked."""
+"""Making level N: its template, its place on the curve, and its deal. All of it is frozen."""

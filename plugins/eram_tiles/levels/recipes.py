@@ -5,10 +5,10 @@ from pathlib import Path
 
 from attrs import frozen
 
-from eram_tiles.dealing import Certified, deal
+from eram_tiles.boards.dealing import STRICT_PAIRS, Certified, Peeling, deal
+from eram_tiles.boards.shape import Shape
 from eram_tiles.levels import curve
 from eram_tiles.levels.templates import build
-from eram_tiles.shape import Shape
 from turnloom.rng import stream
 
 TABLE = Path(__file__).with_name("table.csv")
@@ -29,12 +29,13 @@ class Recipe:
     deal: int
     target: int | None
     """Per mille."""
+    peeling: Peeling = STRICT_PAIRS
 
     def certified(self, seed: int | None = None, *, compiled: bool = False) -> Certified:
         """The level's own board; or with a seed, a fresh one of its kind."""
         source = ("level", self.deal) if seed is None else ("seed", seed)
         rng = stream("eram", self.level, *source)
-        return deal(self.shape, self.face_down, self.hardness, rng, compiled=compiled)
+        return deal(self.shape, self.face_down, self.hardness, rng, self.peeling, compiled=compiled)
 
 
 @lru_cache(maxsize=1024)

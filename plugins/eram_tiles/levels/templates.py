@@ -7,7 +7,7 @@ from these functions, so they are frozen.
 from collections.abc import Callable, Iterable
 from itertools import cycle, islice
 
-from eram_tiles.shape import Place, tidy
+from eram_tiles.boards.shape import Place, tidy
 
 Layer = set[tuple[int, int]]
 Rise = Callable[[Layer], Layer]

@@ -1,32 +1,32 @@
 """An observation on its way from the server to a client's bot or screen. Only what the player has seen travels."""
 
 from eram_tiles import rules
-from eram_tiles.board import FACE_NAMES, FACE_NUMBERS
+from eram_tiles.boards.board import FACE_NAMES, FACE_NUMBERS
 from eram_tiles.game import Eram
 from eram_tiles.levels.recipes import recipe
 from eram_tiles.notation import Move, parse
 from eram_tiles.observation import Frame, Observation, Past, Tools
-from eram_tiles.online.messages import Board
+from eram_tiles.online.messages import BoardMessage
 from eram_tiles.options import Options
 from turnloom import Advice, Outcome, from_data, to_data
 from turnloom.protocols import Data
 
 
-def write_board(view: Observation, advice: Advice | None) -> Board:
+def write_board(view: Observation, advice: Advice | None) -> BoardMessage:
     seen = [*[frame.known for frame in view.frames if frame.known], view.known]
-    return Board(
+    return BoardMessage(
         observation=to_data(view),
         seen=[[FACE_NAMES[face] for face in known] for known in seen],
         advice=to_data(advice),
     )
 
 
-def read_advice(board: Board) -> Advice | None:
+def read_advice(board: BoardMessage) -> Advice | None:
     data = board.advice
     return Advice(data["verdict"], data["move"] and parse(data["move"]), data["undos"]) if data else None
 
 
-def read_board(board: Board) -> Observation:
+def read_board(board: BoardMessage) -> Observation:
     """The very observation that the server holds, rebuilt by lifting tiles from the level's public shape."""
     data, seen = board.observation, map(_numbers, board.seen)
     game = Eram(from_data(data["options"], Options))
@@ -34,25 +34,19 @@ def read_board(board: Board) -> Observation:
     links, start = shape.wiring(game.options.blocking)
     down = {tile["number"] for tile in data["tiles"] if tile["down"]}
     down.update(move.tiles[0] for move, *_ in past if move.verb == "flip")
-    table = list(rules.lay_out(start, [tile in down for tile in range(len(shape))]))
+    tableau = list(rules.lay_out(start, [tile in down for tile in range(len(shape))]))
     standing: list[tuple[Move, tuple[int, ...]]] = []
     for move, _, tray, _ in past:
-        if move.verb == "flip":
-            down.remove(move.tiles[0])
-            table[move.tiles[0]] &= ~rules.DOWN
-        elif move.verb == "undo":
-            table = list(standing.pop()[1])
-            table[: len(shape)] = [
-                mark if tile in down else mark & ~rules.DOWN for tile, mark in enumerate(table[: len(shape)])
-            ]
-        elif move.verb != "hint":
-            standing.append((move, tuple(table)))
-            for tile in move.tiles:
-                rules.lift(links, table, tile)
-            table[rules.TRAY] = tray
+        if move.verb == "undo":
+            tableau = list(rules.undone(standing.pop()[1], tableau, len(shape)))
+        elif move.verb not in ("flip", "hint"):
+            standing.append((move, tuple(tableau)))
+        if move.code:
+            rules.play(links, tableau, bytes(len(shape)), *move.code)
+        tableau[rules.TRAY] = tray  # which needs the faces, so it is taken from the move's result
     frames = tuple(Frame(before, None if move.tiles else next(seen)) for move, before in standing)
     outcome = data["outcome"] and from_data(data["outcome"], Outcome)
-    return Observation(game, shape, tuple(table), next(seen), Tools(**data["tools"]), frames, past, outcome)
+    return Observation(game, shape, tuple(tableau), next(seen), Tools(**data["tools"]), frames, past, outcome)
 
 
 def _past(step: Data) -> Past:

@@ -1,11 +1,12 @@
-"""The server's API from Python. A lost reply or a restart is simply tried again.
+"""The server's API from Python. A lost reply or a restart is simply tried again: repeating any call is harmless."""
 
-Repeating a call is harmless. A repeated registration leaves behind an empty account, which nobody sees.
-"""
-
+import math
 import re
+import secrets
 import time
 from collections.abc import Callable
+from contextlib import suppress
+from email.utils import parsedate_to_datetime
 from typing import Any, Self, TypeVar
 
 import httpx
@@ -17,17 +18,23 @@ from eram_tiles.online import messages
 from eram_tiles.online.messages import MAX_WAIT, Match, Problem, Refusal
 from eram_tiles.online.settings import Mode
 from turnloom import TurnloomError, UsageError
+from turnloom.data import native
 from turnloom.errors import quote
 from turnloom.events import log
 
 T = TypeVar("T")
 
-PATIENCE = 15.0
-_LONGEST_PAUSE = 3600
+RETRY_SECONDS = 15.0
+_MAX_PAUSE_SECONDS = 3600
+_DEFAULT_PAUSE_SECONDS = 5
 
 
 class Unreachable(TurnloomError):
-    """No ERAM server answered in time."""
+    """No ERAM server answered in time. `wait` is the seconds after which it asked to be tried again, if it did."""
+
+    def __init__(self, message: str, wait: float | None = None) -> None:
+        super().__init__(message)
+        self.wait = wait
 
 
 def server_address(text: str) -> str:
@@ -52,26 +59,39 @@ class Client:
         server: str,
         token: str | None = None,
         *,
-        patience: float = PATIENCE,
+        patience: float = RETRY_SECONDS,
         pause: Callable[[float], object] | None = time.sleep,
     ) -> None:
         self.server, self.token, self._pause = server_address(server), token, pause
         self._http = httpx.Client(base_url=self.server, timeout=patience)
+        backing_off = tenacity.wait_random_exponential(multiplier=0.1, max=2)
         self._retrying = tenacity.Retrying(
             retry=tenacity.retry_if_exception_type(Unreachable),
-            wait=tenacity.wait_random_exponential(multiplier=0.1, max=2),
-            stop=tenacity.stop_after_delay(patience),
+            wait=lambda tried: getattr(tried.outcome and tried.outcome.exception(), "wait", None) or backing_off(tried),
+            stop=tenacity.stop_before_delay(patience),
             reraise=True,
         )
 
     def modes(self) -> list[Mode]:
         return self._call(messages.Service, "GET", "service").open
 
-    def register(self, name: str) -> messages.Registration:
-        """Make an account, and use its token from now on."""
-        made = self._call(messages.Registration, "POST", "players", json={"name": name})
+    def register(self, name: str, key: str | None = None) -> messages.Registration:
+        """Make an account, and use its token from now on. The same secret `key` gives the same account again."""
+        headers = {"Idempotency-Key": key or secrets.token_urlsafe(32)}
+        made = self._call(messages.Registration, "POST", "players", json={"name": name}, headers=headers)
         self.token = made.token
         return made
+
+    def holds(self, player: str, token: str) -> bool:
+        """Whether this server can prove that it has the account. The token is not sent."""
+        nonce = secrets.token_hex(16)
+        try:
+            answer = self._call(messages.Proof, "POST", "proofs", json={"player": player, "nonce": nonce})
+        except Refusal as refusal:
+            if refusal.status != 404:
+                raise
+            return False
+        return answer.proof == messages.proof_of(messages.token_hash(token), nonce)
 
     def me(self) -> messages.Me:
         return self._call(messages.Me, "GET", "me")
@@ -98,7 +118,7 @@ class Client:
         return self._call(Match, "POST", "races")
 
     def host_room(self, level: int | None = None, timer: int | None = None) -> Match:
-        room = {key: value for key, value in (("level", level), ("timer", timer)) if value is not None}
+        room = {key: native(value) for key, value in (("level", level), ("timer", timer)) if value is not None}
         return self._call(Match, "POST", "rooms", json=room)
 
     def join_room(self, code: str) -> Match:
@@ -136,8 +156,9 @@ class Client:
         while (response := self._retrying(self._once, method, path, parts)).status_code >= 300:
             if response.status_code == 413:
                 raise Refusal(413, "too-large", "the request is larger than the server allows")
-            problem, asked = self._read(Problem, response), response.headers.get("Retry-After", "")
-            wait = min(max(1, int(asked[:9])), _LONGEST_PAUSE) if asked.isdecimal() else None
+            problem, wait = self._problem(response), _retry_after(response)
+            if response.status_code == 429:
+                wait = wait or _DEFAULT_PAUSE_SECONDS
             if response.status_code != 429 or not (wait and self._pause):
                 raise Refusal(response.status_code, problem.reason, problem.detail, wait)
             log().info("waiting", seconds=wait, because=repr(problem.detail))
@@ -145,9 +166,9 @@ class Client:
         return response
 
     def _once(self, method: str, path: str, parts: dict[str, Any]) -> httpx.Response:
-        headers = {"Content-Type": "application/json"} | (
-            {"Authorization": f"Bearer {self.token}"} if self.token else {}
-        )
+        parts = parts.copy()
+        headers = {"Content-Type": "application/json", **parts.pop("headers", {})}
+        headers |= {"Authorization": f"Bearer {self.token}"} if self.token else {}
         try:
             response = self._http.request(method, f"/v1/{path}", headers=headers, **parts)
         except httpx.RequestError as error:
@@ -155,11 +176,30 @@ class Client:
         except UnicodeError:
             raise UsageError("the text to send is not valid Unicode") from None
         if response.is_server_error:
-            raise Unreachable(f"{self.server} is in trouble: it answers {response.status_code}")
+            wait = _retry_after(response)
+            advice = f", and asks to be tried again in {wait} s" if wait else ""
+            raise Unreachable(f"{self.server} is in trouble: it answers {response.status_code}{advice}", wait)
         return response
+
+    def _problem(self, response: httpx.Response) -> Problem:
+        try:
+            return self._read(Problem, response)
+        except Unreachable:
+            if response.status_code != 429:
+                raise
+            return Problem(reason="too-many-requests", detail="a proxy before the server limits the rate")
 
     def _read(self, kind: type[T], response: httpx.Response) -> T:
         try:
             return TypeAdapter(kind).validate_json(response.content)
         except ValidationError:
             raise Unreachable(f"{self.server} does not answer as an ERAM server ({response.status_code})") from None
+
+
+def _retry_after(response: httpx.Response) -> int | None:
+    """The header is a number of seconds, or a date."""
+    text = response.headers.get("Retry-After", "").strip()
+    with suppress(ValueError, OverflowError):
+        seconds = int(text) if text.isdecimal() else parsedate_to_datetime(text).timestamp() - time.time()
+        return min(max(1, math.ceil(seconds)), _MAX_PAUSE_SECONDS)
+    return None

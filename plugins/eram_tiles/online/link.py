@@ -4,20 +4,23 @@ import time
 from contextlib import suppress
 from threading import Event, Lock, Thread
 
-from eram_tiles.online.client import Client, server_address
+from eram_tiles.online.client import Client, Unreachable, server_address
 from eram_tiles.online.messages import Match, Refusal, xp_source
-from eram_tiles.online.syncing import sign_in, sync
+from eram_tiles.online.syncing import recognise, sign_in, sync
 from eram_tiles.progress import Account, Profile
 from turnloom import TurnloomError
 
-_PATIENCE = 3.0
-_SYNC_EVERY = 30
+_RETRY_SECONDS = 3.0
+_SYNC_SECONDS = 30
 
 
 class Link:
     def __init__(self, profile: Profile, server: str) -> None:
         self._profile, self.server = profile, server_address(server)
-        self.client = Client(self.server, self.account.token if self.account else None, patience=_PATIENCE, pause=None)
+        self.client = Client(self.server, patience=_RETRY_SECONDS, pause=None)
+        with suppress(Unreachable, Refusal):  # the campaign needs no server
+            if account := self.account or recognise(profile, self.client):
+                self.client.token = account.token
         self.trouble = ""
         """Why the server was last not heard from."""
         self.disowned = False
@@ -38,7 +41,7 @@ class Link:
     def register(self, name: str) -> None:
         if self.disowned:
             self._profile.outbox.forget(self.server)
-        with sign_in(self._profile, self.server, name, patience=_PATIENCE, pause=None) as client:
+        with sign_in(self._profile, self.server, name, patience=_RETRY_SECONDS, pause=None) as client:
             self.client.token, self.disowned = client.token, False
         self.sync_soon()
 
@@ -81,7 +84,7 @@ class Link:
                 if isinstance(error, Refusal) and error.status in (401, 404):
                     self.leave()
                     self.sync_soon()
-                time.sleep(1)
+                time.sleep(getattr(error, "wait", None) or 1)
 
     def _keep_in_sync(self) -> None:
         with suppress(TurnloomError):
@@ -89,7 +92,7 @@ class Link:
                 self.enter(self.client.match(under_way))
         while not self._closed:
             self._due.clear()
-            pause: float = _SYNC_EVERY
+            pause: float = _SYNC_SECONDS
             try:
                 if account := self.account:
                     self.client.token = account.token
@@ -97,5 +100,5 @@ class Link:
                 self.trouble = ""
             except TurnloomError as error:
                 self.trouble, self.disowned = str(error), isinstance(error, Refusal) and error.status == 401
-                pause = (isinstance(error, Refusal) and error.wait) or pause
+                pause = getattr(error, "wait", None) or pause
             self._due.wait(pause)

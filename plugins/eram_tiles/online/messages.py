@@ -1,5 +1,7 @@
 """What the server and its clients say to each other. The OpenAPI document is made from these."""
 
+import hashlib
+import hmac
 import unicodedata
 from typing import Annotated, Any, Literal
 
@@ -46,6 +48,11 @@ class NewPlayer(_Request):
     name: Annotated[str, Field(max_length=10 * MAX_NAME, examples=["Ἀριάδνη"]), AfterValidator(_tidy)]
 
 
+class Challenge(_Request):
+    player: str = Field(pattern=f"^{ID}$")
+    nonce: str = Field(pattern="^[0-9a-f]{32}$")
+
+
 class Privacy(_Request):
     hidden: bool = Field(description="Stay out of the top 20.")
 
@@ -78,6 +85,10 @@ class Person(BaseModel):
     name: str
 
 
+class Proof(BaseModel):
+    proof: str
+
+
 class Registration(Person):
     token: str
 
@@ -108,7 +119,7 @@ class Rival(BaseModel):
     left: int
 
 
-class Board(BaseModel):
+class BoardMessage(BaseModel):
     observation: dict[str, Any]
     seen: list[list[str | None]] = Field(description="Per tile, the face seen: before each standing shuffle, and now.")
     advice: dict[str, Any] | None = Field(description="After a `hint`.")
@@ -127,7 +138,17 @@ class Match(BaseModel):
     rival: Rival | None
     winner: Literal["you", "rival"] | None
     reason: Literal["cleared", "time-out", "both-out", "no-opponent", "cancelled"] | None
-    board: Board | None = Field(description="Null until both have come.")
+    board: BoardMessage | None = Field(description="Null until both have come.")
+
+
+def token_hash(token: str) -> str:
+    """What the server keeps. A token is 256 random bits, so it needs neither salt nor a slow hash."""
+    return hashlib.sha256(token.encode()).hexdigest()
+
+
+def proof_of(hashed_token: str, nonce: str) -> str:
+    """Shows that a server holds an account, without either side sending its token."""
+    return hmac.new(hashed_token.encode(), nonce.encode(), "sha256").hexdigest()
 
 
 def xp_source(kind: str, match: str) -> str:

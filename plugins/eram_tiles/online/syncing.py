@@ -1,6 +1,9 @@
 """Between a profile and a server: its account there, and its outbox."""
 
+from contextlib import suppress
+from ipaddress import ip_address
 from typing import Any
+from urllib.parse import urlsplit
 
 from eram_tiles.online.client import Client, server_address
 from eram_tiles.online.messages import Refusal
@@ -16,14 +19,48 @@ def sign_in(profile: Profile, server: str | None = None, name: str | None = None
         known = f" (this profile has accounts at {', '.join(accounts)})" if accounts else ""
         raise UsageError(f"say which server, with --server URL{known}")
     server = next(iter(accounts)) if server is None else server_address(server)
-    if server not in accounts and name is None:
-        raise UsageError(f"this profile has no account at {server}: choose a name for one, with --name NAME")
-    if server in accounts and name is not None and name.split() != accounts[server].name.split():
-        log().warning("this profile has an account there, so the name is not used", name=repr(accounts[server].name))
     client = Client(server, **manner)
-    account = accounts.get(server) or profile.outbox.remember(Account(server, **dict(client.register(name or ""))))
+    if account := accounts.get(server) or recognise(profile, client):
+        if name is not None and name.split() != account.name.split():
+            log().warning("this profile has an account there, so the name is not used", name=repr(account.name))
+    elif name is None:
+        raise UsageError(f"this profile has no account at {server}: choose a name for one, with --name NAME")
+    else:
+        made = client.register(name, profile.outbox.registration_key(server))
+        account = profile.outbox.remember(Account(server, **dict(made)))
     client.token = account.token
     return client
+
+
+def recognise(profile: Profile, client: Client) -> Account | None:
+    """The profile's account on the client's server, if it is kept under another of that server's addresses."""
+    for account in profile.outbox.accounts.values():
+        if client.holds(account.id, account.token):
+            # A stranger could pass the proof on from the true server, so only this machine gets the token unasked.
+            if not (_is_local(account.server) and _is_local(client.server)):
+                raise UsageError(
+                    f"this profile has an account on that server, at {account.server}: use that address, or if you "
+                    f"trust the new one, run sim eram account --server {account.server} --move-to {client.server}"
+                )
+            profile.outbox.move(account.server, client.server)
+            return profile.outbox.accounts[client.server]
+    return None
+
+
+def move_account(profile: Profile, old: str | None, new: str) -> None:
+    """Use the server's new address from now on, once it has proved that it has the account."""
+    with sign_in(profile, old) as known, Client(new) as client:
+        account = profile.outbox.accounts[known.server]
+        if client.server in profile.outbox.accounts or not client.holds(account.id, account.token):
+            raise UsageError(f"{client.server} does not have the account of {account.name}, or has another of yours")
+        profile.outbox.move(account.server, client.server)
+
+
+def _is_local(server: str) -> bool:
+    host = urlsplit(server).hostname or ""
+    with suppress(ValueError):
+        return ip_address(host).is_loopback
+    return host.rstrip(".") == "localhost"
 
 
 def sync(profile: Profile, client: Client) -> Account:

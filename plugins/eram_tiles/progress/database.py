@@ -11,7 +11,10 @@ from turnloom import UsageError
 
 FORMAT = 1
 _APPLICATION = int.from_bytes(b"ERAM")
-_PATIENCE = 30  # seconds, for another program's transaction
+_BUSY_TIMEOUT_SECONDS = 30  # for another program's transaction
+
+DURABLE = ("PRAGMA synchronous = EXTRA", "PRAGMA fullfsync = ON")
+"""Without these a commit can be lost to a power cut: in the first case with its journal, in the second on macOS."""
 
 _SCHEMA = (
     """CREATE TABLE player (
@@ -46,8 +49,13 @@ class Database:
         with self._reporting():
             path.parent.mkdir(parents=True, exist_ok=True)
             # The default journal leaves one file at rest, which can be copied, and is not rewritten on closing.
-            self._connection = sqlite3.connect(path, timeout=_PATIENCE, isolation_level=None, check_same_thread=False)
+            self._connection = sqlite3.connect(
+                path, timeout=_BUSY_TIMEOUT_SECONDS, isolation_level=None, check_same_thread=False
+            )
         try:
+            with self._reporting():
+                for setting in DURABLE:
+                    self._connection.execute(setting)
             with self.transaction(writing=False):
                 empty = self._check()
             if empty:

@@ -1,5 +1,7 @@
 """Completions that wait for a server. All are kept, so any server can be brought up to date."""
 
+import secrets
+
 from attrs import field, frozen
 
 from eram_tiles.progress.database import Database
@@ -24,11 +26,29 @@ class Outbox:
     def accounts(self) -> dict[str, Account]:
         """By server."""
         with self._transaction(writing=False) as connection:
-            return {row[0]: Account(*row) for row in connection.execute("SELECT * FROM accounts ORDER BY rowid")}
+            rows = connection.execute("SELECT * FROM accounts WHERE id != '' ORDER BY rowid")
+            return {row[0]: Account(*row) for row in rows}
+
+    def registration_key(self, server: str) -> str:
+        """A secret that stays until the server has answered, so that asking again gives the same account.
+
+        It is kept as the token of an account with no id.
+        """
+        with self._transaction() as connection:
+            row = (server, secrets.token_urlsafe(32))
+            connection.execute("INSERT OR IGNORE INTO accounts (server, id, name, token) VALUES (?, '', '', ?)", row)
+            return str(connection.execute("SELECT token FROM accounts WHERE server = ?", (server,)).fetchone()[0])
+
+    def move(self, old: str, new: str) -> None:
+        """Keep an account under its server's other address."""
+        with self._transaction() as connection:
+            self._drop_registration_key(new)
+            connection.execute("UPDATE OR IGNORE accounts SET server = ? WHERE server = ?", (new, old))
 
     def remember(self, account: Account) -> Account:
         """The account for that server: this one, unless another program was quicker."""
         with self._transaction() as connection:
+            self._drop_registration_key(account.server)
             connection.execute(
                 "INSERT OR IGNORE INTO accounts (server, id, name, token) VALUES (?, ?, ?, ?)",
                 (account.server, account.id, account.name, account.token),
@@ -68,3 +88,7 @@ class Outbox:
                 connection.execute(
                     "UPDATE accounts SET confirmed_level = ?, refusal = ? WHERE server = ?", (level - 1, reason, server)
                 )
+
+    def _drop_registration_key(self, server: str) -> None:
+        with self._transaction() as connection:
+            connection.execute("DELETE FROM accounts WHERE server = ? AND id = ''", (server,))

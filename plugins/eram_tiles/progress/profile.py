@@ -17,6 +17,7 @@ from eram_tiles.progress.grants import earned
 from eram_tiles.progress.outbox import Outbox
 from eram_tiles.state import State
 from turnloom import RecordError, TurnloomError, UsageError
+from turnloom.data import native
 
 
 class BoardChanged(TurnloomError):
@@ -129,7 +130,7 @@ class Profile:
         self.close()
 
     def _start(self, level: int) -> tuple[str, State]:
-        if type(level) is not int or not 1 <= level <= self.level:
+        if type(level := native(level)) is not int or not 1 <= level <= self.level:
             raise UsageError(f"level {level!r} is not open: this profile has reached level {self.level}")
         # A replacement for a refused completion must not be refused for tools that later levels gave.
         tools = Tools(0, 0, 0) if self.outbox.is_refused(level) else self.tools
@@ -164,7 +165,7 @@ class Profile:
         if self._seen and self._seen[0] == row[0]:
             return self._seen
         try:
-            state = turnloom.resume(row[0])
+            state = turnloom.resume(row[0], max_work=0)
         except RecordError as error:
             raise self._database.damaged(f"its board: {error}") from None
         if not isinstance(state, State):

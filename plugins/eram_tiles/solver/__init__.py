@@ -7,12 +7,14 @@ from typing import Literal
 from attrs import frozen
 
 from eram_tiles import rules
+from eram_tiles.boards.dealing import write_moves
 from eram_tiles.notation import Move, unpacked
 from eram_tiles.solver.lanes import WIDTH
 from eram_tiles.solver.pairs import search_pairings
 from eram_tiles.solver.tray import search_takes
 from eram_tiles.solver.verdicts import LOSS, UNKNOWN, WIN
 from eram_tiles.state import State
+from turnloom.data import whole_number
 from turnloom.portable import runner
 from turnloom.rng import stream
 
@@ -33,41 +35,26 @@ class Solution:
 
 def solve(state: State, budget: int = BUDGET, *, compiled: bool = True) -> Solution:
     """Whether the position can be won. The answer depends on the budget, and never on `compiled`."""
-    view = state.view
+    view, budget = state.view, whole_number(budget, "budget", range(10**15 + 1))
     if view.outcome:
         return Solution("win" if view.outcome.winners else "loss")
-    links, table, order = view.wiring.links, array("q", view.table), array("q", bytes(8 * view.left))
-    counts = Counter(face for face, mark in zip(state.faces, table, strict=False) if not mark & rules.GONE)
+    links, tableau, order = view.wiring.links, array("q", view.tableau), array("q", bytes(8 * view.left))
+    counts = Counter(face for face, mark in zip(state.faces, tableau, strict=False) if not mark & rules.GONE)
     if view.options.pairs_only and max(counts.values()) <= WIDTH:
-        verdict, spent = runner(search_pairings, compiled)(links, table, state.faces, budget, order)
+        verdict, spent = runner(search_pairings, compiled)(links, tableau, state.faces, budget, order)
     else:
         search, rng, verdict, spent = runner(search_takes, compiled), stream("eram", "solver"), UNKNOWN, 0
         # Rounds grow, so that an easy position never pays for a hard one's memory.
         while verdict == UNKNOWN and spent < budget:
             allowed = min(budget - spent, _FIRST_ROUND + len(state.faces) ** 2 + 3 * spent)
             verdict, nodes = search(
-                links, table, state.faces, view.shape.burdens, view.options.pairs_only, allowed, rng, order
+                links, tableau, state.faces, view.shape.tiles_under, view.options.pairs_only, allowed, rng, order
             )
             spent += nodes
     return Solution(_VERDICTS[verdict], _as_moves(state, order) if verdict == WIN else (), spent)
 
 
 def _as_moves(state: State, order: "array[int]") -> tuple[Move, ...]:
-    """Lift the tiles in this order: by `match` where the rules allow it, and flipping where they ask."""
-    faces, links, pairs_only = state.faces, state.view.wiring.links, state.view.options.pairs_only
-    table, moves, done = list(state.view.table), [], 0
-    while done < len(order):
-        tiles = order[done : done + 2]
-        together = pairs_only or (
-            len(tiles) == 2
-            and faces[tiles[0]] == faces[tiles[1]]
-            and rules.is_free(table[tiles[1]])
-            and rules.has_room(table[rules.TRAY])
-        )
-        verb, tiles = (rules.MATCH, tiles) if together else (rules.TAKE, tiles[:1])
-        moves += [rules.pack(rules.FLIP, tile, tile) for tile in tiles if table[tile] & rules.DOWN]
-        moves.append(rules.pack(verb, tiles[0], tiles[-1]))
-        if not pairs_only:
-            rules.play(links, table, faces, verb, tiles[0], tiles[-1])
-        done += len(tiles)
-    return tuple(map(unpacked, moves))
+    view, moves = state.view, [0] * 2 * len(order)
+    length = write_moves(view.wiring.links, list(view.tableau), state.faces, view.options.pairs_only, order, moves)
+    return tuple(map(unpacked, moves[:length]))

@@ -5,36 +5,36 @@ win can be played as a series of *clearings*: up to three takes that hold slots,
 each of the former either is the breaking tile's twin or helps to free a later tile of the clearing.
 """
 
-from eram_tiles.rules import FREE, FREE_COUNT, SLOTS, TRAY, admit, holds, lift, put_back
+from eram_tiles.rules import FREE, FREE_COUNT, SLOTS, TILE_BITS, TILE_MASK, TRAY, admit, holds, lift, put_back
 from turnloom.portable import Buffer, Ints, portable
 
 SPARE = 3 * SLOTS
 """The places that `list_clearings` needs in its scratch buffer, beyond one per tile."""
 
 
-@portable
+@portable(allocates=False)
 def tile_of(clearing: int, index: int) -> int:
     """A clearing is its tiles plus one, ten bits each, the first lowest. Past its end this gives -1."""
-    return (clearing >> 10 * index & 1023) - 1
+    return (clearing >> TILE_BITS * index & TILE_MASK) - 1
 
 
-@portable
-def take(links: Ints, table: Buffer, faces: Ints, tile: int) -> None:
-    lift(links, table, tile)
-    table[TRAY] = admit(table[TRAY], faces[tile])
+@portable(allocates=False)
+def take(links: Ints, tableau: Buffer, faces: Ints, tile: int) -> None:
+    lift(links, tableau, tile)
+    tableau[TRAY] = admit(tableau[TRAY], faces[tile])
 
 
-@portable
-def untake(links: Ints, table: Buffer, faces: Ints, tile: int) -> None:
+@portable(allocates=False)
+def untake(links: Ints, tableau: Buffer, faces: Ints, tile: int) -> None:
     """Reverse the last `take`, though not the order in the tray."""
-    put_back(links, table, tile)
-    table[TRAY] = admit(table[TRAY], faces[tile])
+    put_back(links, tableau, tile)
+    tableau[TRAY] = admit(tableau[TRAY], faces[tile])
 
 
-@portable
+@portable(allocates=False)
 def list_clearings(
     links: Ints,
-    table: Buffer,
+    tableau: Buffer,
     faces: Ints,
     pairs_only: bool,
     holding: int,
@@ -48,9 +48,9 @@ def list_clearings(
     Returns its new top, and the nodes spent. It stops early when the top reaches `limit`.
     """
     # `scratch` lists tiles as they come free. Taking them in that order only, each set is met once.
-    at_first = table[FREE_COUNT]
+    at_first = tableau[FREE_COUNT]
     for index in range(at_first):
-        scratch[index] = table[FREE - index]
+        scratch[index] = tableau[FREE - index]
     cursors = len(faces)
     ends = cursors + SLOTS
     scratch[cursors], scratch[ends] = 0, at_first
@@ -60,19 +60,19 @@ def list_clearings(
         work += 1
         if index == end or top == limit:
             depth -= 1
-            untake(links, table, faces, tile_of(clearing, depth))
-            clearing &= (1 << 10 * depth) - 1
+            untake(links, tableau, faces, tile_of(clearing, depth))
+            clearing &= (1 << TILE_BITS * depth) - 1
             continue
         scratch[cursors + depth] = index + 1
         tile = scratch[index]
-        if faces[tile] == 0 or holds(table[TRAY], faces[tile]) != (depth == holding):
+        if faces[tile] == 0 or holds(tableau[TRAY], faces[tile]) != (depth == holding):
             continue
-        longer = clearing | (tile + 1) << 10 * depth
+        longer = clearing | (tile + 1) << TILE_BITS * depth
         if depth < holding:
-            before = table[FREE_COUNT] - 1
-            take(links, table, faces, tile)
-            for place in range(before, table[FREE_COUNT]):
-                scratch[end] = table[FREE - place]
+            before = tableau[FREE_COUNT] - 1
+            take(links, tableau, faces, tile)
+            for place in range(before, tableau[FREE_COUNT]):
+                scratch[end] = tableau[FREE - place]
                 end += 1
             depth, clearing, work = depth + 1, longer, work + 4
             scratch[cursors + depth], scratch[ends + depth] = index + 1, at_first if pairs_only else end
@@ -82,7 +82,7 @@ def list_clearings(
     return top, work // 4
 
 
-@portable
+@portable(allocates=False)
 def _all_needed(links: Ints, faces: Ints, clearing: int, holding: int, scratch: Ints, at_first: int) -> bool:
     broken = faces[tile_of(clearing, holding)]
     for index in range(holding):
@@ -92,7 +92,7 @@ def _all_needed(links: Ints, faces: Ints, clearing: int, holding: int, scratch: 
             # A cursor stands just past its tile, so this asks whether that tile was blocked at first.
             if not needed and scratch[len(faces) + later] > at_first:
                 for link in range(links[tile], links[tile + 1]):
-                    needed |= links[link] & 1023 == tile_of(clearing, later)
+                    needed |= links[link] & TILE_MASK == tile_of(clearing, later)
         if not needed:
             return False
     return True

@@ -4,7 +4,7 @@ This is `rules.is_free` laid out another way, and the tests hold the two equal. 
 of `WIDTH` to each face, so that a tile's possible partners are its neighbours in the row.
 """
 
-from eram_tiles.rules import COVER, EAST, FACES, GONE, NORTH, SOUTH
+from eram_tiles.rules import COVER, EAST, FACES, GONE, NORTH, SOUTH, TILE_BITS, TILE_MASK
 from turnloom.portable import Buffer, Ints, portable, zeros
 
 WIDTH = 8
@@ -14,7 +14,7 @@ ALL = (1 << LANES) - 1
 
 
 @portable
-def list_blockers(links: Ints, table: Ints, slot_of: Ints) -> Buffer:
+def list_blockers(links: Ints, tableau: Ints, slot_of: Ints) -> Buffer:
     """Three words per slot, of four 9-bit slots each: those above it, west and east, north and south.
 
     Slot 0 stands for none, and is always gone.
@@ -22,8 +22,8 @@ def list_blockers(links: Ints, table: Ints, slot_of: Ints) -> Buffer:
     blockers = zeros(3 * SLOTS)
     for tile in range(len(slot_of)):
         for link in range(links[tile], links[tile + 1]):
-            other, weight = links[link] & 1023, links[link] >> 10
-            if not (table[tile] | table[other]) & GONE:
+            other, weight = links[link] & TILE_MASK, links[link] >> TILE_BITS
+            if not (tableau[tile] | tableau[other]) & GONE:
                 place = 3 * slot_of[other] + (0 if weight >= COVER else 1 if weight < NORTH else 2)
                 shift = 18 if weight in (EAST, SOUTH) else 0
                 while blockers[place] >> shift & 511:
@@ -32,7 +32,7 @@ def list_blockers(links: Ints, table: Ints, slot_of: Ints) -> Buffer:
     return blockers
 
 
-@portable
+@portable(allocates=False)
 def reached(blockers: Ints, gone: Ints, slot: int) -> int:
     """The lanes in which this tile is free or gone."""
     above, beside, ends = blockers[3 * slot], blockers[3 * slot + 1], blockers[3 * slot + 2]
@@ -40,12 +40,12 @@ def reached(blockers: Ints, gone: Ints, slot: int) -> int:
     return uncovered & (_both(gone, beside) | _both(gone, beside >> 18)) & (_both(gone, ends) | _both(gone, ends >> 18))
 
 
-@portable
+@portable(allocates=False)
 def _both(gone: Ints, slots: int) -> int:
     return gone[slots & 511] & gone[slots >> 9 & 511]
 
 
-@portable
+@portable(allocates=False)
 def sweep(blockers: Ints, sizes: Ints, order: Ints, pairs: Ints, gone: Buffer, scratch: Buffer) -> tuple[int, int]:
     """The lanes that a hopeful player clears, and the nodes spent.
 
@@ -80,7 +80,7 @@ def sweep(blockers: Ints, sizes: Ints, order: Ints, pairs: Ints, gone: Buffer, s
     return cleared, nodes
 
 
-@portable
+@portable(allocates=False)
 def _lift_row(
     blockers: Ints, pairs: Ints, gone: Buffer, scratch: Buffer, row: int, columns: int, size: int
 ) -> tuple[int, int]:

@@ -25,7 +25,7 @@ def search_pairings(links: Ints, position: Ints, faces: Ints, budget: int, order
     pairs, gone, scratch = zeros(WIDTH * SLOTS), zeros(SLOTS), zeros(WIDTH + FACES + 1)
     probes, trouble = zeros(WIDTH * SLOTS), zeros(FACES + 1)
     depth = nodes = failures = 0
-    patience = 5
+    restart_after = 5
     while nodes < budget:
         possible, spent = _narrow(blockers, sizes, ranking, mates, trouble, probes, pairs, gone, scratch)
         nodes += spent
@@ -47,12 +47,12 @@ def search_pairings(links: Ints, position: Ints, faces: Ints, budget: int, order
         else:
             # Starting again puts the faces that have since caused trouble first.
             failures += 1
-            restart = failures >= patience and depth > 1
+            restart = failures >= restart_after and depth > 1
             depth = 0 if restart else depth - 1
             for each in range(SLOTS):
                 mates[each] = saved[depth * SLOTS + each]
             if restart:
-                failures, patience = 0, patience + patience // 10 + 1
+                failures, restart_after = 0, restart_after + restart_after // 10 + 1
                 for face in range(FACES + 1):
                     trouble[face] = trouble[face] * 9 // 10
             else:
@@ -60,15 +60,15 @@ def search_pairings(links: Ints, position: Ints, faces: Ints, budget: int, order
     return UNKNOWN, nodes
 
 
-@portable
+@portable(allocates=False)
 def _seat(
-    links: Ints, table: Buffer, faces: Ints, slot_of: Buffer, tile_at: Buffer, sizes: Buffer, ranking: Buffer
+    links: Ints, tableau: Buffer, faces: Ints, slot_of: Buffer, tile_at: Buffer, sizes: Buffer, ranking: Buffer
 ) -> None:
     """Give out the slots, and rank the faces, in a rough order of play: sweeps end sooner in it."""
     ranked = 0
-    while table[LEFT]:
-        tile = table[FREE]
-        lift(links, table, tile)
+    while tableau[LEFT]:
+        tile = tableau[FREE]
+        lift(links, tableau, tile)
         face = faces[tile]
         slot_of[tile] = WIDTH * face + sizes[face]
         tile_at[slot_of[tile]] = tile
@@ -78,7 +78,7 @@ def _seat(
             ranked += 1
 
 
-@portable
+@portable(allocates=False)
 def _narrow(
     blockers: Ints,
     sizes: Ints,
@@ -130,7 +130,7 @@ def _narrow(
     return True, nodes
 
 
-@portable
+@portable(allocates=False)
 def _undecided(sizes: Ints, mates: Ints, face: int) -> int:
     """The face's first slot with several possible partners, or 0."""
     for slot in range(WIDTH * face, WIDTH * face + sizes[face]):
@@ -139,7 +139,7 @@ def _undecided(sizes: Ints, mates: Ints, face: int) -> int:
     return 0
 
 
-@portable
+@portable(allocates=False)
 def _most_troubled(sizes: Ints, ranking: Ints, mates: Ints, trouble: Ints) -> int:
     best, most = 0, -1
     for face in ranking:
@@ -151,7 +151,7 @@ def _most_troubled(sizes: Ints, ranking: Ints, mates: Ints, trouble: Ints) -> in
     return best
 
 
-@portable
+@portable(allocates=False)
 def _join(mates: Buffer, slot: int, column: int) -> None:
     row = slot - slot % WIDTH
     for other in range(row, row + WIDTH):
@@ -159,7 +159,7 @@ def _join(mates: Buffer, slot: int, column: int) -> None:
     mates[slot], mates[row + column] = 1 << column, 1 << slot - row
 
 
-@portable
+@portable(allocates=False)
 def _part(sizes: Ints, mates: Buffer, slot: int, column: int) -> None:
     """Rule out one pair, and whatever follows from that within the face."""
     row = slot - slot % WIDTH
@@ -174,16 +174,16 @@ def _part(sizes: Ints, mates: Buffer, slot: int, column: int) -> None:
             _join(mates, slot, other)
 
 
-@portable
-def _play_out(links: Ints, table: Buffer, slot_of: Ints, tile_at: Ints, mates: Ints, order: Buffer) -> None:
+@portable(allocates=False)
+def _play_out(links: Ints, tableau: Buffer, slot_of: Ints, tile_at: Ints, mates: Ints, order: Buffer) -> None:
     index = 0
-    while table[LEFT]:
-        tile = table[FREE - index % table[FREE_COUNT]]
+    while tableau[LEFT]:
+        tile = tableau[FREE - index % tableau[FREE_COUNT]]
         slot = slot_of[tile]
         index += 1
         for column in range(WIDTH):
             mate = tile_at[slot - slot % WIDTH + column]
-            if mates[slot] >> column & 1 and is_free(table[mate]):
-                order[len(order) - table[LEFT]], order[len(order) - table[LEFT] + 1] = tile, mate
-                lift(links, table, tile)
-                lift(links, table, mate)
+            if mates[slot] >> column & 1 and is_free(tableau[mate]):
+                order[len(order) - tableau[LEFT]], order[len(order) - tableau[LEFT] + 1] = tile, mate
+                lift(links, tableau, tile)
+                lift(links, tableau, mate)

@@ -1,6 +1,6 @@
 """Solving with the tray: depth first over clearings, with restarts and a memory of dead positions."""
 
-from eram_tiles.rules import FACES, FREE, FREE_COUNT, GONE, LEFT, SLOTS, TRAY, has_room, held, holds
+from eram_tiles.rules import FACES, FREE, FREE_COUNT, GONE, LEFT, SLOTS, TILE_BITS, TRAY, has_room, held, holds
 from eram_tiles.solver.clearings import SPARE, list_clearings, take, tile_of, untake
 from eram_tiles.solver.verdicts import LOSS, UNKNOWN, WIN
 from turnloom.portable import Buffer, Ints, copied, portable, zeros
@@ -16,7 +16,7 @@ def search_takes(
     links: Ints,
     position: Ints,
     faces: Ints,
-    burdens: Ints,
+    tiles_under: Ints,
     pairs_only: bool,
     budget: int,
     rng: Buffer,
@@ -24,10 +24,10 @@ def search_takes(
 ) -> tuple[int, int]:
     """The verdict and the nodes spent. After a win, `order` holds the tiles in the order to take them."""
     count = len(faces)
-    table, scratch, tally = copied(position), zeros(count + SPARE), zeros(FACES + 1)
+    tableau, scratch, tally = copied(position), zeros(count + SPARE), zeros(FACES + 1)
     remaining = zeros(FACES + 1)
     for tile in range(count):
-        remaining[faces[tile]] += table[tile] & GONE == 0
+        remaining[faces[tile]] += tableau[tile] & GONE == 0
     # The tiles taken decide the tray too, so they alone are a position's key.
     taken = zeros(count // _BITS + 1)
     dead = zeros(min(budget // 4 + 64, _MOST_REMEMBERED // len(taken)) * len(taken))
@@ -37,43 +37,42 @@ def search_takes(
     untried = zeros(min(budget, _MOST_REMEMBERED) + _FEW * count)
     kinds = 2 if pairs_only else SLOTS
     depth = nodes = dead_ends = 0
-    patience = 30
-    while table[LEFT]:
+    restart_after = 30  # dead ends
+    while tableau[LEFT]:
         if nodes >= budget:
             return UNKNOWN, nodes
         first, top = ends[depth], ends[depth + 1]
-        if dead_ends >= patience or (top == first and stage[depth] // 2 + held(table[TRAY]) >= kinds):
-            if dead_ends < patience:
+        restarting = dead_ends >= restart_after
+        exhausted = top == first and stage[depth] // 2 + held(tableau[TRAY]) >= kinds
+        if restarting and depth == 0:
+            # Begin again, with more patience. The dead positions stay known.
+            restart_after, dead_ends, ends[1], stage[0] = restart_after + restart_after // 8, 0, 0, 0
+        elif restarting or exhausted:
+            # Step back.
+            if not restarting:
                 if depth == 0:
                     return LOSS, nodes
                 _remember(dead, taken)
                 dead_ends += 1
-            elif depth == 0:
-                patience, dead_ends, ends[1], stage[0] = patience + patience // 8, 0, 0, 0
-                continue
             depth -= 1
-            for index in range(SLOTS - 1, -1, -1):
-                tile = tile_of(played[depth], index)
-                if tile >= 0:
-                    untake(links, table, faces, tile)
-                    remaining[faces[tile]] += 1
+            _take_back(links, tableau, faces, remaining, played[depth])
             _toggle(taken, played[depth])
         elif top == first:
-            safe = _safe_clearing(table, faces, remaining, tally) if stage[depth] == 0 else 0
+            # List more clearings to try here.
+            safe = _safe_clearing(tableau, faces, remaining, tally) if stage[depth] == 0 else 0
             if safe:
                 untried[first], ends[depth + 1], stage[depth] = safe, first + 1, 2 * SLOTS
                 continue
-            holding, limit = (
-                stage[depth] // 2,
-                len(untried) if stage[depth] % 2 else min(top + _FEW, len(untried)),
-            )
-            top, spent = list_clearings(links, table, faces, pairs_only, holding, scratch, untried, top, limit)
+            holding = stage[depth] // 2
+            limit = len(untried) if stage[depth] % 2 else min(top + _FEW, len(untried))
+            top, spent = list_clearings(links, tableau, faces, pairs_only, holding, scratch, untried, top, limit)
             ends[depth + 1], stage[depth] = top, stage[depth] + 1 if top == limit else 2 * holding + 2
             nodes += spent
             if top >= len(untried) - 1:
                 return UNKNOWN, nodes
         else:
-            best = _most_promising(faces, burdens, remaining, untried, first, top, rng)
+            # Step forward, unless that leads to a position known to be dead.
+            best = _most_promising(faces, tiles_under, remaining, untried, first, top, rng)
             clearing, untried[best] = untried[best], untried[top - 1]
             ends[depth + 1] = top - 1
             nodes += 1 + min(top - first, _FEW) // 2
@@ -81,40 +80,54 @@ def search_takes(
             if _place(dead, taken) < 0:
                 _toggle(taken, clearing)
                 continue
-            for index in range(SLOTS):
-                tile = tile_of(clearing, index)
-                if tile >= 0:
-                    order[len(order) - table[LEFT]] = tile
-                    take(links, table, faces, tile)
-                    remaining[faces[tile]] -= 1
+            _play_clearing(links, tableau, faces, remaining, clearing, order)
             played[depth] = clearing
             depth += 1
             ends[depth + 1], stage[depth] = top - 1, 0
     return WIN, nodes
 
 
-@portable
-def _safe_clearing(table: Ints, faces: Ints, remaining: Ints, tally: Buffer) -> int:
+@portable(allocates=False)
+def _play_clearing(links: Ints, tableau: Buffer, faces: Ints, remaining: Buffer, clearing: int, order: Buffer) -> None:
+    for index in range(SLOTS):
+        tile = tile_of(clearing, index)
+        if tile >= 0:
+            order[len(order) - tableau[LEFT]] = tile
+            take(links, tableau, faces, tile)
+            remaining[faces[tile]] -= 1
+
+
+@portable(allocates=False)
+def _take_back(links: Ints, tableau: Buffer, faces: Ints, remaining: Buffer, clearing: int) -> None:
+    for index in range(SLOTS - 1, -1, -1):
+        tile = tile_of(clearing, index)
+        if tile >= 0:
+            untake(links, tableau, faces, tile)
+            remaining[faces[tile]] += 1
+
+
+@portable(allocates=False)
+def _safe_clearing(tableau: Ints, faces: Ints, remaining: Ints, tally: Buffer) -> int:
     """A clearing of a face whose tiles are all free, which can never be a mistake; or 0."""
-    for index in range(table[FREE_COUNT]):
-        tally[faces[table[FREE - index]]] = 0
-    for index in range(table[FREE_COUNT]):
-        tile = table[FREE - index]
+    for index in range(tableau[FREE_COUNT]):
+        tally[faces[tableau[FREE - index]]] = 0
+    for index in range(tableau[FREE_COUNT]):
+        tile = tableau[FREE - index]
         face = faces[tile]
         tally[face] += 1
         if tally[face] == remaining[face]:
-            if holds(table[TRAY], face):
+            if holds(tableau[TRAY], face):
                 return tile + 1
-            if has_room(table[TRAY]):
+            if has_room(tableau[TRAY]):
                 for earlier in range(index):
-                    if faces[table[FREE - earlier]] == face:
-                        return tile + 1 | (table[FREE - earlier] + 1) << 10
+                    if faces[tableau[FREE - earlier]] == face:
+                        return tile + 1 | (tableau[FREE - earlier] + 1) << TILE_BITS
     return 0
 
 
-@portable
+@portable(allocates=False)
 def _most_promising(
-    faces: Ints, burdens: Ints, remaining: Ints, untried: Ints, first: int, top: int, rng: Buffer
+    faces: Ints, tiles_under: Ints, remaining: Ints, untried: Ints, first: int, top: int, rng: Buffer
 ) -> int:
     """Prefer to finish a face, uncover much and hold nothing; with some luck, so that restarts differ."""
     best, best_score = first, -(1 << 30)
@@ -123,7 +136,7 @@ def _most_promising(
         for index in range(SLOTS):
             tile = tile_of(untried[place], index)
             if tile >= 0:
-                score, last = score + burdens[tile], tile
+                score, last = score + tiles_under[tile], tile
         twin = tile_of(untried[place], 0)
         score = below(rng, 8 + score) + 8 * (remaining[faces[last]] <= 2) + 30 * (faces[twin] == faces[last])
         if score > best_score:
@@ -131,17 +144,17 @@ def _most_promising(
     return best
 
 
-@portable
+@portable(allocates=False)
 def _toggle(taken: Buffer, clearing: int) -> None:
     while clearing:
         tile = tile_of(clearing, 0)
         taken[tile // _BITS] ^= 1 << tile % _BITS
-        clearing >>= 10
+        clearing >>= TILE_BITS
 
 
-@portable
+@portable(allocates=False)
 def _place(dead: Ints, key: Ints) -> int:
-    """Where the key belongs in the table of dead positions, or -1 if it is there. Whole keys are compared,
+    """Where the key belongs in the tableau of dead positions, or -1 if it is there. Whole keys are compared,
     so a clash can cost time, but never a wrong verdict."""
     mixed = 0
     for word in key:
@@ -153,7 +166,7 @@ def _place(dead: Ints, key: Ints) -> int:
     return -1
 
 
-@portable
+@portable(allocates=False)
 def _remember(dead: Buffer, key: Ints) -> None:
     place = _place(dead, key)
     for index in range(len(key) * (place >= 0)):

@@ -1,71 +1,64 @@
-"""The process in which an isolated Python bot runs. It is sent only observations."""
+"""What runs in an isolated Python bot's process. It is sent only observations."""
 
-import base64
-import os
-import pickle
-import sys
+from collections.abc import Callable
 from contextlib import suppress
-from queue import SimpleQueue
 from random import Random
-from threading import Thread
 from typing import Any
 
-import orjson
-
 import turnloom
-from turnloom import Agent, Game, UsageError
+from turnloom import Agent, Game, Observation, UsageError
 from turnloom.agents import agent_factory
-from turnloom.errors import describe
+from turnloom.errors import BotFault
+from turnloom.match import action_of, forfeit_cause
+from turnloom_sim.bots.names import is_built_in
+from turnloom_sim.bots.shipping import Shipment
 
 
-def serve(bot: str) -> None:
-    # The bot gets neither pipe: what it prints goes to standard error, and it reads nothing.
-    requests, replies = os.fdopen(os.dup(0), "rb"), os.fdopen(os.dup(1), "wb")
-    os.dup2(2, 1)
-    os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
-    lines: SimpleQueue[bytes] = SimpleQueue()
+class Host:
+    """Call it with a game, a seat and a seed to start a game, or with an observation for a move's notation."""
 
-    def listen() -> None:
-        for line in requests:
-            lines.put(line)
-        os._exit(0)  # the simulator has gone, though the bot may be thinking still
+    def __init__(self, bot: str, shipment: Shipment) -> None:
+        self._bot, self._shipment = bot, shipment
+        self._agent: Agent | None = None
+        self._game: Game
 
-    Thread(target=listen, daemon=True).start()
-    agent: Agent | None = None
-    while True:
-        message = orjson.loads(lines.get())
-        reply: dict[str, Any]
-        try:
-            if message["type"] == "start":
-                game = turnloom.load(message["game"], **message["options"])
-                make = agent_factory(game.name, bot)
-                if not agent:
-                    _warm_up(game, bot)
-                agent, reply = make(game, message["player"], message["seed"]), {"ready": True}
-            else:
-                assert agent
-                view = pickle.loads(base64.b64decode(message["pickle"]))
-                move = agent.act(view)
-                # A move's notation is no more an action here than in the simulator's own process.
-                reply = {"move": repr(move) if isinstance(move, str) and move not in view.actions else str(move)}
-        except BaseException as error:
-            usage = isinstance(error, UsageError) and message["type"] == "start"
-            reply = {"error": str(error) if usage else describe(error), "usage": usage}
-        sys.stdout.flush()
-        replies.write(orjson.dumps(reply, option=orjson.OPT_APPEND_NEWLINE))
-        replies.flush()
+    def __call__(self, request: tuple[Any, ...]) -> str | None:
+        if len(request) == 1:
+            return self._act(*request)
+        self._start(*request)
+        return None
+
+    def _start(self, name: str, options: dict[str, Any], player: int, seed: int) -> None:
+        self._game = game = turnloom.load(name, **options)
+        make = agent_factory(game.name, self._shipment.unpack(self._bot))
+        if not self._agent:
+            _warm_up(game, self._bot)
+        self._agent = _blaming(make.cls, lambda: make(game, player, seed), UsageError)
+
+    def _act(self, observation: Observation) -> str:
+        agent = self._agent
+        assert agent
+        return str(_blaming(type(agent), lambda: action_of(self._game, agent.act(observation))))
+
+
+def _blaming(bot: Any, work: Callable[[], Any], *passed: type[Exception]) -> Any:
+    """Turns what the bot raises into a BotFault."""
+    try:
+        return work()
+    except passed:
+        raise
+    except KeyboardInterrupt:  # no Ctrl-C reaches this process, so the bot raised it
+        raise BotFault("exception: KeyboardInterrupt") from None
+    except BaseException as error:
+        raise BotFault(forfeit_cause(error, bot)) from None
 
 
 def _warm_up(game: Game, bot: str) -> None:
-    """Load compiled code before the clock runs: a registered bot's by a few moves, and the game's for `sample`."""
+    """Load compiled code before the clock runs: a built-in bot's by a few moves, and the game's for `sample`."""
     with suppress(Exception):
-        state, agent = game.start(0), turnloom.make_agent(game, "random" if ":" in bot else bot, 0)
+        state, agent = game.start(0), turnloom.make_agent(game, bot if is_built_in(game.name, bot) else "random", 0)
         for _ in range(4):
             if state.turn:
                 view = state.observe(state.turn.player)
                 view.sample(Random(0))
                 state = state.apply(agent.act(view))
-
-
-if __name__ == "__main__":
-    serve(sys.argv[1])

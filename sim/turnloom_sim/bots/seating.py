@@ -1,97 +1,124 @@
-"""Making the bot for a seat, wherever the game is played."""
+"""Making the bots for a game's seats, wherever it is played."""
 
-import atexit
-import shutil
-import tempfile
 import time
-from collections.abc import Iterable
-from functools import cache
-from pathlib import Path
+from collections.abc import Sequence
+from contextlib import suppress
+from typing import Self
 
-from attrs import define, evolve, frozen
+from attrs import define, field, frozen
 
 from turnloom import Action, Agent, Game, Observation, UsageError
 from turnloom.agents import agent_factory
-from turnloom_sim.bots.processes import COMMAND, Isolated, stop_all
+from turnloom.errors import BotFault
+from turnloom.match import forfeit_cause
+from turnloom_sim.bots.isolation import ProgramProcess, PythonProcess
+from turnloom_sim.bots.names import COMMAND, is_built_in
+from turnloom_sim.bots.shipping import Shipment
+
+REPLY_TIMEOUT_SECONDS = 60.0
+"""For an isolated bot to start a game, and to move when no time is set."""
 
 
 @frozen
-class Seating:
+class Isolation:
+    """What was asked for. A time limit implies a process for each bot."""
+
     move_time: float | None = None
     isolate: bool = False
-    shipped: tuple[tuple[str, bytes], ...] = ()
-    """The names and contents of `file.py` bots, for workers on other machines."""
 
     def __attrs_post_init__(self) -> None:
         if self.move_time is not None and not 0 < self.move_time <= 86_400:
             raise UsageError(f"--move-time is in seconds, above 0 and up to 86,400, not {self.move_time:g}")
 
-    def shipping(self, bots: Iterable[str]) -> "Seating":
-        files = {bot.partition(",")[0].rpartition(":")[0].strip() for bot in bots if not bot.startswith(COMMAND)}
-        return evolve(
-            self,
-            shipped=tuple((file, Path(file).read_bytes()) for file in sorted(files) if file.endswith(".py")),
-        )
-
-    def check(self, game: Game, bots: Iterable[str]) -> None:
-        """Raise UsageError for a bot that could never play."""
-        for bot in bots:
-            self.agent(bot, game, 0, 0) if self._apart(bot) else agent_factory(game.name, bot)
-        stop_all()
-
-    def agent(self, bot: str, game: Game, seat: int, seed: int) -> Agent:
-        here = bot
-        for file, source in self.shipped:
-            if bot.strip().startswith(f"{file}:"):
-                here = bot.replace(file, _unpacked(Path(file).name, source), 1)
-        try:
-            if self._apart(bot):
-                return Isolated(here, game, seat, seed, self.move_time)
-            return agent_factory(game.name, here)(game, seat, seed)
-        except UsageError as error:
-            raise UsageError(f"bot {bot}: {error}") from None
-        except KeyboardInterrupt:
-            raise
-        except BaseException as error:
-            return _Broken(error)
-
-    def _apart(self, bot: str) -> bool:
+    def covers(self, bot: str) -> bool:
         return self.isolate or self.move_time is not None or bot.startswith(COMMAND)
 
 
-@cache
-def _unpacked(name: str, source: bytes) -> str:
-    path = Path(tempfile.mkdtemp(prefix="turnloom-"), name)
-    atexit.register(shutil.rmtree, path.parent, ignore_errors=True)
-    path.write_bytes(source)
-    return str(path)
+@define
+class Seating:
+    """Makes bots. An isolated one's process stays for the next game in the same seat, until this is closed."""
+
+    isolation: Isolation = field(factory=Isolation)
+    shipment: Shipment = field(factory=Shipment)
+    _processes: dict[tuple[str, int], PythonProcess | ProgramProcess] = field(factory=dict, init=False)
+
+    def agents(self, game: Game, bots: Sequence[str], seeds: Sequence[int], *, hosting: bool = True) -> list[Agent]:
+        """A bot for each seat. Raises UsageError for one that could never play.
+
+        Users' bots could share what they see through their modules, so only the first runs in this process; and
+        without `hosting`, none does.
+        """
+        agents: list[Agent] = []
+        for seat, (bot, seed) in enumerate(zip(bots, seeds, strict=True)):
+            own = is_built_in(game.name, bot)
+            try:
+                if self.isolation.covers(bot) or not (own or hosting):
+                    agents.append(self._isolated(bot, game, seat, seed))
+                else:
+                    agents.append(self._hosted(bot, game, seat, seed))
+                    hosting &= own
+            except UsageError as error:
+                raise type(error)(f"bot {bot}: {error}") from None
+            except BotFault as fault:
+                agents.append(_Broken(str(fault)))
+        return agents
+
+    def close(self) -> None:
+        while self._processes:
+            self._processes.popitem()[1].kill()
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()
+
+    def _hosted(self, bot: str, game: Game, seat: int, seed: int) -> Agent:
+        make = agent_factory(game.name, self.shipment.unpack(bot))
+        try:
+            return make(game, seat, seed)
+        except UsageError:
+            raise
+        except BaseException as error:
+            raise BotFault(forfeit_cause(error, make.cls)) from None
+
+    def _isolated(self, bot: str, game: Game, seat: int, seed: int) -> Agent:
+        if process := self._processes.get((bot, seat)):
+            with suppress(BotFault):  # whatever is left over from the last game must not cost this one
+                process.start(game, seat, seed)
+                return process
+            process.kill()
+        limit = REPLY_TIMEOUT_SECONDS if self.isolation.covers(bot) else None
+        times = limit, self.isolation.move_time or limit
+        process = ProgramProcess(bot, *times) if bot.startswith(COMMAND) else PythonProcess(bot, self.shipment, *times)
+        self._processes[bot, seat] = process
+        process.start(game, seat, seed)
+        return process
 
 
 @frozen
 class _Broken:
     """Stands in for a bot that could not be made, and forfeits when its turn comes."""
 
-    error: BaseException
+    cause: str
 
     def act(self, observation: Observation) -> Action:
-        raise self.error
+        raise BotFault(self.cause)
 
 
-@define
 class Timed:
-    agent: Agent
-    moves: int = 0
-    seconds: float = 0
-    longest: float = 0
+    """A bot, with the count of its moves, their seconds, and the longest."""
+
+    def __init__(self, agent: Agent) -> None:
+        self.__wrapped__ = agent
+        self.moves, self.seconds, self.longest = 0, 0.0, 0.0
 
     def act(self, observation: Observation) -> Action:
         began = time.perf_counter()
         try:
-            return self.agent.act(observation)
+            return self.__wrapped__.act(observation)
         finally:
             spent = time.perf_counter() - began
-            self.moves, self.seconds, self.longest = (
-                self.moves + 1,
-                self.seconds + spent,
-                max(self.longest, spent),
-            )
+            self.moves += 1
+            self.seconds += spent
+            self.longest = max(self.longest, spent)

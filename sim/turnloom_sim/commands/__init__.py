@@ -1,1 +1,1 @@
-"""One module to a command: its options, and what it prints."""
+"""One module to a command. It parses its options, calls `api` or the core, and prints."""

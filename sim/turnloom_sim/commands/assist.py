@@ -10,9 +10,9 @@ import typer
 import turnloom
 from turnloom import NotationError, UsageError, to_data
 from turnloom.errors import printable, quote
-from turnloom.features import Assistant, require
-from turnloom.kit.options import Json, Options, read_options
-from turnloom_sim.output import print_json
+from turnloom.kit.features import ASSIST, Assistant
+from turnloom_sim.commands.options import Json, Options, read_options
+from turnloom_sim.commands.printing import print_json
 
 _MAX_ENTRIES = 200
 _MAX_LENGTH = 500
@@ -33,7 +33,7 @@ def assist(
 ) -> None:
     """Advise on a game that you are playing in an app or at a table."""
     loaded = turnloom.load(game, **read_options(option))
-    sheet = _Sheet(require(loaded.name, "assist")(loaded), json)
+    sheet = _Sheet(ASSIST.require(loaded.name)(loaded), json)
     if not entries and sys.stdin.isatty():
         sheet.prompt()
         return
@@ -86,13 +86,13 @@ class _Sheet:
 
     def show(self) -> bool:
         """Returns whether the entries can all be true."""
-        counsel = self._assistant.advise(self._entries)
+        report = self._assistant.advise(self._entries)
         if self._json:
-            print_json(to_data({"entries": map(str, self._entries), "possible": counsel.possible, **counsel.data}))
+            print_json(to_data({"entries": map(str, self._entries), "possible": report.possible, **report.data}))
         else:
             listed = [f"{number:2}. {entry}" for number, entry in enumerate(self._entries, 1)]
-            print("\n".join(map(printable, [*listed, *counsel.lines])))
-        return counsel.possible
+            print("\n".join(map(printable, [*listed, *report.lines])))
+        return report.possible
 
     def prompt(self) -> None:
         with suppress(ImportError):
@@ -100,9 +100,11 @@ class _Sheet:
         text = "help"
         with suppress(EOFError):
             while _goes_on(text):
+                before = self._entries.copy()
                 try:
                     self.enter(text)
                     self.show()
                 except (UsageError, NotationError) as error:
+                    self._entries = before
                     print(printable(f"Not entered: {error}"))
                 text = input("\n> ")

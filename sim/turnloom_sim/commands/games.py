@@ -5,15 +5,17 @@ from typing import Any, Literal, get_args, get_origin
 import attrs
 
 from turnloom import Game, to_data
-from turnloom.kit.options import Json
+from turnloom.kit.offers import faults_of_offers
 from turnloom.registry import registry
-from turnloom_sim.output import print_json, show, table
+from turnloom_sim.commands.options import Json
+from turnloom_sim.commands.printing import print_json, show, table
 
 
 def games(json: Json = False) -> None:
-    """List the games with their options and bots, and any plugin that failed to load."""
+    """List the games with their options and bots, and any mistake in a plugin."""
     found = [_describe(game) for game in registry().games().values()]
-    failures = registry().failures
+    failures = registry().failures.copy()
+    mistakes = {game["name"]: game["faults"] for game in found if game["faults"]}
     if json:
         print_json({"games": found, "broken": [{"plugin": name, "cause": failures[name]} for name in failures]})
         return
@@ -23,8 +25,9 @@ def games(json: Json = False) -> None:
             default = "" if option["default"] is None else str(option["default"])
             options.add_row(option["name"], default, option["values"], option["about"])
         show(f"{game['name']}  {game['title']}", style="bold")
-        show(f"Bots: {', '.join(game['bots'])}", "", *[options, ""] * bool(game["options"]))
+        show(f"Bots: {', '.join(game['bots'])}", "", *([options, ""] if game["options"] else []))
     show(*[f"The plugin {name} failed to load: {cause}" for name, cause in failures.items()], style="red")
+    show(*[f"{name}: {fault}" for name, faults in mistakes.items() for fault in faults], style="red")
 
 
 def _describe(game: type[Game]) -> dict[str, Any]:
@@ -38,8 +41,9 @@ def _describe(game: type[Game]) -> dict[str, Any]:
         }
         for field in attrs.fields(attrs.resolve_types(game.options_type))
     ]
-    bots = sorted(registry().bots(game.name))
-    return {"name": game.name, "title": game.title, "rules": game.rules, "options": options, "bots": bots}
+    offers = {"bots": sorted(registry().bots(game.name)), "features": sorted(registry().features(game.name))}
+    about = {"name": game.name, "title": game.title, "rules": game.rules}
+    return {**about, "options": options, **offers, "faults": faults_of_offers(game.name)}
 
 
 def _values(field: "attrs.Attribute[Any]") -> str:

@@ -14,7 +14,7 @@ from turnloom import UsageError
 from turnloom.errors import quote
 from turnloom.registry import registry
 
-_STARTERS = Path(__file__).parent.parent / "starters"
+_STARTERS = Path(__file__).parent / "starters"
 _NEXT = {
     "bot": "sim check $game --bot $name/$name.py:$Name\nsim tournament $game --bot $name/$name.py:$Name --bot random",
     "game": "pip install --editable ./$name\nsim check $name\nsim tournament $name --bot ismcts --bot random",

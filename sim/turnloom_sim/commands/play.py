@@ -1,7 +1,7 @@
 """`sim play`: a game for people, in the terminal or the browser."""
 
 import sys
-from contextlib import closing, suppress
+from contextlib import ExitStack, closing, suppress
 from pathlib import Path
 from threading import Thread
 from typing import TYPE_CHECKING, Annotated
@@ -9,14 +9,13 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from turnloom import UsageError
-from turnloom.features import Sources, require
-from turnloom.kit.options import Layout, Options, Pack, Setup, read_options
+from turnloom.front.scenes import VENUE, Venue
 from turnloom.registry import registry
-from turnloom_sim.commands.shared import Force, LogFile, Resume
+from turnloom_sim.commands.options import Force, Layout, LogFile, Options, Pack, Resume, Setup, read_options
+from turnloom_sim.features import LEVELS, Sources
 
 if TYPE_CHECKING:
-    from turnloom.front.scenes import Venue
-    from turnloom_sim.play.web.site import Site
+    from turnloom_sim.frontends.web.site import Site
 
 
 def play(
@@ -41,52 +40,53 @@ def play(
     name: Annotated[str | None, typer.Option("--name", metavar="NAME", help="For a new account there.")] = None,
 ) -> None:
     """Play a game. One that has a campaign plays your saved profile, unless you choose a board, bot or log."""
-    from turnloom_sim.play.saving import PlayLog
-    from turnloom_sim.play.table import Table
+    from turnloom_sim.frontends.local_venue import LocalVenue
+    from turnloom_sim.logs import play_log, writing
+    from turnloom_sim.runner.planning import check_outputs
 
-    chosen = game and registry().game(game).name
-    sources = Sources(layout, setup, pack)
+    chosen, sources = game and registry().game(game).name, Sources(layout, setup, pack)
     single = bool(bot or option or log or sources.given or seed is not None)
     if not chosen and (single or not web):
         raise UsageError(f"name a game ({', '.join(registry().games())}), or give --web alone for a start page")
-    if resume and (force or not log):
-        raise UsageError("give --resume or --force, not both" if log else "--resume needs --log")
+    file = writing.LogFile.of(log, force, resume)
     if chosen and (profile or server or name):
-        require(chosen, "venue")
+        VENUE.require(chosen)
         if single:
             raise UsageError(
                 "--profile, --server and --name are for the campaign, which takes no board, option, seed, bot or log"
             )
+    boards = LEVELS.require(chosen)(sources) if chosen and sources.given else None
+    check_outputs([(log, ())], sources, boards, bot or ())
 
-    def open_venue(wanted: str) -> "Venue":
+    def open_venue(wanted: str) -> Venue:
         if single and wanted == chosen:
-            boards = require(wanted, "levels")(sources) if sources.given else None
-            saved = PlayLog(log, force, resume) if log else None
-            return Table(wanted, read_options(option), bot or (), seed, saved, boards)
-        if own := registry().feature(wanted, "venue"):
-            venue: Venue = own(profile, server, name)
-            return venue
-        table = Table(wanted, {}, (), None)
+            return LocalVenue(
+                wanted, read_options(option), bot or (), seed, play_log.PlayLog(file) if file else None, boards
+            )
+        if own := VENUE.find(wanted):
+            return own(profile, server, name)
+        venue = LocalVenue(wanted, {}, (), None)
         if web:
-            table.press("new", {})
-        return table
+            venue.press("new", {})
+        return venue
 
-    if web:
-        from turnloom_sim.play.web.site import Site
+    with file.claim() if file else ExitStack():
+        if web:
+            from turnloom_sim.frontends.web.site import Site
 
-        with closing(Site(open_venue)) as site:
-            _serve(site, chosen or "", port, browser and sys.stdout.isatty())
-    elif chosen:
-        from turnloom_sim.play.terminal import Terminal
+            with closing(Site(open_venue)) as site:
+                _serve(site, chosen or "", port, browser and sys.stdout.isatty())
+        elif chosen:
+            from turnloom_sim.frontends.terminal import Terminal
 
-        with closing(open_venue(chosen)) as venue:
-            Terminal(venue).run()
+            with closing(open_venue(chosen)) as venue:
+                Terminal(venue).run()
 
 
 def _serve(site: "Site", game: str, port: int, opening: bool) -> None:
     import webbrowser
 
-    from turnloom_sim.play.web.server import Server
+    from turnloom_sim.frontends.web.server import Server
 
     with Server(site, port) as server, suppress(KeyboardInterrupt):
         if game:

@@ -7,37 +7,42 @@ from typing import Annotated
 import typer
 
 import turnloom
-from turnloom import Replay, UsageError, portable, read_log, to_data
+from turnloom import Replay, UsageError, read_log, to_data
 from turnloom.errors import printable
-from turnloom.front.drawing import pairs
-from turnloom.kit.options import Json, Log
-from turnloom.kit.progress import track
-from turnloom_sim.commands.shared import check_report
-from turnloom_sim.output import print_json
+from turnloom.front.drawing import format_pairs
+from turnloom.replays import MAX_WORK
+from turnloom_sim.commands import options
+from turnloom_sim.commands.printing import print_json
+from turnloom_sim.files import HTML, check_output
+from turnloom_sim.workers.progress import track
 
 
 def replay(
-    log: Log,
+    log: options.Log,
     line: Annotated[int | None, typer.Option(min=1, metavar="N", help="Only the record on this line.")] = None,
     html: Annotated[Path | None, typer.Option(metavar="FILE", help="Write a page that steps through them.")] = None,
-    json: Json = False,
+    engine: options.Engine = "auto",
+    max_work: options.MaxWork = MAX_WORK,
+    json: options.Json = False,
 ) -> None:
     """Show each game of a log, move by move."""
-    from turnloom_sim.verifying import Failure, check_line, is_long
-    from turnloom_sim.viewer import Viewer
+    from turnloom_sim.frontends.viewer import Viewer
+    from turnloom_sim.logs.verifying import check_line, megabytes
+    from turnloom_sim.runner.engines import COMPILE_FROM_MEGABYTES, is_compiled
 
-    check_report(html, (".html", ".htm"), log)
+    if html:
+        check_output(html, [log], HTML)
     failed, found, viewer = False, 0, Viewer()
-    portable.in_bulk = long = not line and is_long([log])
+    compiled = is_compiled(engine, not line and megabytes([log]) >= COMPILE_FROM_MEGABYTES)
     for each in track(read_log(log), "replaying") if html else read_log(log):
         if line not in (None, each.number):
             continue
         found += 1
         # Once the page is full, only a failure needs more than a quick check.
         may_pass = html and not json and viewer.is_full and '"forfeit"' not in each.text
-        if may_pass and not isinstance(check_line(long, ("", each)), Failure):
+        if may_pass and isinstance(check_line(compiled, max_work, ("", each)), int):
             continue
-        result = turnloom.replay(each.text)
+        result = turnloom.replay(each.text, compiled=compiled, max_work=max_work)
         failed |= result.error is not None
         if html:
             viewer.add(f"Line {each.number}", result)
@@ -52,7 +57,7 @@ def replay(
     if html:
         shown = f"{len(viewer.games):,} of {found:,} games"
         viewer.write(html, log.name, shown)
-        rest = "; --line N picks another" * (len(viewer.games) < found)
+        rest = "; --line N picks another" if len(viewer.games) < found else ""
         print(printable(f"{html} shows {shown}{rest}"), file=sys.stderr if json else None)
     raise typer.Exit(1 if failed else 0)
 
@@ -61,17 +66,17 @@ def _tell(place: str, result: Replay) -> list[str]:
     record, lines = result.record, [place]
     if record:
         agents = f", played by {', '.join(record.agents)}" if record.agents else ""
-        lines[0] += f"  {' '.join([record.game, pairs(record.options)]).strip()}, seed {record.seed}{agents}"
+        lines[0] += f"  {' '.join([record.game, format_pairs(record.options)]).strip()}, seed {record.seed}{agents}"
     if result.state:
         steps = result.state.history
         width = max((len(str(step.move)) for step in steps), default=0)
         for number, step in enumerate(steps, 1):
-            seat = f"seat {step.player}  " * (result.state.game.players > 1)
-            lines.append(f"{number:5}  {seat}{step.move!s:{width}}  {pairs(to_data(step.result))}".rstrip())
+            seat = f"seat {step.player}  " if result.state.game.players > 1 else ""
+            lines.append(f"{number:5}  {seat}{step.move!s:{width}}  {format_pairs(to_data(step.result))}".rstrip())
     if record and record.forfeit:
         lines.append(f"Seat {record.forfeit.player} forfeits: {record.forfeit.cause}")
     if result.outcome:
-        lines.append(f"Outcome: {pairs(to_data(result.outcome))}")
+        lines.append(f"Outcome: {format_pairs(to_data(result.outcome))}")
     if result.error:
         lines.append(f"FAILED: {result.error} [{result.error.reason}]")
     elif not result.outcome:

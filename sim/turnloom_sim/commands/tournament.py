@@ -1,112 +1,83 @@
 """`sim tournament` and `sim compare`."""
 
+import sys
+from contextlib import redirect_stdout
 from pathlib import Path
 from typing import Annotated
 
 import typer
 
-from turnloom.kit.options import Jobs, Json, Layout, LevelRanges, Options, read_options
-from turnloom_sim.commands.shared import (
-    Force,
-    Game,
-    Isolate,
-    LogFile,
-    MoveTime,
-    Resume,
-    Scheduler,
-    Seed,
-    check_report,
-)
-from turnloom_sim.output import count, print_json, show
+from turnloom_sim.commands import options, summaries
+from turnloom_sim.commands.printing import print_json
+
+Deals = Annotated[
+    int | None, typer.Option(min=1, max=10**9, metavar="N", help="Deals, per level. Default: 100, or 1 with --levels.")
+]
 
 
 def tournament(
-    game: Game,
+    game: options.Game,
     bot: Annotated[list[str] | None, typer.Option(metavar="NAME", help="Two or more. Default: the game's own.")] = None,
-    games: Annotated[
-        int | None,
-        typer.Option(min=1, max=10**9, metavar="N", help="Deals, per level. Default: 100, or 1 with --levels."),
-    ] = None,
-    option: Options = None,
-    levels: LevelRanges = None,
-    layout: Layout = None,
-    seed: Seed = None,
-    jobs: Jobs = None,
-    scheduler: Scheduler = None,
-    move_time: MoveTime = None,
-    isolate: Isolate = False,
-    json: Json = False,
+    games: Deals = None,
+    option: options.Options = None,
+    levels: options.LevelRanges = None,
+    layout: options.Layout = None,
+    pack: options.Pack = None,
+    seed: options.Seed = None,
+    jobs: options.Jobs = None,
+    engine: options.Engine = "auto",
+    scheduler: options.Scheduler = None,
+    move_time: options.MoveTime = None,
+    isolate: options.Isolate = False,
+    json: options.Json = False,
     csv: Annotated[Path | None, typer.Option(metavar="FILE", help="Write the standings for a spreadsheet.")] = None,
     html: Annotated[Path | None, typer.Option(metavar="FILE", help="Write a page with plots.")] = None,
-    log: LogFile = None,
-    force: Force = False,
-    resume: Resume = False,
+    log: options.LogFile = None,
+    force: options.Force = False,
+    resume: options.Resume = False,
 ) -> None:
     """Rank bots: every pairing plays the same deals, with seats rotated."""
-    from turnloom_sim import api, screens
-    from turnloom_sim.cluster import workers_for
-    from turnloom_sim.tournaments import reports
+    from turnloom_sim import api
 
-    check_report(csv, (".csv",), log)
-    check_report(html, (".html", ".htm"), log)
-    samples: list[str] = []
-    with workers_for(jobs, scheduler) as workers:
-        data = api.tournament(
-            game, bot, games or (1 if levels else 100), samples, options=read_options(option), levels=levels,
-            layout=layout, seed=seed, move_time=move_time, isolate=isolate, log=log, force=force, resume=resume,
-            **workers._asdict(),
+    with redirect_stdout(sys.stderr):
+        result = api.tournament(
+            game, bot, games, csv=csv, html=html, options=options.read_options(option), levels=levels, layout=layout,
+            pack=pack, seed=seed, move_time=move_time, isolate=isolate, crash_safe=True, log=log, force=force,
+            resume=resume, jobs=jobs or "auto", scheduler=scheduler, engine=engine,
         )  # fmt: skip
-    if json:
-        print_json(data)
-    else:
-        reports.show_standings(data)
-        screens.show_faults(data)
-    if csv:
-        reports.write_csv(data, csv)
-    if html:
-        reports.write_html(data, samples, html)
-    raise typer.Exit(1 if data["failed"] else 0)
+    print_json(result) if json else summaries.show_tournament(result)
+    raise typer.Exit(1 if result["failed"] else 0)
 
 
 def compare(
-    game: Game,
+    game: options.Game,
     a: Annotated[str, typer.Argument(metavar="A", help="The challenger.")],
     b: Annotated[str, typer.Argument(metavar="B", help="The bot to beat.")],
-    elo0: Annotated[float, typer.Option(metavar="ELO", help="A lead that counts as no gain.")] = 0,
-    elo1: Annotated[float, typer.Option(metavar="ELO", help="A lead that counts as a gain.")] = 20,
+    nelo0: Annotated[float | None, typer.Option(metavar="ELO", help="No gain, in normalised Elo. Default: 0.")] = None,
+    nelo1: Annotated[float | None, typer.Option(metavar="ELO", help="A gain, in normalised Elo. Default: 20.")] = None,
+    elo0: Annotated[float | None, typer.Option(metavar="ELO", help="As --nelo0, but in logistic Elo.")] = None,
+    elo1: Annotated[float | None, typer.Option(metavar="ELO", help="As --nelo1, but in logistic Elo.")] = None,
     error: Annotated[float, typer.Option(metavar="RATE", help="Of each kind of wrong verdict.")] = 0.05,
     games: Annotated[int, typer.Option(min=1, max=10**9, metavar="N", help="Give up after N deals.")] = 100_000,
-    option: Options = None,
-    seed: Seed = None,
-    jobs: Jobs = None,
-    scheduler: Scheduler = None,
-    move_time: MoveTime = None,
-    isolate: Isolate = False,
-    json: Json = False,
-    log: LogFile = None,
-    force: Force = False,
+    option: options.Options = None,
+    seed: options.Seed = None,
+    jobs: options.Jobs = None,
+    engine: options.Engine = "auto",
+    scheduler: options.Scheduler = None,
+    move_time: options.MoveTime = None,
+    isolate: options.Isolate = False,
+    json: options.Json = False,
+    log: options.LogFile = None,
+    force: options.Force = False,
 ) -> None:
     """Test whether bot A beats bot B, and stop as soon as the games decide it."""
-    from turnloom_sim import api, screens
-    from turnloom_sim.cluster import workers_for
+    from turnloom_sim import api
 
-    with workers_for(jobs, scheduler) as workers:
-        data = api.compare(
-            game, a, b, games, elo0, elo1, error, options=read_options(option), seed=seed,
-            move_time=move_time, isolate=isolate, log=log, force=force, **workers._asdict(),
+    with redirect_stdout(sys.stderr):
+        result = api.compare(
+            game, a, b, games, elo0, elo1, error, nelo0=nelo0, nelo1=nelo1, options=options.read_options(option),
+            seed=seed, move_time=move_time, isolate=isolate, crash_safe=True, log=log, force=force,
+            jobs=jobs or "auto", scheduler=scheduler, engine=engine,
         )  # fmt: skip
-    if json:
-        print_json(data)
-    else:
-        verdicts = {
-            "better": f"{a} beats {b}: a lead of {elo1:g} Elo fits the games better than one of {elo0:g}.",
-            "not-better": f"{a} is no gain on {b}: a lead of {elo0:g} Elo fits the games better than one of {elo1:g}.",
-            "undecided": "Undecided: allow more --games, or set --elo0 and --elo1 further apart.",
-        }
-        show(data["title"], verdicts[data["verdict"]], style="bold")
-        show(
-            f"{count(data['games'], 'game')} on {count(data['deals'], 'deal')}; its share is {data['share']:.1%}.",
-            f"The log-likelihood ratio is {data['ratio']:+.2f}; it decides at ±{data['bound']:.2f}.",
-        )
-        screens.show_faults(data)
-    raise typer.Exit(1 if data["failed"] else 0)
+    print_json(result) if json else summaries.show_comparison(result)
+    raise typer.Exit(1 if result["failed"] else 0)

@@ -1,4 +1,4 @@
-"""`sim verify`: check every record of some logs."""
+"""`sim verify`."""
 
 from pathlib import Path
 from typing import Annotated
@@ -6,36 +6,37 @@ from typing import Annotated
 import typer
 
 from turnloom.errors import printable
-from turnloom.kit.options import Jobs, Json
-from turnloom_sim.commands.shared import Scheduler
-from turnloom_sim.output import JsonList, count, show
+from turnloom.replays import MAX_WORK
+from turnloom_sim.commands import options
+from turnloom_sim.commands.printing import JsonList, count, show
+from turnloom_sim.results import Failure
 
 
 def verify(
     logs: Annotated[list[Path], typer.Argument(metavar="LOG...", help="JSON Lines, or .gz.")],
-    jobs: Jobs = None,
-    scheduler: Scheduler = None,
-    json: Json = False,
+    jobs: options.Jobs = None,
+    engine: options.Engine = "auto",
+    scheduler: options.Scheduler = None,
+    max_work: options.MaxWork = MAX_WORK,
+    json: options.Json = False,
 ) -> None:
     """Replay every record, and check all that it claims."""
-    from turnloom.kit.parallel import jobs_for_logs
-    from turnloom_sim.cluster import workers_for
-    from turnloom_sim.verifying import Failure, check_logs
+    from turnloom_sim import api
 
-    games = moves = failed = 0
-    failures = JsonList()
-    with workers_for(jobs or (None if scheduler else jobs_for_logs(logs, 30)), scheduler) as workers:
-        for result in check_logs(logs, workers):
-            games += 1
-            if isinstance(result, Failure):
-                failed += 1
-                failures.append(result._asdict()) if json else print(printable(str(result)))
-            else:
-                moves += result
+    listed = JsonList()
+    report = listed.append if json else _print_failure
+    result = api.verify(
+        logs, jobs or "auto", scheduler=scheduler, engine=engine, max_work=max_work, each_failure=report
+    )
     if json:
-        failures.print_within({"games": games, "moves": moves, "failed": failed}, "failures")
-    elif failed:
-        show(f"{failed:,} of {count(games, 'record')} failed.", style="red")
+        listed.print_within(result, "failures")
+    elif result["failed"]:
+        show(f"{result['failed']:,} of {count(result['games'], 'record')} failed.", style="red")
     else:
-        show(f"{count(games, 'record')} verified, {count(moves, 'move')}.", style="green")
-    raise typer.Exit(1 if failed else 0)
+        show(f"{count(result['games'], 'record')} verified, {count(result['moves'], 'move')}.", style="green")
+    raise typer.Exit(1 if result["failed"] else 0)
+
+
+def _print_failure(failure: Failure) -> None:
+    move = "" if failure["move"] is None else f" move {failure['move']}:"
+    print(printable(f"{failure['file']}:{failure['line']}:{move} {failure['detail']} [{failure['reason']}]"))

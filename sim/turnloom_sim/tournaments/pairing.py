@@ -8,8 +8,8 @@ from collections.abc import Iterable, Iterator, Sequence
 from itertools import permutations
 
 from turnloom import UsageError
-from turnloom_sim.playing import Result
-from turnloom_sim.schedule import Lineup
+from turnloom_sim.runner.referee import Result
+from turnloom_sim.runner.schedule import Lineup
 
 MAX_BOTS = 32
 
@@ -18,7 +18,7 @@ Matrix = list[list[float]]
 
 
 def lineups(bots: Sequence[str], players: int) -> tuple[Lineup, ...]:
-    if not 2 <= len(set(bots)) == len(bots) <= MAX_BOTS:
+    if isinstance(bots, str) or not 2 <= len(set(bots)) == len(bots) <= MAX_BOTS:
         raise UsageError(f"name from 2 to {MAX_BOTS} bots, each once")
     every = (_lone(bot, rival, seat, players) for bot, rival in permutations(bots, 2) for seat in range(players))
     return tuple(dict.fromkeys(every))
@@ -28,10 +28,18 @@ def _lone(bot: str, rival: str, seat: int, players: int) -> Lineup:
     return tuple([bot if each == seat else rival for each in range(players)])
 
 
+def _payoffs(result: Result) -> Sequence[float]:
+    """A forfeit counts against the bot in all its seats, where a record lets its copies share the win."""
+    if not result.fault:
+        return result.outcome.payoffs
+    innocent = [bot != result.fault["bot"] for bot in result.bots]
+    return [1 / sum(innocent) if each else 0 for each in innocent]
+
+
 def by_deal(results: Iterable[Result], bots: Sequence[str], players: int) -> Iterator[Matrix]:
     games, payoffs = len(lineups(bots, players)), {}
     for result in results:
-        payoffs[result.bots] = result.outcome.payoffs
+        payoffs[result.bots] = _payoffs(result)
         if len(payoffs) == games:
             yield [
                 [

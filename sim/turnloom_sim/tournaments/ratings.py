@@ -1,35 +1,42 @@
-"""Scores, ratings and a cross table, with intervals from a Bayesian bootstrap over deals."""
+"""Scores, ratings and a cross table, with intervals from a Bayesian bootstrap over deals.
+
+For a lower bound the deals gain one more that went as badly as a deal can, and for an upper bound one that went as
+well (Gaffke's bound). For plain wins and losses that is the Clopper-Pearson interval, which holds even near 0 and 1.
+"""
 
 from collections.abc import Iterable
 from typing import Any, NamedTuple
 
 import numpy as np
 
+from turnloom_sim.results import Estimate
 from turnloom_sim.tournaments.pairing import Matrix
 
 _GROUPS = 1000
 """Deals are summed into at most this many groups, so memory stays flat."""
-_RESAMPLES = 1000
+_RESAMPLES = 2000
+_TAIL = 0.025
 
 
-class Estimate(NamedTuple):
+class Estimates(NamedTuple):
     """Arrays by bot, or by bot and rival. `low` and `high` bound the 95% interval."""
 
     value: Any
     low: Any
     high: Any
 
-    def at(self, *index: int) -> dict[str, float]:
-        return {name: round(float(array[index]), 6) for name, array in self._asdict().items()}
+    def at(self, *index: int) -> Estimate:
+        value, low, high = (round(float(array[index]), 6) for array in self)
+        return Estimate(value=value, low=min(low, value), high=max(high, value))
 
 
 class Ratings(NamedTuple):
     deals: int
-    score: Estimate
+    score: Estimates
     """The mean payoff against all rivals."""
-    elo: Estimate
+    elo: Estimates
     """About a mean of 0."""
-    cross: Estimate
+    cross: Estimates
     """A half, plus half of the lead in payoff. At two players that is the share of the points."""
 
 
@@ -41,24 +48,39 @@ def rate(deals: Iterable[Matrix], bots: int, seed: int) -> Ratings:
     sums, counts, rng = sums[counts > 0], counts[counts > 0], np.random.default_rng(seed)
     total, mean = counts.sum(), sums.sum(0) / counts.sum()
     # A group's mean already varies less than a deal's, so each group draws one unit of weight.
-    weights = rng.standard_exponential((_RESAMPLES, len(counts))) * counts
-    # Half a deal won and half a deal lost (Jeffreys's prior) keep a clean sweep from looking certain.
-    won = rng.standard_gamma(0.5, (_RESAMPLES, bots, bots))
-    lost = won.swapaxes(1, 2)
-    drawn = (np.tensordot(weights, sums / counts[:, None, None], 1) + won) / (
-        weights.sum(1)[:, None, None] + won + lost
-    )
+    weights = rng.standard_exponential((_RESAMPLES, len(counts)))
+    drawn = np.tensordot(weights, sums, 1) / (weights @ counts)[:, None, None]
+    added = rng.standard_exponential(_RESAMPLES)
+    extra = (added / (added + weights @ counts))[:, None, None]  # the added deal's share of all the weight
 
-    def estimate(value: Any, resampled: Any) -> Estimate:
-        low, high = np.quantile(resampled, [0.025, 0.975], axis=0)
-        return Estimate(value, np.minimum(low, value), np.maximum(high, value))
+    def bounds(resampled: Any, added_weight: Any) -> tuple[Any, Any]:
+        worst = resampled * (1 - added_weight)
+        return np.quantile(worst, _TAIL, axis=0), np.quantile(worst + added_weight, 1 - _TAIL, axis=0)
 
+    # A clean sweep has no finite rating, so the value counts half a deal more won, and half a deal lost.
+    elo = _elo(_shares((mean * total + 0.5) / (total + 1)))
     return Ratings(
         int(total),
-        estimate(_score(mean), _score(drawn)),
-        estimate(_elo(_shares((mean * total + 0.5) / (total + 1))), _elo(_shares(drawn))),
-        estimate(_shares(mean), _shares(drawn)),
+        Estimates(_score(mean), *bounds(_score(drawn), extra[:, 0])),
+        Estimates(elo, *_elo_bounds(_shares(drawn), extra[:, 0], 0.01 / total)),
+        Estimates(_shares(mean), *bounds(_shares(drawn), extra)),
     )
+
+
+def _elo_bounds(shares: Any, extra: Any, margin: float) -> tuple[Any, Any]:
+    """In the added deal a bot loses to, or beats, every rival. `margin` keeps the bounds of a clean sweep finite."""
+    bots = shares.shape[-1]
+    # The work grows with the fourth power of the bots, so a large field has fewer resamples.
+    shares, extra = (each[: _RESAMPLES * 8 // max(8, bots)] for each in (shares, extra))
+    low, high = np.zeros(bots), np.zeros(bots)
+    for bot in range(bots):
+        for bound, result, quantile in ((low, 0, _TAIL), (high, 1, 1 - _TAIL)):
+            changed = shares.copy()
+            changed[:, bot] += extra * (result - shares[:, bot])
+            changed[:, :, bot] = 1 - changed[:, bot]
+            changed[:, bot, bot] = 0.5
+            bound[bot] = np.quantile(_elo(changed.clip(margin, 1 - margin))[:, bot], quantile)
+    return low, high
 
 
 def _score(payoffs: Any) -> Any:
@@ -73,11 +95,14 @@ def _shares(payoffs: Any) -> Any:
 def _elo(shares: Any) -> Any:
     """The Bradley-Terry strengths that best fit the shares, by Newton's method."""
     bots = shares.shape[-1]
-    clipped = shares.clip(1e-9, 1 - 1e-9)
-    strength = np.log(clipped / (1 - clipped)).mean(-1)
+    strength = np.log(shares / (1 - shares)).mean(-1)
     for _ in range(40):
-        expected = 1 / (1 + np.exp(strength[..., None, :] - strength[..., :, None]))
+        odds = np.exp(strength)
+        expected = odds[..., :, None] / (odds[..., :, None] + odds[..., None, :])
         spread = expected * (1 - expected) + 1e-12
         slope = np.eye(bots) * spread.sum(-1)[..., None] - spread + 1 / bots
-        strength += np.linalg.solve(slope, (clipped - expected).sum(-1)[..., None])[..., 0].clip(-1, 1)
+        step = np.linalg.solve(slope, (shares - expected).sum(-1)[..., None])[..., 0].clip(-1, 1)
+        strength += step
+        if np.abs(step).max() < 1e-4:
+            break
     return (strength - strength.mean(-1, keepdims=True)) * 400 / np.log(10)

@@ -7,8 +7,7 @@ from typing import Any, NamedTuple
 import orjson
 
 from codebreaker_master.notation import parse
-from codebreaker_master.observation import Rows
-from codebreaker_master.rules import Row, Size
+from codebreaker_master.rules import Row, Rows, Size
 
 FOLDER = Path(__file__).parent
 OPENINGS = FOLDER / "openings.json"

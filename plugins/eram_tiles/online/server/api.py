@@ -3,7 +3,7 @@
 from asyncio import to_thread
 from typing import Annotated, Any
 
-from fastapi import APIRouter, Depends, Path, Query, Request
+from fastapi import APIRouter, Depends, Header, Path, Query, Request
 from fastapi.security import HTTPAuthorizationCredentials, HTTPBearer
 from sqlalchemy import Connection, select
 
@@ -15,6 +15,7 @@ from eram_tiles.online.server.service import Service, address
 
 Bearer = Annotated[HTTPAuthorizationCredentials | None, Depends(HTTPBearer(auto_error=False))]
 Id = Annotated[str, Path(pattern=f"^{messages.ID}$")]
+Key = Annotated[str | None, Header(min_length=32, max_length=200)]
 _RECORD = {
     "type": "object",
     "description": "A won record, as a log holds it.",
@@ -58,10 +59,15 @@ def _accounts(router: APIRouter, service: Service, signed_in: Any) -> None:
         return messages.Service(open=list(service.settings.open))
 
     @router.post("/v1/players", dependencies=counted)
-    async def register(request: Request, new: messages.NewPlayer) -> messages.Registration:
-        """The token is shown this once."""
+    async def register(request: Request, new: messages.NewPlayer, idempotency_key: Key = None) -> messages.Registration:
+        """The token is shown only here. Send a secret, random `Idempotency-Key`, and sending twice is harmless."""
         service.registrations.spend(address(request))
-        return await service.write(players.register, new.name)
+        return await service.write(players.register, new.name, idempotency_key)
+
+    @router.post("/v1/proofs", dependencies=counted)
+    async def prove(challenge: messages.Challenge) -> messages.Proof:
+        """HMAC-SHA-256 of the nonce, keyed by the SHA-256 of the player's token in hex."""
+        return await service.read(players.prove, challenge)
 
     @router.get("/v1/me")
     async def me(player: Player = signed_in) -> Me:
@@ -98,7 +104,7 @@ def _ranking(router: APIRouter, service: Service, signed_in: Any) -> None:
     @router.get("/v1/top")
     async def top(player: Player = signed_in) -> list[messages.Ranked]:
         service.require("top")
-        return await service.read(players.top, player.id)
+        return await service.read(service.ranking.top, player.id)
 
     @router.put("/v1/blocks/{other}", status_code=204)
     async def block(other: Id, player: Player = signed_in) -> None:

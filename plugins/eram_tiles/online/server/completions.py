@@ -16,11 +16,9 @@ from eram_tiles.online.messages import Refusal
 from eram_tiles.online.server.database import Database
 from eram_tiles.online.server.players import Player
 from eram_tiles.online.server.tables import completions, players
-from eram_tiles.online.settings import Settings
 from eram_tiles.options import Options
 from eram_tiles.progress.grants import earned
-from eram_tiles.quick import quick_replay
-from turnloom import Record, RecordError, UsageError, from_data, portable
+from turnloom import Record, RecordError, UsageError, from_data
 from turnloom.records import FORMAT, Claim
 
 MAX_MOVES = 2000
@@ -42,7 +40,7 @@ class Completion(NamedTuple):
     record: str
 
 
-def check(settings: Settings, player: Player, body: bytes) -> Completion | int:
+def check(player: Player, body: bytes) -> Completion | int:
     """Raises a Refusal. A true record of a level already confirmed gives just the player's level."""
     try:
         record = Record.from_json(body.decode("utf-8-sig", errors="surrogateescape"))
@@ -53,9 +51,6 @@ def check(settings: Settings, player: Player, body: bytes) -> Completion | int:
     if level <= player.level:
         return int(player.level)
     totals = {"tiles": player.tiles + len(recipe(level).shape), **_tools_spent(record, player)}
-    early = totals["tiles"] * settings.pace - 60 * settings.allowance - (time.time() - player.registered_at)
-    if early > 0:
-        raise Refusal(429, "too-fast", f"level {level} comes sooner than a person could play it", early)
     return Completion(player, level, totals, record.to_json())
 
 
@@ -77,7 +72,6 @@ def keep(database: Database, checked: Sequence[Completion]) -> dict[str, int]:
 
 def warm_up() -> None:
     """Load the compiled rules before the first request."""
-    portable.in_bulk = True
     _replayed(Record(format=FORMAT, game=Eram.name, moves=tuple(notations(recipe(1).certified().certificate))))
 
 
@@ -108,10 +102,10 @@ def _check_options(record: Record, player: Player) -> int:
 def _replayed(record: Record) -> Record:
     """The record in its plainest form, if it is true and clears the board."""
     if record.outcome:
-        turnloom.verify(record, quick_replay)  # type: ignore[arg-type]
+        turnloom.verify(record, compiled=True)
     if not (record.outcome and record.outcome.reason == "cleared"):
         try:
-            turnloom.verify(evolve(record, outcome=Claim(reason="cleared")), quick_replay)  # type: ignore[arg-type]
+            turnloom.verify(evolve(record, outcome=Claim(reason="cleared")), compiled=True)
         except RecordError as error:
             if error.reason != "wrong-outcome":
                 raise

@@ -9,13 +9,14 @@ from typing import Any
 from sqlalchemy import URL, Connection, create_engine, event, make_url
 from sqlalchemy.exc import ArgumentError, DBAPIError
 
+from eram_tiles.progress.database import DURABLE
 from eram_tiles.progress.profile import data_folder
 from turnloom import UsageError
 
 CONNECTIONS = 10
 """Per worker. It runs as many threads, so none waits for a connection."""
 _DRIVERS = {"sqlite": "sqlite", "postgresql": "postgresql+psycopg", "postgres": "postgresql+psycopg"}
-_PATIENCE = 10  # seconds
+_TIMEOUT_SECONDS = 10
 _MIGRATING = 0x4552414D  # an advisory lock's key
 
 
@@ -24,7 +25,11 @@ class Database:
         url = _read_url(address)
         self.sqlite = url.drivername == "sqlite"
         self.name = url.set(query={}).render_as_string(hide_password=True)
-        arguments = {"timeout": _PATIENCE} if self.sqlite else {"connect_timeout": _PATIENCE, "client_encoding": "utf8"}
+        arguments = (
+            {"timeout": _TIMEOUT_SECONDS}
+            if self.sqlite
+            else {"connect_timeout": _TIMEOUT_SECONDS, "client_encoding": "utf8"}
+        )
         # With AUTOCOMMIT a read is one round trip. `transaction` says BEGIN itself.
         self._engine = create_engine(
             url, pool_size=CONNECTIONS, hide_parameters=True, isolation_level="AUTOCOMMIT", connect_args=arguments
@@ -39,9 +44,12 @@ class Database:
 
     @contextmanager
     def transaction(self) -> Iterator[Connection]:
-        """SQLite has no row locks, so there a transaction holds the one write lock from its start."""
+        """SQLite has no row locks, so there a transaction holds the one write lock from its start.
+
+        On PostgreSQL, what is read after waiting for a row lock must be fresh, whatever the server's default.
+        """
         with self._engine.connect() as connection, self._one_writer if self.sqlite else threading.Lock():
-            connection.exec_driver_sql("BEGIN IMMEDIATE" if self.sqlite else "BEGIN")
+            connection.exec_driver_sql("BEGIN IMMEDIATE" if self.sqlite else "BEGIN ISOLATION LEVEL READ COMMITTED")
             try:
                 yield connection
                 connection.commit()
@@ -92,5 +100,5 @@ def _read_url(address: str) -> URL:
 
 
 def _configure_sqlite(connection: Any, _: object) -> None:
-    for setting in ("foreign_keys = ON", "synchronous = FULL"):
-        connection.execute(f"PRAGMA {setting}")
+    for setting in ("PRAGMA foreign_keys = ON", *DURABLE):
+        connection.execute(setting)

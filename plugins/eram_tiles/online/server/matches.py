@@ -12,7 +12,7 @@ from eram_tiles.game import Eram
 from eram_tiles.notation import HINT, parse
 from eram_tiles.online import messages
 from eram_tiles.online.boards import write_board
-from eram_tiles.online.messages import Board, NewMove, Refusal, Rival
+from eram_tiles.online.messages import BoardMessage, NewMove, Refusal, Rival
 from eram_tiles.online.server.tables import matches, players, seats, xp_intents
 from eram_tiles.options import Options
 from eram_tiles.state import State
@@ -128,7 +128,7 @@ def _moves(text: str) -> tuple[str, ...]:
 
 
 @lru_cache(maxsize=256)
-def _board(options: str, seed: int, moves: tuple[str, ...]) -> Board:
+def _board(options: str, seed: int, moves: tuple[str, ...]) -> BoardMessage:
     state = _position(options, seed, moves)
     return write_board(state.view, turnloom.hint(state) if moves[-1:] == (str(HINT),) else None)
 

@@ -12,6 +12,7 @@ from uvicorn.supervisors import Multiprocess
 
 from eram_tiles.online.server import completions
 from eram_tiles.online.server.database import Database
+from eram_tiles.online.server.deadlines import DeadlineProtocol
 from eram_tiles.online.settings import Settings
 from turnloom import UsageError, to_data
 
@@ -33,6 +34,7 @@ def serve(settings: Settings, host: str, port: int, workers: int) -> None:
             workers=workers,
             log_config=None,
             access_log=False,
+            http=DeadlineProtocol,
             ws="none",
             timeout_graceful_shutdown=2,
         )

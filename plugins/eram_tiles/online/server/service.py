@@ -15,6 +15,7 @@ from eram_tiles.online.server.database import Database
 from eram_tiles.online.server.limits import Limit
 from eram_tiles.online.server.matches import Seated
 from eram_tiles.online.server.players import Player
+from eram_tiles.online.server.ranking import Ranking
 from eram_tiles.online.server.watch import Watch
 from eram_tiles.online.settings import Mode, Settings
 
@@ -31,6 +32,7 @@ class Service:
     def __init__(self, settings: Settings) -> None:
         self.settings, self.database = settings, Database(settings.database)
         self.watch, self.confirm = Watch(self.database), Batches(self._confirm_all)
+        self.ranking = Ranking(settings)
         self.requests = Limit(settings.rate, 60, "requests")
         self.registrations = Limit(settings.rate, 3600, "registrations")
         self.guesses = Limit(WRONG_CODES, 60, "wrong room codes")
@@ -63,7 +65,7 @@ class Service:
         checked: list[Completion | int | Exception] = []
         for (request, _, record), found in zip(sent, senders, strict=True):
             try:
-                checked.append(completions.check(self.settings, self.admit(request, found), record))
+                checked.append(completions.check(self.admit(request, found), record))
             except Exception as error:
                 checked.append(error)
         new = [each for each in checked if isinstance(each, Completion)]

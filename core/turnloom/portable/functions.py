@@ -1,0 +1,43 @@
+"""The mark of a portable function, and the buffers that it may make."""
+
+from collections.abc import Callable, MutableSequence, Sequence
+from functools import partial
+from typing import Any, TypeVar, overload
+
+F = TypeVar("F", bound=Callable[..., Any])
+Ints = Sequence[int]
+Buffer = MutableSequence[int]
+
+PORTABLE: dict[Callable[..., Any], bool] = {}
+"""Each marked function, and whether it may allocate."""
+
+
+@overload
+def portable(function: F, /) -> F: ...
+@overload
+def portable(*, allocates: bool) -> Callable[[F], F]: ...
+def portable(function: Any = None, /, *, allocates: bool = True) -> Any:
+    """Mark a function as one that Numba may compile. It is returned unchanged.
+
+    Say `allocates=False` of one that makes no buffer, and calls nothing that does. It is then inlined and counts no
+    references, which makes a small function several times faster.
+    """
+    if function is None:
+        return partial(portable, allocates=allocates)
+    PORTABLE[function] = allocates
+    return function
+
+
+def zeros(count: int) -> Buffer:
+    """A new buffer: a list here, an array of 64-bit integers when compiled."""
+    return [0] * count
+
+
+def copied(values: Ints) -> Buffer:
+    """A new buffer that holds `values`."""
+    return list(values)
+
+
+def overwrite(target: Buffer, values: Ints) -> None:
+    """Copy values into a buffer of the same length that `zeros` or `copied` made."""
+    target[:] = values

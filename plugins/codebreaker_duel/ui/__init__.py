@@ -1,0 +1,1 @@
+"""The game on a screen: its controls, and its drawings."""

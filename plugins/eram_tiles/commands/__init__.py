@@ -1,0 +1,9 @@
+"""The commands under `sim eram`. Each imports what it needs, so that `sim eram --help` stays quick."""
+
+import typer
+
+from eram_tiles.commands import account, levels, serve, solve
+
+app = typer.Typer(help="Tools for ERAM Tiles.", no_args_is_help=True, rich_markup_mode=None)
+for command in (solve.solve, levels.export, levels.calibrate, *account.COMMANDS, serve.serve):
+    app.command()(command)

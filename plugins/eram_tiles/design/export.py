@@ -1,0 +1,31 @@
+"""Levels as one JSON document, for a game client."""
+
+from collections.abc import Iterable, Iterator
+from typing import Any
+
+import orjson
+
+from eram_tiles.design.sources import Source
+from eram_tiles.game import Eram
+from eram_tiles.notation import notations
+from eram_tiles.options import Options
+from turnloom import TurnloomError, from_data
+
+
+def export_levels(source: Source, levels: Iterable[int], last: int, options: dict[str, Any]) -> Iterator[bytes]:
+    """The document in pieces, a level to a line. An invalid level ends it with an error."""
+
+    def game_at(number: int) -> Eram:
+        return Eram(from_data({**options, "level": number}, Options, key="option")).compiled()
+
+    source.board(game_at(last), 0)  # refuse a level that does not exist before writing any
+    before = b'{"game":"eram","rules":%d,"levels":[\n' % Eram.rules
+    for number in levels:
+        template, certified, faults, target, needs = source.level(game_at(number), 0)
+        if faults or not certified:
+            raise TurnloomError(f"level {number} is invalid: {'; '.join(faults)}")
+        board, moves = certified
+        level = {"level": number, "template": template, "target": target, "digest": board.digest, "needs": needs}
+        yield before + orjson.dumps({**level, **board.setup, "certificate": notations(moves)})
+        before = b",\n"
+    yield b"\n]}\n"

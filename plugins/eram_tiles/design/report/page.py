@@ -1,0 +1,39 @@
+"""The report as one page that needs no other file."""
+
+from collections.abc import Sequence
+from statistics import fmean
+from typing import Any
+
+from eram_tiles.design.report.study import BEST_PLAYOUTS
+from eram_tiles.render import definitions
+from turnloom import to_data
+from turnloom.front.drawing import templates
+from turnloom_sim.features import LevelReport
+from turnloom_sim.intervals import wilson
+
+
+def page(title: str, reports: Sequence[LevelReport], playouts: int, tolerance: float) -> str:
+    levels = [_level(report, playouts) for report in reports]
+    measured = [level for level in levels if level["win_rate"] is not None]
+    return (
+        templates(__package__)
+        .get_template("page.html")
+        .render(
+            title=title,
+            levels=levels,
+            invalid=sum(bool(report.faults) for report in reports),
+            flagged=sum(bool(report.flags) for report in reports),
+            templates=len({report.template for report in reports}),
+            rates={key: fmean(level[key] for level in measured) for key in ("win_rate", "best_rate") if measured},
+            playouts=playouts,
+            best_playouts=BEST_PLAYOUTS,
+            tolerance=tolerance,
+            definitions=definitions(),
+        )
+    )
+
+
+def _level(report: LevelReport, playouts: int) -> dict[str, Any]:
+    interval = None if report.win_rate is None else [round(end, 3) for end in wilson(report.win_rate, playouts)]
+    study = to_data(report.detail) or {"best_rate": None, "openings": {}, "losses": {}, "board": None}
+    return {**report.to_data(), "interval": interval, **study}

@@ -1,0 +1,82 @@
+"""All that the report shows of one level, beyond its validation."""
+
+import base64
+import gzip
+from collections.abc import Sequence
+from typing import Any
+
+import orjson
+from attrs import evolve, frozen
+
+from eram_tiles import rules
+from eram_tiles.boards.board import FACE_NAMES
+from eram_tiles.bots.playouts import playouts
+from eram_tiles.notation import unpacked
+from eram_tiles.render import draw_tiles
+from eram_tiles.solver import solve
+from eram_tiles.state import State, first_state
+from turnloom import Run
+from turnloom.rng import stream
+
+BEST_PLAYOUTS = 20
+BINS = 10
+_BUDGET = 10_000_000  # for all of a board's first moves
+_MOST_OPENINGS = 200  # of a full board; fewer of a larger one, where each costs more
+_FULL = 152
+
+
+@frozen
+class Study:
+    best_rate: float | None
+    openings: dict[str, list[int]]
+    """By tray rule: how many first moves keep a win, lose it, and are undecided."""
+    losses: dict[str, list[float]]
+    """By bot: the share of its games lost in each tenth of the board."""
+    board: str
+    """The drawing and the certificate's steps, as JSON, gzipped and in base 64."""
+
+
+def study_level(start: State, certificate: Sequence[int], greedy: Sequence[int] | None, run: Run) -> Study:
+    board, options = start.deal.board, start.game.options
+    losses, best_rate = {}, None
+    if greedy:
+        best = playouts(board, BEST_PLAYOUTS, stream(run.agent_seed(0), "best"), options, best=True).ends
+        losses, best_rate = {"greedy": _binned(greedy), "best": _binned(best)}, best[0] / BEST_PLAYOUTS
+    # The tray forgives nearly every first move, so the count without it says more about a board's traps.
+    without_tray = first_state(evolve(start.game, options=evolve(options, tray="pairs")), start.deal)
+    openings: dict[str, list[int]] = {state.game.options.tray: _openings(state) for state in (start, without_tray)}
+    tiles = [evolve(tile, face=FACE_NAMES[board.faces[tile.number]]) for tile in start.view.tiles]
+    drawing = {"svg": draw_tiles(board.shape, tiles), "steps": _steps(start, certificate)}
+    packed = base64.b64encode(gzip.compress(orjson.dumps(drawing), compresslevel=6, mtime=0)).decode()
+    return Study(best_rate, openings, losses, packed)
+
+
+def _binned(ends: Sequence[int]) -> list[float]:
+    tiles, games, bins = len(ends) - 1, sum(ends), [0] * BINS
+    for left in range(1, tiles + 1):
+        bins[(tiles - left) * BINS // tiles] += ends[left]
+    return [round(lost / games, 4) for lost in bins]
+
+
+def _openings(state: State) -> list[int]:
+    """A flip can never lose, so the first moves are the takes and matches once all free tiles are up."""
+    for flip in [move for move in state.view.actions if move.verb == "flip"]:
+        state = state.apply(flip)
+    moves, verdicts, budget = [move for move in state.view.actions if move.code], [], _BUDGET
+    most = _MOST_OPENINGS * _FULL // max(_FULL, state.view.left)
+    for move in moves[:: 1 + len(moves) // most]:
+        solution = solve(state.apply(move), min(budget, _BUDGET // 4))
+        verdicts.append(solution.verdict)
+        budget -= solution.nodes
+    return [verdicts.count(verdict) for verdict in ("win", "loss", "unknown")]
+
+
+def _steps(state: State, certificate: Sequence[int]) -> list[dict[str, Any]]:
+    """What each move changes, so that the page needs no rules."""
+    steps, free = [], set(state.view.free)
+    for move in map(unpacked, certificate):
+        state = state.apply(move)
+        freed, free = sorted(set(state.view.free) - free), set(state.view.free)
+        gone = bool(state.view.tableau[move.tiles[0]] & rules.GONE)
+        steps.append({"move": str(move), "tiles": move.tiles, "gone": gone, "freed": freed, "tray": state.view.tray})
+    return steps

@@ -1,0 +1,93 @@
+"""The campaign as a front end shows it: the saved board, the result window, the next level and the free retry."""
+
+from collections.abc import Mapping
+from pathlib import Path
+
+import turnloom
+from eram_tiles.notation import HINT, Move
+from eram_tiles.progress.profile import BoardChanged, Profile, Reward
+from eram_tiles.state import State
+from turnloom import Advice, UsageError
+from turnloom.front.scenes import Board, Button, Dialog, Field, Scene
+
+BACK = Button("back", "Back")
+_RETRY = Button("retry", "Try again")
+_IS_FREE = "A retry is free, and refills no tools."
+
+
+def tell_advice(advice: Advice) -> str:
+    return f"Hint: {advice.move}." if advice.move is not None else str(advice)
+
+
+class CampaignVenue:
+    _dialog: Dialog | None
+
+    def __init__(self, path: Path | None) -> None:
+        self.profile, self._deals = Profile(path), 0
+        self._begin(self.profile.open())
+
+    def scene(self) -> Scene:
+        state, advice = self._state, self._advice
+        level = state.game.options.level
+        first = "Match two free tiles of one face. A lone tile can wait in the tray." if level == 1 else ""
+        return Scene(
+            heading=f"ERAM level {level}",
+            status=tell_advice(advice) if advice else first if state.turn else "",
+            board=Board(self._deals, state.game, state.view, advised=advice and advice.move),
+            menu=(Button("restart", "Restart"), Button("levels", "Levels")),
+            dialog=self._dialog or self._result(level),
+        )
+
+    def play(self, action: Move) -> None:
+        try:
+            saved = self.profile.play(action)
+        except BoardChanged:
+            self._begin(self.profile.open())
+            raise
+        self._take(saved.state, saved.reward)
+
+    def press(self, button: str, fields: Mapping[str, str]) -> None:
+        if button == "restart":
+            self._dialog = Dialog("Start this level again?", [_IS_FREE], [Button("retry", "Start again"), BACK])
+        elif button == "levels":
+            highest = self.profile.level
+            lines = [f"The highest open level is {highest}. Leaving a board gives up its moves."]
+            self._dialog = Dialog(
+                "Levels", lines, [Button("open", "Play"), BACK], [Field("level", "Level", str(highest))]
+            )
+        elif button == "open":
+            typed = fields.get("level", "").strip()
+            if not (typed.isdecimal() and len(typed) < 10):
+                raise UsageError("a level is a whole number")
+            self._begin(self.profile.open(int(typed)))
+        elif button == "next":
+            self._begin(self.profile.open(self._state.game.options.level + 1))
+        elif button == "retry":
+            self._begin(self.profile.retry())
+        else:
+            self._dialog = None
+
+    def tick(self) -> None:
+        pass
+
+    def close(self) -> None:
+        self.profile.close()
+
+    def _begin(self, state: State) -> None:
+        self._deals += 1
+        self._take(state, None)
+
+    def _take(self, state: State, reward: Reward | None) -> None:
+        self._state, self._reward = state, reward
+        self._dialog = None
+        self._advice = turnloom.hint(state) if state.view.past and state.view.past[-1][0] == HINT else None
+
+    def _result(self, level: int) -> Dialog | None:
+        if self._state.turn:
+            return None
+        if self._state.view.left:
+            return Dialog("The tray is full", [_IS_FREE], [_RETRY])
+        reward = self._reward
+        lines = [f"Level {reward.opened} is open." if reward else "You had cleared it before."]
+        lines += ["You gain an undo, a hint and a shuffle."] if reward and reward.tools else []
+        return Dialog(f"Level {level} cleared", lines, [Button("next", "Next level"), Button("retry", "Play it again")])

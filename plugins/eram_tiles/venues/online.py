@@ -1,0 +1,180 @@
+"""The campaign with a server beside it: syncing, the top 20, races and private rooms."""
+
+from collections.abc import Mapping
+from contextlib import suppress
+from pathlib import Path
+
+from attrs import evolve
+
+from eram_tiles.notation import Move
+from eram_tiles.online.boards import read_advice, read_board
+from eram_tiles.online.client import Unreachable, server_address
+from eram_tiles.online.link import Link
+from eram_tiles.online.messages import MAX_TIMER, Match
+from eram_tiles.online.racing import verdict
+from eram_tiles.venues.campaign import BACK, CampaignVenue, tell_advice
+from turnloom.front.scenes import Board, Button, Dialog, Field, Scene
+
+_NAME_SHOWN = 16
+_ONLINE = Button("online", "Online")
+_TIMERS = {"1 hour": MAX_TIMER, "10 minutes": 600, "5 minutes": 300, "2 minutes": 120}
+_OFFERS = {
+    "race": [Button("race", "Race")],
+    "rooms": [Button("new-room", "Host a room"), Button("find-room", "Join a room")],
+    "top": [Button("top", "Top 20")],
+}
+_FORMS = {
+    "new-room": Dialog(
+        "Host a room", [], [Button("host", "Open it"), BACK], [Field("timer", "Timer", "1 hour", list(_TIMERS))]
+    ),
+    "find-room": Dialog("Join a room", [], [Button("join", "Join"), BACK], [Field("code", "Its code")]),
+    "withdraw": Dialog("Withdraw?", ["Your rival plays on."], [Button("leave", "Withdraw"), BACK]),
+}
+
+
+class OnlineVenue:
+    def __init__(self, path: Path | None, server: str, name: str | None) -> None:
+        server = server_address(server)
+        self._campaign = CampaignVenue(path)
+        self._link = link = Link(self._campaign.profile, server)
+        self._dialog: Dialog | None = None
+        self._name = name or ""
+        if name is not None:
+            with suppress(Unreachable):  # the campaign needs no server, and the dialog offers it again
+                link.register(name)
+        if not link.account:
+            self._dialog = self._lobby()
+
+    def scene(self) -> Scene:
+        if match := self._link.match:
+            scene = self._match_scene(match)
+        else:
+            scene = self._campaign.scene()
+            scene = evolve(
+                scene,
+                menu=(*scene.menu, _ONLINE),
+                status=self._standing() if self._link.disowned else scene.status or self._standing(),
+                live=True,
+            )
+        return evolve(scene, dialog=self._dialog or scene.dialog)
+
+    def play(self, action: Move) -> None:
+        link = self._link
+        if link.match:
+            link.update(link.client.move(link.match, action))
+            return
+        self._campaign.play(action)
+        if self._campaign.scene().dialog:
+            link.sync_soon()
+
+    def press(self, button: str, fields: Mapping[str, str]) -> None:
+        link, client, dialog = self._link, self._link.client, None
+        match button.split():
+            case [form] if form in _FORMS:
+                dialog = _FORMS[form]
+            case ["register"]:
+                link.register(fields.get("name", ""))
+                dialog = self._lobby()
+            case ["online"]:
+                dialog = self._lobby()
+            case ["race"]:
+                link.enter(client.seek_race())
+            case ["host"]:
+                link.enter(client.host_room(timer=_TIMERS.get(fields.get("timer", ""))))
+            case ["join"]:
+                link.enter(client.join_room(fields.get("code", "")))
+            case ["leave"]:
+                link.leave()
+            case ["top"]:
+                dialog = self._top()
+            case [("hide" | "show") as choice]:
+                client.hide(choice == "hide")
+                dialog = self._top()
+            case [("block" | "unblock") as choice, player]:
+                client.block(player, choice == "block")
+                dialog = None if link.match else self._top()
+                link.leave()
+            case ["back"] if self._dialog:
+                pass
+            case _:
+                self._campaign.press(button, fields)
+        self._dialog = dialog
+
+    def tick(self) -> None:
+        pass
+
+    def close(self) -> None:
+        self._link.close()
+        self._campaign.close()
+
+    def _standing(self) -> str:
+        account = self._link.account
+        if not account:
+            return "Playing offline."
+        if self._link.disowned:
+            return f"The server no longer knows {account.name}. Online makes a new account."
+        if account.refusal:
+            return f"The server refused level {account.confirmed_level + 1}: {account.refusal}. Clear it again."
+        waiting = self._campaign.profile.level - 1 - account.confirmed_level
+        behind = (f" {waiting} more will follow." if waiting > 0 else "") + (
+            f" ({self._link.trouble})" if self._link.trouble else ""
+        )
+        level = f"level {account.confirmed_level}" if account.confirmed_level else "no level"
+        return f"{account.name[:_NAME_SHOWN]}: {level} is confirmed.{behind}"
+
+    def _lobby(self) -> Dialog:
+        link = self._link
+        if not link.account or link.disowned:
+            lines = [f"Choose a name for {link.server}. Other players will see it."]
+            return Dialog(
+                "Play online",
+                lines,
+                [Button("register", "Join"), Button("back", "Not now")],
+                [Field("name", "Name", self._name)],
+            )
+        offers = [button for mode in link.client.modes() for button in _OFFERS[mode]]
+        closed = ["This server confirms levels, and has opened nothing else."] if not offers else []
+        return Dialog("Online", [self._standing(), *closed], [*offers, BACK])
+
+    def _top(self) -> Dialog:
+        me, ranked = self._link.client.me(), self._link.client.top()
+        rows: list[list[str | Button]] = [
+            [
+                str(each.rank),
+                each.name,
+                f"level {each.level}",
+                "you" if each.id == me.id else Button(f"block {each.id}", "Block"),
+            ]
+            for each in ranked
+        ]
+        rows += [["", each.name, "blocked", Button(f"unblock {each.id}", "Unblock")] for each in me.blocked]
+        privacy = Button("show", "Show me here") if me.hidden else Button("hide", "Hide me")
+        return Dialog("Top 20", ["Nobody is ranked yet."] if not ranked else [], [BACK, privacy], rows=rows)
+
+    def _match_scene(self, match: Match) -> Scene:
+        heading, rival = "Race" if match.kind == "race" else "Private room", match.rival
+        clock = "{}:{:02}".format(*divmod(self._link.seconds_left, 60))
+        if match.phase == "waiting":
+            title = f"Room code: {match.code}" if match.code else "Looking for a rival"
+            lines = (["Give this code to your guest."] if match.code else []) + [f"Waiting, for {clock} at most."]
+            return Scene(heading=heading, dialog=Dialog(title, lines, [Button("leave", "Cancel")]), waiting=True)
+        result, board, status = None, None, ""
+        if match.phase == "over" or match.status != "playing":
+            block = [Button(f"block {rival.id}", "Block this player")] if rival and rival.id else []
+            title = "You win" if match.winner == "you" else "Over" if match.phase == "over" else "You are out"
+            result = Dialog(title, [verdict(match)], [Button("leave", "Back to the levels"), *block])
+        if match.board and rival:
+            view, advice = read_board(match.board), read_advice(match.board)
+            board = Board(match.id, view.game, view, advised=advice and advice.move)
+            standing = f"has {rival.left} tiles to go" if rival.status == "playing" else "is out"
+            name = (rival.name or "Your rival")[:_NAME_SHOWN]
+            status = f"{clock} left. {name} {standing}. {tell_advice(advice) if advice else ''}"
+        menu = [] if result else [Button("withdraw", "Withdraw")]
+        return Scene(
+            heading=heading,
+            status=self._link.trouble or ("" if result else status),
+            board=board,
+            dialog=result,
+            menu=menu,
+            live=True,
+        )

@@ -1,0 +1,51 @@
+"""What a bot's name says about it."""
+
+import os
+import shlex
+import shutil
+from functools import cache
+from pathlib import Path
+
+from turnloom.agents import bot_path, read_bot_name
+from turnloom.errors import UsageError
+from turnloom.registry import registry
+
+COMMAND = "cmd:"
+
+
+def source_of(game: str, bot: str) -> tuple[str, str]:
+    """A Python bot's module or file, and its class. Raises UsageError for an unknown name."""
+    source, _, cls = bot_path(game, read_bot_name(bot)[0]).rpartition(":")
+    return source, cls
+
+
+@cache
+def is_built_in(game: str, bot: str) -> bool:
+    """Only these are known to keep nothing from one game for the next."""
+    if bot.startswith(COMMAND):
+        return False
+    source, _ = source_of(game, bot)
+    return not source.endswith(".py") and registry().is_built_in(source)
+
+
+def command_of(bot: str, windows: bool = os.name == "nt") -> list[str]:
+    """A `cmd:` bot's words, unquoted. On Windows a backslash is part of a path, and only double quotes quote."""
+    words = shlex.shlex(bot.removeprefix(COMMAND), posix=True)
+    words.whitespace_split, words.commenters = True, ""
+    if windows:
+        words.escape, words.quotes = "", '"'
+    try:
+        return list(words) or [""]
+    except ValueError as error:
+        raise UsageError(f"bot {bot}: {str(error).lower()}") from None
+
+
+def files_of(bot: str) -> list[Path]:
+    """Whatever in the name might be a file that the bot needs."""
+    if bot.startswith(COMMAND):
+        words = command_of(bot)
+        names = [*words, *[word.partition("=")[2] for word in words], shutil.which(words[0])]
+    else:
+        name, options = read_bot_name(bot)
+        names = [name.rpartition(":")[0], *options.values()]
+    return [Path(name) for name in names if name and isinstance(name, str)]

@@ -1,0 +1,147 @@
+"""The results of `api`, for a person to read."""
+
+from turnloom.errors import printable
+from turnloom_sim.commands.printing import count, show, table
+from turnloom_sim.intervals import wilson
+from turnloom_sim.results import Comparison, LevelResult, PlayTotals, RunResult, Tournament, Validation
+
+_MOST_SCORES = 30
+
+
+def show_run(data: RunResult, seconds: float) -> None:
+    seats = table("Seat", "Bot", "Wins", "95% interval", "Mean score ± SE", "Mean payoff", right="Wins")
+    for number, seat in enumerate(data["seats"]):
+        wins, error = seat["wins"] / data["games"], seat["score_error"]
+        score = _or_dash(seat["score"], ".4f") + ("" if error is None else f" ± {error:.4f}")
+        interval = "{:.1%} to {:.1%}".format(*wilson(wins, data["games"]))
+        seats.add_row(str(number), printable(seat["bot"]), f"{wins:.1%}", interval, score, f"{seat['payoff']:.3f}")
+    show(f"{data['title']} ({seconds:.1f} s)", "", style="bold")
+    if len(data["seats"]) == 1 and 2 < len(counts := data["seats"][0]["scores"]) <= _MOST_SCORES:
+        spread = table("Score", "Games", "", right="Score")
+        for score, times in counts.items():
+            spread.add_row(score, f"{times:,}", _bar(times / max(counts.values()), 40))
+        show(spread, "")
+    endings = sorted(data["reasons"].items(), key=lambda each: -each[1])
+    show(
+        seats,
+        "",
+        f"{count(data['games'], 'game')}, {count(data['moves'], 'move')}, the longest {data['longest']:,}.",
+        "Endings: " + ", ".join(f"{reason} {number:,}" for reason, number in endings) + ".",
+    )
+    _show_faults(data)
+
+
+def show_tournament(data: Tournament) -> None:
+    standings = table("", "Bot", "Score", "95% interval", "Elo", "95% interval ", "ms/move", "Faults", right="Score")
+    cross = table("", "Share against", *[str(place) for place in range(1, len(data["bots"]) + 1)], right="1")
+    for column in standings.columns[2:]:
+        column.no_wrap = True
+    for place, bot in enumerate(data["bots"], 1):
+        name, score, elo, think = printable(bot["bot"]), bot["score"], bot["elo"], bot["seconds_per_move"]
+        standings.add_row(
+            str(place), name, f"{score['value']:.3f}", f"{score['low']:.3f} to {score['high']:.3f}",
+            f"{elo['value']:+.0f}", f"{elo['low']:+.0f} to {elo['high']:+.0f}",
+            "-" if think is None else f"{1000 * think:.2f}", str(bot["faults"] or ""),
+        )  # fmt: skip
+        shares = [bot["against"].get(rival["bot"]) for rival in data["bots"]]
+        cross.add_row(str(place), name, *[f"{share['value']:.1%}" if share else "" for share in shares])
+    show(data["title"], "", style="bold")
+    show(standings, "", cross, "", f"{count(data['games'], 'game')} on {count(data['deals'], 'deal')}.")
+    _show_faults(data)
+
+
+def show_comparison(data: Comparison) -> None:
+    a, b, low, high = data["a"], data["b"], data["elo0"], data["elo1"]
+    unit, option = ("normalised Elo", "--nelo") if data["model"] == "normalised" else ("Elo", "--elo")
+    # The test rules one bound out. It does not show that the other is the truth.
+    ahead = f"{a} beats {b}" + (f" by more than {low:g} {unit}." if low else ".")
+    behind = f"{a} leads {b} by less than {high:g} {unit}, if at all."
+    verdicts = {
+        "better": ahead if low >= 0 else f"{a} trails {b} by less than {-low:g} {unit}, if at all.",
+        "not-better": behind if high > 0 else f"{a} trails {b}" + (f" by more than {-high:g} {unit}." if high else "."),
+        "undecided": f"Undecided: allow more --games, or set {option}0 and {option}1 further apart.",
+    }
+    show(data["title"], verdicts[data["verdict"]], style="bold")
+    show(
+        f"{count(data['games'], 'game')} on {count(data['deals'], 'deal')}; its share is {data['share']:.1%}.",
+        f"The log-likelihood ratio of a lead of {high:g} to one of {low:g} {unit} is {data['ratio']:+.2f}; "
+        f"it decides at ±{data['bound']:.2f}.",
+    )
+    _show_faults(data)
+
+
+def show_validation(data: Validation, seconds: float) -> None:
+    summary = data["summary"]
+    show(f"{data['title']} ({seconds:.1f} s)", "", style="bold")
+    _show_blocks(data)
+    if data["failed"]:
+        lines = [f"  level {each['level']}: {'; '.join(each['faults'])}" for each in summary["invalid"]]
+        heading = f"{data['failed']:,} of {count(data['games'], 'board')} invalid:"
+        show(heading, *lines, *_more(data["failed"] - len(lines)), style="red")
+    else:
+        boards = "The board is" if data["games"] == 1 else f"All {data['games']:,} boards are"
+        show(f"{boards} valid and cleared by a certificate ({count(summary['templates'], 'template')}).", style="green")
+    for option, levels in summary["needs"].items():
+        show(f"The option {option} is needed to clear {count(levels, 'board')}.", style="yellow")
+    if data["playouts"]:
+        show(f"Win rate: {count(data['playouts'], 'playout')} a level by a bot that never plans, without tools.")
+    _show_flags(data)
+
+
+def _show_blocks(data: Validation) -> None:
+    blocks = data["summary"]["blocks"]
+    facts = list(dict.fromkeys(name for block in blocks for name in block["facts"]))
+    names = [name.replace("_", " ").capitalize() for name in facts]
+    rows = table("Levels", "Valid", *names, "Target", "Win rate", "", "Flags", right="Valid")
+    for block in blocks:
+        rows.add_row(
+            f"{block['first']}-{block['last']}" if block["levels"] > 1 else str(block["first"]),
+            f"{block['levels'] - block['failed']:,}/{block['levels']:,}",
+            *[_or_dash(block["facts"].get(name), ".0f") for name in facts],
+            _or_dash(block["target"], ".0%"),
+            _or_dash(block["win_rate"], ".0%"),
+            "" if block["win_rate"] is None else _bar(block["win_rate"], 14),
+            str(block["flagged"] or ""),
+            style="red" if block["failed"] else None,
+        )
+    show(rows, "")
+
+
+def _show_flags(data: Validation) -> None:
+    summary = data["summary"]
+    if summary["flags"]:
+        lines = [f"  level {each['level']} ({each['template']}): {_doubts(each)}" for each in summary["flagged"]]
+        heading = "Flags: " + ", ".join(f"{number:,} {flag}" for flag, number in summary["flags"].items())
+        show(heading, *lines, *_more(sum(block["flagged"] for block in summary["blocks"]) - len(lines)), style="yellow")
+    elif data["playouts"] and any(block["target"] is not None for block in summary["blocks"]):
+        show(f"No duplicates, and no level more than {data['tolerance'] * 100:.0f} points off its target.")
+    else:
+        show("No duplicates.")
+
+
+def _show_faults(data: PlayTotals) -> None:
+    if data["failed"]:
+        show(f"{count(data['failed'], 'game')} forfeited:", style="red")
+        for fault in data["forfeits"]:
+            show(f"  game {fault['game']}, {fault['bot']} in seat {fault['player']}: {fault['cause']}", style="red")
+            show(f"    {fault['command']}")
+        show(*_more(data["failed"] - len(data["forfeits"])), style="red")
+
+
+def _or_dash(value: float | None, form: str) -> str:
+    return "-" if value is None else format(value, form)
+
+
+def _bar(share: float, width: int) -> str:
+    return ("#" * round(share * width)).ljust(width, ".")
+
+
+def _doubts(level: LevelResult) -> str:
+    doubts = [f"the same board as level {level['duplicate_of']}"] if level["duplicate_of"] else []
+    if "off-target" in level["flags"]:
+        doubts.append(f"wins {level['win_rate']:.0%}, target {level['target']:.0%}")
+    return "; ".join(doubts)
+
+
+def _more(number: int) -> list[str]:
+    return [f"  and {number:,} more"] if number > 0 else []

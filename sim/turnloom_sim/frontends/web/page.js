@@ -1,0 +1,201 @@
+// Sends taps, shows what comes back, and plays its cues. It knows no game.
+const scene = document.getElementById("scene");
+const notice = document.getElementById("notice");
+const still = matchMedia("(prefers-reduced-motion: reduce)");
+const BETWEEN_TICKS = 450;
+const GUARD_TIME = 1000;
+let queue = Promise.resolve();
+let unanswered = 0;
+let nextTick;
+let hideNotice;
+let endGuard;
+
+// In order, and never held up by an animation.
+function send(request) {
+  clearTimeout(nextTick);
+  scene.ariaBusy = ++unanswered > 0;
+  queue = queue.then(async () => {
+    let ticking = false;
+    try {
+      const reply = await fetch(location.pathname, { method: "POST", body: JSON.stringify(request) });
+      if (reply.ok) ticking = show(await reply.json());
+      else say(await reply.text(), true);
+    } catch {
+      say("The game has stopped. Start sim play again, and reload.", true);
+    }
+    scene.ariaBusy = --unanswered > 0;
+    if (ticking && !unanswered) nextTick = setTimeout(send, BETWEEN_TICKS, {});
+  });
+}
+
+function show({ html, cues, ticking }) {
+  const ghosts = cues.map((cue) => cue.to && !still.matches && ghostOf(find(cue.part)));
+  const before = [scene.querySelector("#dialog form"), scene.querySelector("[data-current]")];
+  const focused = document.activeElement.closest("[data-tap]")?.getBoundingClientRect();
+  const fresh = document.createElement("template");
+  fresh.innerHTML = html;
+  morph(scene, fresh.content);
+  cues.forEach((cue, index) => play(cue, ghosts[index]));
+  const [form, current] = [scene.querySelector("#dialog form"), scene.querySelector("[data-current]")];
+  if (form?.matches("[data-guarded]") && (form !== before[0] || endGuard)) guard(form);
+  else if (form && form !== before[0]) focusOn(form);
+  else if (focused && document.activeElement === document.body) nearest(focused, [0, 0])?.focus({ preventScroll: true });
+  if (current !== before[1]) current?.scrollIntoView({ block: "nearest" });
+  return ticking;
+}
+
+function focusOn(form) {
+  form.querySelector("label.text input, [type=submit]").focus({ preventScroll: true });
+}
+
+// The dialog's button uncovers a secret. It wakes only after a quiet moment, so no tap or key meant for the last
+// screen can press it.
+function guard(form) {
+  const buttons = form.querySelectorAll("button");
+  for (const button of buttons) button.disabled = true;
+  clearTimeout(endGuard);
+  endGuard = setTimeout(() => {
+    endGuard = null;
+    for (const button of buttons) button.disabled = false;
+    focusOn(form);
+  }, GUARD_TIME);
+}
+
+for (const kind of ["keydown", "pointerdown"]) {
+  document.addEventListener(kind, () => {
+    const form = endGuard && scene.querySelector("[data-guarded]");
+    if (form) guard(form);
+  }, true);
+}
+
+// Keeps the nodes that stay, so that focus, typed text and a tap under way all survive.
+function morph(old, fresh) {
+  const keyOf = (node) => node.nodeName + (node.id || node.dataset?.tap || node.dataset?.part || node.dataset?.press || "");
+  const spare = Map.groupBy(old.childNodes, keyOf);
+  const nodes = [...fresh.childNodes].map((node) => update(spare.get(keyOf(node))?.shift(), node));
+  for (const unused of spare.values()) unused.forEach((node) => node.remove());
+  nodes.forEach((node, index) => old.childNodes[index] === node || old.insertBefore(node, old.childNodes[index] ?? null));
+}
+
+function update(kept, node) {
+  if (!kept || kept.isEqualNode(node)) return kept ?? node;
+  if (kept.nodeType !== Node.ELEMENT_NODE) return Object.assign(kept, { data: node.data });
+  for (const name of kept.getAttributeNames()) if (!node.hasAttribute(name)) kept.removeAttribute(name);
+  for (const { name, value } of node.attributes) kept.setAttribute(name, value);
+  morph(kept, node);
+  return kept;
+}
+
+function find(part) {
+  return part && scene.querySelector(`[data-tap="${CSS.escape(part)}"], [data-part="${CSS.escape(part)}"]`);
+}
+
+function say(text, lasting) {
+  clearTimeout(hideNotice);
+  notice.textContent = text;
+  if (!lasting) hideNotice = setTimeout(say, 2500 + 30 * text.length, "", true);
+}
+
+const SHAKE = { translate: ["0 0", "-5px 0", "5px 0", "-4px 0", "3px 0", "0 0"] };
+const EFFECTS = {
+  shake: SHAKE,
+  refused: SHAKE,
+  flip: { scale: ["0 1", "1 1"] },
+};
+const PULSE = { scale: [1, 1.1, 1, 1.1, 1] }; // for a cue of the game's own
+
+function play(cue, ghost) {
+  if (cue.text) say(cue.text);
+  if (ghost) return fly(ghost, find(cue.to), cue.name === "break");
+  const part = find(cue.part);
+  if (!part || still.matches) return;
+  // A part of an SVG is placed by its own transform, so its children move instead.
+  for (const each of part instanceof SVGGElement ? part.children : [part]) each.animate(EFFECTS[cue.name] ?? PULSE, 320);
+}
+
+// A copy of a part that is about to leave.
+function ghostOf(part) {
+  if (!part) return null;
+  let ghost = part.cloneNode(true);
+  for (const name of ["data-tap", "data-part", "data-tile", "transform", "tabindex"]) ghost.removeAttribute(name);
+  if (part instanceof SVGGElement) {
+    const { x, y, width, height } = part.getBBox();
+    const frame = part.ownerSVGElement.cloneNode(false);
+    frame.setAttribute("viewBox", `${x} ${y} ${width} ${height}`);
+    frame.append(ghost);
+    ghost = frame;
+  }
+  ghost.classList.add("ghost");
+  ghost.ariaHidden = true;
+  Object.assign(ghost.style, boxOf(part));
+  return ghost;
+}
+
+function boxOf(part) {
+  const box = part.getBoundingClientRect();
+  return Object.fromEntries(["left", "top", "width", "height"].map((side) => [side, `${box[side]}px`]));
+}
+
+function fly(ghost, target, breaks) {
+  if (!target) return;
+  const there = { ...boxOf(target), opacity: 1, scale: 1 };
+  const frames = [{ ...there, offset: breaks ? 0.55 : 1 }, ...(breaks ? [{ ...there, opacity: 0, scale: 1.6 }] : [])];
+  document.body.append(ghost);
+  if (!breaks) target.animate({ opacity: [0, 0] }, 240);
+  ghost.animate(frames, { duration: breaks ? 480 : 240, easing: "ease-out" }).onfinish = () => ghost.remove();
+}
+
+// The closest part that can take the focus: in a direction, or in any if that is [0, 0].
+function nearest(from, [dx, dy]) {
+  const cost = (part) => {
+    const to = part.getBoundingClientRect();
+    const [x, y] = [(to.left + to.right - from.left - from.right) / 2, (to.top + to.bottom - from.top - from.bottom) / 2];
+    const ahead = dx || dy ? x * dx + y * dy : 5;
+    return ahead > 4 ? Math.hypot(x, y) + 2 * Math.abs(x * dy + y * dx) : Infinity;
+  };
+  const parts = [...scene.querySelectorAll("main:not([inert]) :is(button, [tabindex])[data-tap]")];
+  return parts.filter((part) => cost(part) < Infinity).sort((one, other) => cost(one) - cost(other))[0];
+}
+
+// Where Enter confirms, it must not repeat whatever was last clicked or focused.
+function freeEnter() {
+  if (scene.querySelector('main:not([inert]) [data-key="Enter"]')) document.activeElement.blur();
+}
+
+scene.addEventListener("click", ({ target, detail }) => {
+  const { tap, press } = target.closest("[data-tap], [data-press]:not([type=submit])")?.dataset ?? {};
+  if (tap || press) send({ tap, press });
+  if ((tap || press) && detail) freeEnter();
+});
+
+scene.addEventListener("submit", (event) => {
+  event.preventDefault();
+  const fields = Object.fromEntries(new FormData(event.target));
+  const press = event.target.querySelector("[type=submit][data-press]")?.dataset.press;
+  send(press ? { press, fields } : { tap: `${event.target.dataset.part} ${fields.text}` });
+  if (!press) event.target.reset();
+});
+
+const ARROWS = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, -1], ArrowDown: [0, 1] };
+
+document.addEventListener("keydown", (event) => {
+  const { key, target } = event;
+  // A held key would run through one dialog after another, and uncover the next player's secrets.
+  if (event.repeat && (key === "Enter" || (key === " " && !target.matches("input")))) return event.preventDefault();
+  if (key === "Escape") scene.querySelector('[data-press="back"]')?.click();
+  if (event.ctrlKey || event.metaKey || event.altKey || target.closest("form") || document.querySelector(":popover-open")) return;
+  const focused = target.closest("[data-tap], button, a");
+  let tapped = scene.querySelector(`main:not([inert]) [data-tap][data-key="${CSS.escape(key)}" i]`);
+  if (ARROWS[key]) {
+    nearest(target.getBoundingClientRect(), focused ? ARROWS[key] : [0, 0])?.focus();
+  } else if (focused && (key === "Enter" || key === " ")) {
+    if (!focused.dataset.tap) return;
+    tapped = focused;
+  } else if (tapped) {
+    freeEnter();
+  } else return;
+  event.preventDefault();
+  if (tapped && !event.repeat) send({ tap: tapped.dataset.tap });
+});
+
+send(null);

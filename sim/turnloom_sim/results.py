@@ -1,0 +1,144 @@
+"""What the functions of `api` return, and what the commands print with `--json`. All of it is plain JSON data."""
+
+from typing import Any, Literal, TypedDict
+
+
+class Fault(TypedDict):
+    """A forfeited game."""
+
+    game: int
+    """Its deal's index in the run."""
+    player: int
+    bot: str
+    cause: str
+    command: str
+    """Plays just that game again."""
+
+
+class Totals(TypedDict):
+    title: str
+    game: str
+    seed: int
+    games: int
+    moves: int
+    longest: int
+    failed: int
+    """Forfeits, or invalid boards."""
+
+
+class PlayTotals(Totals):
+    reasons: dict[str, int]
+    forfeits: list[Fault]
+    """The first ten."""
+
+
+class SeatResult(TypedDict):
+    bot: str
+    wins: int
+    payoff: float
+    score: float | None
+    score_error: float | None
+    scores: dict[str, int]
+    """How often each came up."""
+
+
+class RunResult(PlayTotals):
+    seats: list[SeatResult]
+
+
+class Block(TypedDict):
+    """Neighbouring levels: their counts, and their means."""
+
+    first: int
+    last: int
+    levels: int
+    failed: int
+    flagged: int
+    facts: dict[str, float | None]
+    win_rate: float | None
+    target: float | None
+
+
+LevelResult = dict[str, Any]
+"""A `LevelReport` as data. Beside the keys that all games have are the game's own facts, such as `tiles`."""
+
+
+class LevelSummary(TypedDict):
+    """A run of any length, in the space of one screen."""
+
+    blocks: list[Block]
+    templates: int
+    flags: dict[str, int]
+    needs: dict[str, int]
+    """How many levels need each option."""
+    invalid: list[LevelResult]
+    flagged: list[LevelResult]
+    """These two hold the first few."""
+
+
+class Validation(Totals):
+    playouts: int
+    tolerance: float
+    summary: LevelSummary
+    levels: list[LevelResult]
+
+
+class Failure(TypedDict):
+    """A record that is malformed or untrue."""
+
+    file: str
+    line: int
+    move: int | None
+    reason: str
+    detail: str
+
+
+class Verification(TypedDict):
+    games: int
+    moves: int
+    """Of the true records."""
+    failed: int
+    failures: list[Failure]
+
+
+class Estimate(TypedDict):
+    """A value with its 95% interval."""
+
+    value: float
+    low: float
+    high: float
+
+
+class Standing(TypedDict):
+    bot: str
+    score: Estimate
+    elo: Estimate
+    against: dict[str, Estimate]
+    games: int
+    seconds_per_move: float | None
+    longest_move: float | None
+    faults: int
+
+
+class Tournament(PlayTotals):
+    deals: int
+    bots: list[Standing]
+    """The best first."""
+
+
+Verdict = Literal["better", "not-better", "undecided"]
+
+
+class Comparison(PlayTotals):
+    a: str
+    b: str
+    verdict: Verdict
+    deals: int
+    share: float
+    model: Literal["normalised", "logistic"]
+    """The kind of Elo that `elo0` and `elo1` are in."""
+    elo0: float
+    elo1: float
+    error: float
+    ratio: float
+    bound: float

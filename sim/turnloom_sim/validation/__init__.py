@@ -1,0 +1,1 @@
+"""Validating a game's levels, which its `Campaign` makes and checks."""

@@ -1,0 +1,71 @@
+"""A job's levels from first to last: checked, flagged, logged and reported."""
+
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import closing
+from functools import partial
+from pathlib import Path
+
+from attrs import evolve
+
+from turnloom import UsageError
+from turnloom_sim.features import LevelReport
+from turnloom_sim.files import write_report
+from turnloom_sim.results import Validation
+from turnloom_sim.runner.engines import PLAYOUTS_PER_CHECK, WORKERS_FROM_PLAYOUTS
+from turnloom_sim.runner.planning import Job, workers_for
+from turnloom_sim.runner.schedule import Schedule, Slot
+from turnloom_sim.validation.summary import LevelTally
+from turnloom_sim.workers.mapping import parallel_map
+from turnloom_sim.workers.progress import track
+
+TOLERANCE = 0.15
+"""How far a win rate may be from its target without a flag."""
+MAX_REPORTED = 5000
+
+
+def validate_levels(job: Job, playouts: int, html: Path | None, each: Callable[[LevelReport], object]) -> Validation:
+    """The levels go to `each`, and not into the result."""
+    schedule, tally, reports = job.schedule, LevelTally(total=job.schedule.total), []
+    if html and schedule.total > MAX_REPORTED:
+        raise UsageError(f"a report holds at most {MAX_REPORTED:,} levels")
+    is_long = html or schedule.sources.pack or schedule.total * (playouts + PLAYOUTS_PER_CHECK) > WORKERS_FROM_PLAYOUTS
+    check = partial(_check, schedule, playouts, job.log is not None, html is not None)
+    # The summary needs every level, so a resumed run checks them all again, and the log against them.
+    with (
+        workers_for(job.settings, bool(is_long)) as workers,
+        closing(parallel_map(check, schedule.slots(), workers)) as checked,
+    ):
+        for report in track(flagged(checked), "validating", schedule.total):
+            tally.add(report)
+            each(report)
+            if html:
+                reports.append(report)
+            if job.log and report.certificate:
+                job.log.write(report.certificate)
+    if html and schedule.campaign:
+        write_report(html, schedule.campaign.html(str(schedule), reports, playouts, TOLERANCE))
+    return {
+        **tally.totals(schedule),
+        "playouts": playouts,
+        "tolerance": TOLERANCE,
+        "summary": tally.summary(),
+        "levels": [],
+    }
+
+
+def flagged(reports: Iterable[LevelReport]) -> Iterator[LevelReport]:
+    """The reports, with flags on those that are off their target or like an earlier one."""
+    first_like: dict[str, int] = {}
+    for report in reports:
+        measured, target = report.win_rate, report.target
+        if measured is not None and target is not None and round(abs(measured - target), 9) > TOLERANCE:
+            report = evolve(report, flags=(*report.flags, "off-target"))
+        if report.fingerprint and (first := first_like.setdefault(report.fingerprint, report.level)) != report.level:
+            report = evolve(report, flags=(*report.flags, "duplicate"), duplicate_of=first)
+        yield report
+
+
+def _check(schedule: Schedule, playouts: int, certificate: bool, detail: bool, slot: Slot) -> LevelReport:
+    assert schedule.campaign
+    game, run = schedule.game_at(slot)
+    return schedule.campaign.validate(game, run, playouts, certificate=certificate, detail=detail)

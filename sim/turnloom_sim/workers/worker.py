@@ -1,0 +1,121 @@
+"""A Python process that calls one function for its parent: both ends of the exchange."""
+
+import gc
+import os
+import pickle
+import sys
+import traceback
+from collections.abc import Callable
+from contextlib import suppress
+from queue import SimpleQueue
+from threading import Thread
+from typing import IO, Any, Generic, TypeVar
+
+from turnloom.errors import TurnloomError, describe
+
+T = TypeVar("T")
+R = TypeVar("R")
+
+GC_THRESHOLD = 100_000
+"""At the garbage collector's default, collections that free nothing take a fifth of a run."""
+_LENGTH_BYTES = 8
+_START = f"import sys; sys.path[:] = sys.argv[1:]; from {__name__} import serve; serve()"
+
+
+class WorkerDied(TurnloomError):
+    """A process ended without finishing its work."""
+
+    def __str__(self) -> str:
+        return "a worker process died: it was killed, or a bot or game crashed it"
+
+
+class Worker(Generic[T, R]):
+    """The parent's end. The function is sent with the first call, and keeps its state from one call to the next."""
+
+    def __init__(self, function: Callable[[T], R], number: int = 0) -> None:
+        from turnloom_sim.workers.processes import Child  # psutil is slow to import, and a worker may never need it
+
+        self._unsent = _framed(function)
+        self._child = Child(
+            [sys.executable, "-c", _START, *map(str, sys.path)], _read, {"TURNLOOM_WORKER": str(number)}
+        )
+
+    def call(self, argument: T, seconds: float | None = None) -> R:
+        """Raises whatever the function does, or WorkerDied, or TimeoutError."""
+        request, self._unsent = self._unsent + _framed(argument), b""
+        if not (reply := self._child.ask(request, seconds)):
+            self.kill()
+            raise WorkerDied
+        result: R
+        result, error = pickle.loads(reply)
+        if error:
+            raise error
+        return result
+
+    def kill(self) -> None:
+        self._child.kill()
+
+
+def serve() -> None:
+    """The child's end."""
+    # The work gets neither pipe: what it or its children print goes to standard error, and it reads nothing.
+    requests, replies = os.fdopen(os.dup(0), "rb"), os.fdopen(os.dup(1), "wb")
+    os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
+    os.dup2(2, 1)
+    sys.stdout = os.fdopen(os.dup(2), "w", buffering=1, errors="backslashreplace")
+    gc.set_threshold(GC_THRESHOLD)
+    inbox: SimpleQueue[bytes] = SimpleQueue()
+    Thread(target=_listen, args=(requests, inbox), daemon=True).start()
+    try:
+        pickled, function = inbox.get(), None
+        while True:
+            argument = inbox.get()
+            try:
+                function = function or pickle.loads(pickled)
+                reply = _framed((function(pickle.loads(argument)), None))
+            except Exception as error:
+                reply = _framed((None, _for_the_parent(error)))
+            with suppress(OSError, ValueError):  # the work may have closed it
+                sys.stdout.flush()
+            replies.write(reply)
+            replies.flush()
+    finally:
+        _leave()
+
+
+def _listen(requests: IO[bytes], inbox: SimpleQueue[bytes]) -> None:
+    while message := _read(requests):
+        inbox.put(message)
+    _leave()  # the parent has gone, though the work may be under way
+
+
+def _leave() -> None:
+    try:
+        from turnloom_sim.workers.processes import kill_descendants
+
+        kill_descendants(os.getpid())
+    finally:
+        os._exit(1)
+
+
+def _for_the_parent(error: Exception) -> Exception:
+    """With its traceback as a note, and certain to survive pickling."""
+    trace = "".join(traceback.format_exception(error))
+    try:
+        error = pickle.loads(pickle.dumps(error))
+    except Exception:
+        error = RuntimeError(describe(error))
+    error.add_note(f"In a worker process:\n{trace}")
+    return error
+
+
+def _framed(value: Any) -> bytes:
+    message = pickle.dumps(value, pickle.HIGHEST_PROTOCOL)
+    return len(message).to_bytes(_LENGTH_BYTES) + message
+
+
+def _read(stream: IO[bytes]) -> bytes:
+    """One message, or nothing if the other end has gone."""
+    length = int.from_bytes(stream.read(_LENGTH_BYTES))
+    message = stream.read(length)
+    return message if len(message) == length else b""

@@ -1,0 +1,67 @@
+import json
+
+import pytest
+from playwright.sync_api import expect
+
+
+@pytest.fixture
+def page(browser):
+    with browser.new_context(offline=True) as context:
+        made, faults = context.new_page(), []
+        made.on("pageerror", faults.append)
+        made.on("request", lambda request: request.url.startswith("file:") or faults.append(request.url))
+        yield made
+        assert faults == []
+
+
+def test_games_are_stepped_through_from_any_view_and_a_failed_move_is_marked(page, sim, tmp_path):
+    duel = {"format": 1, "game": "duel", "setup": {"first_maker": 0}, "agents": ["</script><b>x", "y"]}
+    records = [
+        duel | {"moves": ["code 87654", "guess 11223", "guess 12345"]},
+        {"format": 1, "game": "eram", "moves": ["take 15", "take 0"]},
+        {"format": 1, "game": "tictactoe", "moves": ["4"]},
+    ]
+    (tmp_path / "log").write_text("\n".join([*map(json.dumps, records), "no record"]))
+    assert sim("replay log --html out.html")[:2] == (1, "out.html shows 4 of 4 games\n")
+    page.goto((tmp_path / "out.html").as_uri())
+    expect(page.locator("#count")).to_have_text("0 / 3")
+    page.keyboard.press("ArrowRight")
+    expect(page.locator(".secret .peg")).to_have_text(["BK", "BR", "GR", "PU", "OR"])
+    page.select_option("#view", "Player 2")
+    page.locator("#move").fill("3")
+    expect(page.locator(".secret .peg")).to_have_text(["?"] * 5)
+    expect(page.locator("#steps li").first).to_have_text("Player 1: code .....")
+    expect(page.locator("#game option").first).to_contain_text("</script><b>x v y")
+    page.select_option("#game", index=1)
+    expect(page.locator("#failure")).to_contain_text("'take 0' is refused: blocked")
+    expect(page.locator("#board.failed .eram-tile")).to_have_count(15)
+    for index, text in ((2, "cells: ........."), (3, "could not begin")):
+        page.select_option("#game", index=index)
+        expect(page.locator("#board")).to_contain_text(text)
+
+
+def test_a_long_log_gives_its_first_games_and_its_failures(sim, tmp_path):
+    sim("run tictactoe --games 150 --jobs 1 --log log")
+    with (tmp_path / "log").open("a") as log:
+        log.write("{\n")
+    assert "shows 101 of 151 games" in sim("replay log --html out.html").out
+    assert "for something else too" in sim("replay log --html log").refusal
+
+
+def test_a_tournament_report_links_to_its_games(page, sim, tmp_path):
+    assert sim("tournament btc --bot casual --bot random --games 5 --jobs 1 --html t.html").status == 0
+    page.goto((tmp_path / "t.html").as_uri())
+    assert page.locator("td a").count() == 6
+    page.locator("tr", has=page.locator("th", has_text="random")).locator("td a").last.click()
+    expect(page.locator("#game option:checked")).to_contain_text("Game 6, deal 2: random v casual")
+    expect(page.locator(".btc-card")).to_have_count(6)
+
+
+def test_of_a_very_long_game_the_last_moves_are_shown(page, sim, tmp_path):
+    (tmp_path / "log").write_text(
+        json.dumps({"format": 1, "game": "eram", "options": {"hints": 1600}, "moves": ["hint"] * 1600})
+    )
+    sim("replay log --html out.html")
+    page.goto((tmp_path / "out.html").as_uri())
+    expect(page.locator("#count")).to_have_text("100 / 1600")
+    expect(page.locator(".eram-tools b").nth(1)).to_have_text("1500")
