@@ -77,7 +77,7 @@ def validate(
     Given `each_level`, the levels go to it as they come, and not into the result, so memory stays flat.
 
     >>> [level["tiles"] for level in validate("eram", levels="1-2")["levels"]]
-    [16, 22]
+    [16, 24]
     """
     playouts, levels = whole_number(playouts, "playouts", range(MAX_PLAYOUTS + 1)), list[LevelResult]()
     with planned(game, ((),), None, settings, [(html, HTML)]) as job:
