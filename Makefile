@@ -7,6 +7,7 @@ run: install
 	$(BIN)/sim run eram --levels 1-500
 
 test: .venv/developing
+	$(BIN)/python -m compileall -q core sim plugins  # or each process that a test starts may do it again
 	$(BIN)/pytest --numprocesses=auto --dist=worksteal
 
 lint: .venv/developing
@@ -27,5 +28,5 @@ install: .venv/installed
 	@touch $@
 
 .venv/developing: .venv/installed
-	$(BIN)/python -m pip install --quiet --constraint constraints.txt --editable '.[dev]' --editable examples/tic_tac_toe
+	$(BIN)/python -m pip install --quiet --constraint constraints.txt --editable '.[dev]' --editable examples/classics
 	@touch $@

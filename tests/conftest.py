@@ -17,6 +17,8 @@ settings.register_profile(
 )
 settings.load_profile("seeded")
 
+os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # its idle threads spin in every process that a test starts
+
 # A background job ignores Ctrl-C, and the processes that the tests interrupt would inherit that.
 signal.signal(signal.SIGINT, signal.default_int_handler)
 

@@ -16,8 +16,8 @@ WAYS = [
     ("run", "digest"),
     [
         ("eram --levels 1-40,9999,123456789 --playouts 0", "eda0a03615992cea"),
-        ("eram --levels 1-12 --bot random -o deal=seed -o undos=3 -o shuffles=3", "55fcb0ee1a79fa78"),
-        ("duel --bot consistent --bot random --games 2 -o max_rounds=3", "cdceb545c0529fd5"),
+        ("eram --levels 1-12 --bot random -o deal=seed -o undos=3 -o shuffles=3", "7ce86dac21e1b241"),
+        ("duel --bot consistent --bot random --games 2 -o max_rounds=3", "8c149520f465a392"),
         ("btc --bot entropy --bot casual --games 2", "2d1411b0ca3eedad"),
     ],
 )

@@ -17,24 +17,14 @@ from attrs import frozen
 
 from turnloom.data import checksum, native, read_assignment
 from turnloom.errors import UsageError, describe, quote, unknown
-from turnloom.protocols import Action, Agent, Game, Observation
+from turnloom.protocols import Agent, Game
 from turnloom.registry import registry
 from turnloom.rng import choose_seed
 
-_FILE_AND_CLASS = re.compile(r"(.*?\.py:[\w.]+)\s*(,.*)?", re.DOTALL)
-_NEXT_OPTION = re.compile(r""",(?=\s*\w+\s*=)(?=(?:[^"]*"[^"]*")*[^"]*$)""")
-"""A comma before `key=`, outside quotes. Any other belongs to a value."""
+_FILE_AND_CLASS = re.compile(r"((?:(?!:[\w.]+\s*,).)*?\.py:[\w.]+)\s*(,.*)?", re.DOTALL)
+_OPTION = re.compile(r"""((?:"(?:[^"\\]|\\.)*"|[^,]|,(?!\s*[\w-]+\s*=))+)""")
+"""It ends at a comma before `key=`, outside quotes. Any other comma belongs to its value."""
 _importing = RLock()
-
-
-class RandomAgent:
-    """Uniform over the legal moves."""
-
-    def __init__(self, rng: Random) -> None:
-        self._rng = rng
-
-    def act(self, observation: Observation) -> Action:
-        return self._rng.choice(observation.actions)
 
 
 @frozen
@@ -45,10 +35,10 @@ class AgentFactory:
     options: dict[str, Any]
     """Those typed after the name. Each bot gets a copy, so that no game changes the next one's."""
     wanted: tuple[str, ...]
-    """Which of `game`, `player` and `rng` the constructor names."""
+    """Which of `game`, `player`, `rng` and `seed` the constructor names."""
 
     def __call__(self, game: Game, player: int, seed: int, /, **more: Any) -> Agent:
-        given = {"game": game, "player": player, "rng": "rng" in self.wanted and Random(seed)}
+        given = {"game": game, "player": player, "seed": seed, "rng": "rng" in self.wanted and Random(seed)}
         options = deepcopy(self.options) | more if self.options else more
         return self.cls(**{key: given[key] for key in self.wanted}, **options)
 
@@ -71,7 +61,7 @@ def read_bot_name(text: str) -> tuple[str, dict[str, Any]]:
     file = _FILE_AND_CLASS.fullmatch(text.strip())
     name = file[1] if file else text.partition(",")[0].strip()
     options = text.strip().removeprefix(name).strip()
-    return name, dict(map(read_assignment, _NEXT_OPTION.split(options[1:]))) if options else {}
+    return name, dict(map(read_assignment, _OPTION.findall(options[1:]) or [""])) if options else {}
 
 
 def bot_path(game: str, name: str) -> str:
@@ -93,6 +83,9 @@ def agent_factory(game: str, text: str, *more: str) -> AgentFactory:
     cls = bot_class(game, name)
     signature = inspect.signature(cls)
     wanted = tuple(key for key in ("game", "player", "rng") if key in signature.parameters)
+    seed = signature.parameters.get("seed")
+    if seed and seed.default is seed.empty and "seed" not in (*options, *more):  # or else it is the bot's own option
+        wanted += ("seed",)
     try:
         signature.bind(**dict.fromkeys(wanted), **dict.fromkeys(more) | options)
     except TypeError as error:

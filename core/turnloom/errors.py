@@ -27,6 +27,10 @@ class MissingLibrary(UsageError, ImportError):
     """The work needs a library that is not installed, or that does not load."""
 
 
+class NotPortable(UsageError):
+    """Numba cannot compile a function. The message gives its file and line, and what to write instead."""
+
+
 class InternalError(TurnloomError):
     """Turnloom's own code failed. It is raised, and never recorded as a bot's forfeit."""
 

@@ -13,6 +13,7 @@ from turnloom.errors import (
     InternalError,
     MissingLibrary,
     NotationError,
+    NotPortable,
     UsageError,
     describe,
     one_line,
@@ -58,7 +59,11 @@ def play(state: State, agents: Sequence[Agent], most_moves: int | None = None) -
         try:
             action = action_of(game, agent.act(observation))
         except BaseException as error:
-            return Match(state, moves, Forfeit(turn.player, forfeit_cause(error, type(inspect.unwrap(agent)))))  # type: ignore[arg-type]
+            return Match(
+                state,
+                moves,
+                Forfeit(turn.player, forfeit_cause(error, type(inspect.getattr_static(agent, "seated", agent)))),
+            )
         try:
             state = state.apply(action)
         except IllegalAction as error:
@@ -69,7 +74,7 @@ def play(state: State, agents: Sequence[Agent], most_moves: int | None = None) -
 
 def action_of(game: Game, answer: object) -> Action:
     """A bot may answer in notation. Any other answer goes through notation too, so what is played is what is logged."""
-    text = str(answer)
+    text = game.notate(answer) if hasattr(game, "notate") else str(answer)
     try:
         return game.parse(text)
     except NotationError as error:
@@ -79,13 +84,18 @@ def action_of(game: Game, answer: object) -> Action:
 
 def forfeit_cause(error: BaseException, bot: Any) -> str:
     """What to record of an exception from a bot of this class. If the bot is not to blame, it raises instead."""
-    if isinstance(error, KeyboardInterrupt | MissingLibrary | InternalError):
+    built_in = registry().is_built_in(bot.__module__)
+    if isinstance(error, KeyboardInterrupt | MissingLibrary | NotPortable) or (
+        built_in and isinstance(error, InternalError)
+    ):
         raise error
     if isinstance(error, ModuleNotFoundError) and error.name:
         raise MissingLibrary(f"the bot {bot.__name__} needs {error.name}, which is not installed") from error
+    if isinstance(error, ImportError):
+        raise MissingLibrary(f"the bot {bot.__name__} needs a library that does not load: {one_line(error)}") from error
     if isinstance(error, BotFault):
         return one_line(error)
-    if registry().is_built_in(bot.__module__):
+    if built_in:
         place = traceback.extract_tb(error.__traceback__)[-1]
         cause = f"{describe(error)} ({place.filename}, line {place.lineno})"
         raise InternalError(f"the built-in bot {bot.__name__} failed: {cause}") from error

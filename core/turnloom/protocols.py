@@ -21,13 +21,13 @@ class Turn:
     number: int
 
 
-@frozen
+@frozen(cache_hash=True)
 class Outcome:
     """How a game ended. `scores` is the game's own tally; `payoffs` run from 0 to 1, higher is better."""
 
-    winners: tuple[int, ...]
-    scores: tuple[float, ...]
-    payoffs: tuple[float, ...]
+    winners: tuple[int, ...] = field(converter=tuple[int, ...])
+    scores: tuple[float, ...] = field(converter=tuple[float, ...])
+    payoffs: tuple[float, ...] = field(converter=tuple[float, ...])
     reason: str
 
 
@@ -116,7 +116,7 @@ class Game(Protocol):
     title: ClassVar[str]
     rules: ClassVar[int]
     """Rises whenever a record could replay differently."""
-    options_type: ClassVar[type]
+    options_type: ClassVar[Any]
     """A frozen attrs class, whose fields are made with `option`."""
 
     def __init__(self, options: Any) -> None: ...

@@ -14,7 +14,7 @@ from turnloom.data import checksum, from_data, to_data
 from turnloom.errors import RecordError, UsageError
 from turnloom.forfeits import Forfeit, Forfeited
 from turnloom.protocols import Data, Deal, Game, Outcome, State
-from turnloom.rng import choose_seed, derive_seed
+from turnloom.rng import choose_seed, derive_seed, derive_seeds
 
 FORMAT = 1
 MAX_MOVES = 10_000
@@ -34,6 +34,14 @@ class Run:
 
     def agent_seed(self, player: int) -> int:
         return derive_seed(self.seed, self.index, "agent", player)
+
+    @staticmethod
+    def seeds_of(seed: int, indexes: Sequence[int], players: int) -> tuple[list[int], list[list[int]]]:
+        """Many games' seeds at once; and their bots', by seat."""
+        games, *seats = (
+            derive_seeds(str(seed), indexes, end) for end in ("game", *[f"agent/{seat}" for seat in range(players)])
+        )
+        return games, seats
 
 
 @frozen

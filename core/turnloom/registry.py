@@ -16,7 +16,8 @@ from turnloom.errors import OptionError, UsageError, describe, unknown
 from turnloom.events import log
 from turnloom.protocols import Game
 
-_EVERY_GAMES_BOTS = {"random": "turnloom.agents:RandomAgent", "ismcts": "turnloom.kit.ismcts:Ismcts"}
+_EVERY_GAMES_BOTS = {"random": "turnloom.engine.policies:RandomAgent", "ismcts": "turnloom.engine.ismcts:Ismcts"}
+_EVERY_GAMES_BOTS["best"] = _EVERY_GAMES_BOTS["ismcts"]
 
 
 class Registry:

@@ -1,15 +1,14 @@
 """Playing a record again, and checking all that it claims."""
 
-from collections.abc import Callable, Sequence
-from functools import cache, lru_cache
-from typing import Any, NamedTuple
+from collections.abc import Sequence
+from functools import lru_cache
+from typing import Any
 
 import orjson
 from attrs import frozen
 
 from turnloom.data import to_data
 from turnloom.errors import IllegalAction, NotationError, OptionError, RecordError, SetupError, UsageError
-from turnloom.features import Feature
 from turnloom.forfeits import Forfeited
 from turnloom.portable import on_engine
 from turnloom.protocols import Data, Game, Outcome, State
@@ -21,17 +20,6 @@ Source = Record | Data | str | bytes
 
 MAX_WORK = 100_000_000
 """The default limit on a replayed state's `work`: a few seconds."""
-
-
-class Ending(NamedTuple):
-    deal: str
-    """The deal's digest."""
-    outcome: Outcome | None
-
-
-QUICK_REPLAY = Feature[Callable[[Any, Record], Ending | None]]("quick_replay", "compiled replay")
-"""The ending, if every move is legal and written as `str` writes it. None leaves the record to `replay`."""
-_quick_replay_of = cache(QUICK_REPLAY.find)
 
 
 @frozen
@@ -72,6 +60,8 @@ def replay(source: Source, *, compiled: bool = False, max_work: int = MAX_WORK) 
             except (NotationError, IllegalAction) as error:
                 outcome, reason = state.outcome, getattr(error, "reason", "bad-notation")
                 raise RecordError(reason, str(error), len(moves) + 1) from None
+            except SetupError as error:
+                raise RecordError("bad-setup", str(error), len(moves) + 1) from None
             moves.append(str(action))
             if getattr(state, "work", 0) > max_work > 0:
                 detail = f"replaying it takes over {max_work:,} units of work; --max-work 0 lifts the limit"
@@ -105,8 +95,8 @@ def verify(source: Source, *, compiled: bool = False, max_work: int = MAX_WORK) 
     record = _read(source)
     if compiled and not record.forfeit:
         game = _game_of(record, compiled)
-        if (quick := _quick_replay_of(game.name)) and (ending := quick(game, record)):
-            _check_claims(record, game, ending.deal, record.moves, ending.outcome)
+        if hasattr(game, "replay") and (ending := game.replay(record.seed, record.setup, record.moves)):
+            _check_claims(record, game, ending[0], record.moves, ending[1])
             return record
     resume(record, compiled=compiled, max_work=max_work)
     return record

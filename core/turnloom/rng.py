@@ -8,6 +8,7 @@ import hashlib
 import secrets
 import struct
 from array import array
+from collections.abc import Iterable
 
 from turnloom.data import whole_number
 from turnloom.portable import Buffer, portable
@@ -32,6 +33,20 @@ def derive_seed(*labels: int | str) -> int:
 def stream(*labels: int | str) -> Buffer:
     """A generator's state. Different labels give independent streams."""
     return array("q", struct.unpack(">4I", _hash(labels)[:16]))
+
+
+def derive_seeds(before: str, numbers: Iterable[int], after: str) -> list[int]:
+    """`derive_seed(before, number, after)` of each number, twice as quickly."""
+    form, sha256 = f"{before}/%d/{after}".encode(), hashlib.sha256
+    digests = b"".join([sha256(form % number).digest() for number in numbers])
+    return [word & MAX_SEED for word in struct.unpack(f">{len(digests) // 8}Q", digests)[::4]]
+
+
+def streams(label: str, numbers: Iterable[int]) -> Buffer:
+    """`stream(label, number)` of each number, end to end."""
+    form, sha256 = f"{label}/%d".encode(), hashlib.sha256
+    digests = b"".join([sha256(form % number).digest()[:16] for number in numbers])
+    return array("q", struct.unpack(f">{len(digests) // 4}I", digests))
 
 
 def draw(count: int, total: int, *labels: int | str) -> list[int]:
@@ -67,6 +82,14 @@ def next_word(rng: Buffer) -> int:
     rng[2] = ((c << 21 | c >> 11) + word) & _WORD
     rng[3] = (counter + 1) & _WORD
     return word
+
+
+@portable(allocates=False)
+def reseed(rng: Buffer, seed: int) -> None:
+    """Start a stream from a seed, without a hash. The first dozen words are spent to mix it."""
+    rng[0], rng[1], rng[2], rng[3] = 0, seed & _WORD, seed >> 32 & _WORD, 1
+    for _ in range(12):
+        next_word(rng)
 
 
 @portable(allocates=False)

@@ -1,12 +1,14 @@
 """Where the tiles and cards lie, from a seed or from a setup."""
 
+from array import array
 from typing import NamedTuple
 
 from attrs import frozen
 
 from break_the_code.notation import Hand, drawn, hand_text, read_card, read_tiles
-from break_the_code.rules import CARDS, TILES, alike, hand_size
-from turnloom import NotationError, SetupError, UsageError, checksum, from_data
+from break_the_code.position import Table
+from break_the_code.rules import CARDS, CARDS_SHOWN, TILES, alike, hand_size, set_of
+from turnloom import NotationError, SetupError, UsageError, checksum, engine, from_data
 from turnloom.protocols import Data
 from turnloom.rng import draw
 
@@ -18,16 +20,28 @@ class Layout(NamedTuple):
     deck: tuple[int, ...]
     """The first six are on the table."""
 
-    def target(self, seat: int) -> Hand:
-        return self.centre or self.hands[1 - seat]
+    def hide_in(self, position: Table) -> None:
+        """Put the tiles and the deck in their places."""
+        for seat, hand in enumerate(self.hands):
+            position.hand[seat][:], position.targets[seat] = (
+                array("q", hand),
+                set_of(self.centre or self.hands[1 - seat]),
+            )
+        position.deck[:] = array("q", self.deck)
+
+    def first_words(self, blank: bytes, moves_left: int, sealed: int = 0) -> bytes:
+        position = Table(bytearray(blank))
+        self.hide_in(position)
+        position.table[:] = position.drawn[:CARDS_SHOWN] = position.deck[:CARDS_SHOWN]
+        position.showing = position.drawn_count = CARDS_SHOWN
+        position.moves_left, position.sealed = moves_left, sealed
+        return bytes(position.words)
 
 
-class Deal(NamedTuple):
-    seed: int
-    pinned: bool
+@frozen(slots=False, repr=False)
+class Deal(engine.Deal):
     layout: Layout
     """Of the first round."""
-    recordable: bool = True
 
     @property
     def setup(self) -> Data:

@@ -84,6 +84,10 @@ class Ask:
         object.__setattr__(self, "question", QUESTION_NAMES.index(self.name))
 
     @property
+    def number(self) -> int:
+        return self.question
+
+    @property
     def card(self) -> str:
         return CARDS[CARD_OF[self.question]]
 
@@ -104,9 +108,11 @@ class Guess:
 
     tiles: str = field(converter=_in_order)
     hand: Hand | None = field(init=False, eq=False)
+    number: int | None = field(init=False, eq=False)
 
     def __attrs_post_init__(self) -> None:
         object.__setattr__(self, "hand", drawn(self.tiles.split()))
+        object.__setattr__(self, "number", self.hand and rules.GUESSING + rules.set_of(self.hand))
 
     def refusal(self, size: int) -> str | None:
         return "wrong-length" if self.tiles.count(" ") + 1 != size else None if self.hand else "impossible-hand"
@@ -120,6 +126,8 @@ class Guess:
 
 @frozen
 class Pass:
+    number = rules.PASSING
+
     def __str__(self) -> str:
         return "pass"
 
@@ -135,6 +143,13 @@ UNHEARD = Guess("?")
 @lru_cache(maxsize=2**15)
 def guess_of(hand: Hand) -> Guess:
     return Guess(hand_text(hand))
+
+
+@lru_cache(maxsize=2**15)
+def move_of(number: int) -> Move:
+    if number < rules.GUESSING:
+        return ASKS[number] if number < rules.PASSING else PASS
+    return guess_of(tuple([tile for tile in range(rules.TILES) if number - rules.GUESSING >> tile & 1]))
 
 
 @lru_cache(maxsize=2**15)

@@ -8,15 +8,12 @@ from turnloom.features import ImportPath
 from turnloom.front.controls import CONTROLS
 from turnloom.front.drawing import RENDER, TERMINAL
 from turnloom.front.scenes import ROUND
-from turnloom.kit.features import ASSIST, CANDIDATES, ENCODING
-from turnloom.replays import QUICK_REPLAY
+from turnloom.kit.features import ASSIST, ENCODING
 
 # A type checker sees the modules. A program imports each only when its feature is used.
 if TYPE_CHECKING:
     import break_the_code.assistant
-    import break_the_code.bots.candidates
     import break_the_code.learning.encoding
-    import break_the_code.quick
     import break_the_code.ui.controls
     import break_the_code.ui.render
     import break_the_code.ui.terminal
@@ -48,9 +45,7 @@ def turnloom_features(game: str) -> dict[str, object] | None:
         **CONTROLS.offer(break_the_code.ui.controls.Controls),
         **RENDER.offer(break_the_code.ui.render),
         **TERMINAL.offer(break_the_code.ui.terminal),
-        **CANDIDATES.offer(break_the_code.bots.candidates.candidates),
         **ENCODING.offer(break_the_code.learning.encoding.Encoding),
         **ASSIST.offer(break_the_code.assistant.Assistant),
-        **QUICK_REPLAY.offer(break_the_code.quick.quick_replay),
-        **ROUND.offer(lambda state: len(state.tied_rounds)),
+        **ROUND.offer(lambda state: len(state.ties)),
     }

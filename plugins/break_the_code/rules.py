@@ -1,7 +1,7 @@
-"""The tiles, the answers and the order of play, as portable functions.
+"""The tiles, the hands and the answers, as portable functions.
 
 Tile `2 * n` is the black n and `2 * n + 1` the white, but both 5s are green. A hand is its tiles in rising
-order. Seats that are out, or have guessed right, are bit sets.
+order.
 """
 
 from turnloom.portable import Ints, portable
@@ -25,8 +25,11 @@ CARDS = (
 CARD_OF = (0, 1, 1, 2, 2, 3, 4, 4, 5, 5, *range(6, len(CARDS)))
 """By question."""
 
-ENDINGS = ("", "solved", "tie", "all-out", "out-of-cards", "turn-limit")
-PLAYING, SOLVED, TIE, ALL_OUT, OUT_OF_CARDS, TURN_LIMIT = range(6)
+PASSING, GUESSING = QUESTIONS, 32
+"""A move is a question; or the pass; or GUESSING plus a hand's bit set."""
+MOVE_LIMIT = GUESSING + (1 << TILES)
+
+_FIVES, _SECOND_FIVE = 3 << 10, 1 << 11
 
 
 def hand_size(players: int) -> int:
@@ -79,24 +82,46 @@ def answers_to(players: int, asker: int, seat: int) -> bool:
 
 
 @portable(allocates=False)
-def after_guess(players: int, seat: int, correct: bool, out: int, right: int) -> tuple[int, int]:
-    """Who is out, and who is right."""
-    return out | (players > 2 and not correct) << seat, right | correct << seat
+def set_of(hand: Ints) -> int:
+    """Its tiles as a bit set, in which a lone 5 is the first."""
+    tiles = 0
+    for tile in hand:
+        tiles |= 1 << tile
+    return tiles ^ _FIVES if tiles & _FIVES == _SECOND_FIVE else tiles
 
 
 @portable(allocates=False)
-def after_move(players: int, seat: int, out: int, right: int, cards: int, moves_left: int) -> tuple[int, int]:
-    """The ending, or else PLAYING and the next seat. Once someone is right, only the later seats move."""
-    for later in range(seat + 1, players if right else seat + 1 + players):
-        if not out >> later % players & 1:
-            if right or (cards and moves_left > 0):
-                return PLAYING, later % players
-            return TURN_LIMIT if cards else OUT_OF_CARDS, seat
-    return ALL_OUT if not right else TIE if right & right - 1 else SOLVED, seat
+def is_hand(tiles: int, size: int) -> bool:
+    """Whether `set_of` gives this bit set for some hand."""
+    count = 0
+    for tile in range(TILES):
+        count += tiles >> tile & 1
+    return count == size and tiles >> TILES == 0 and tiles & _FIVES != _SECOND_FIVE
 
 
 @portable(allocates=False)
-def payoff(players: int, right: int, seat: int) -> float:
-    """1, shared among the winners; or among all if there is none."""
-    sharing = right if right else (1 << players) - 1
-    return (sharing >> seat & 1) / ((sharing & 1) + (sharing >> 1 & 1) + (sharing >> 2 & 1) + (sharing >> 3))
+def count_hands(size: int, lowest: int) -> int:
+    """Of those that look different, and have no tile below `lowest`. From 11 up, the first 5 is taken to be held."""
+    return _choices(TILES - lowest, size) - (_choices(TILES - lowest - 2, size - 1) if lowest <= 10 else 0)
+
+
+@portable(allocates=False)
+def hand_at(place: int, size: int) -> int:
+    """The bit set of the hand at this place in dictionary order."""
+    tiles = 0
+    for tile in range(TILES):
+        if size and (tile != 11 or tiles >> 10):
+            holding = count_hands(size - 1, tile + 1)
+            if place < holding:
+                tiles, size = tiles | 1 << tile, size - 1
+            else:
+                place -= holding
+    return tiles
+
+
+@portable(allocates=False)
+def _choices(count: int, chosen: int) -> int:
+    ways = int(0 <= chosen <= count)
+    for taken in range(chosen):
+        ways = ways * (count - taken) // (taken + 1)
+    return ways

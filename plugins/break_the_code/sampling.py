@@ -2,9 +2,12 @@
 
 from random import Random
 
-from break_the_code.dealing import Deal, Layout
+from attrs import evolve
+
+from break_the_code.dealing import Layout
 from break_the_code.notation import UNHEARD, guess_of
 from break_the_code.observation import Observation, every_hand
+from break_the_code.position import Table
 from break_the_code.state import State
 from turnloom.rng import MAX_SEED
 
@@ -14,14 +17,13 @@ def sample(view: Observation, rng: Random) -> State:
     *hands, centre = view.knowledge().draw(rng)
     deck = view.unseen_cards
     rng.shuffle(deck)
-    layout = Layout(tuple(hands), centre, (*view.drawn, *deck))
-    events = []
-    for event in view.events:
-        guess = centre
-        while event.move == UNHEARD and (guess == centre) != event.correct:
-            guess = rng.choice(every_hand(len(centre)))
-        events.append(event._replace(move=guess_of(guess)) if event.move == UNHEARD else event)
-    seed = rng.randint(0, MAX_SEED)
-    deal = Deal(seed, True, layout, recordable=not view.tied_rounds)
-    public = view.tied_rounds, view.out, view.right, view.turn, view.outcome
-    return State(view.game, deal, layout, view.table, tuple(deck), tuple(events), *public)
+    layout, past = Layout(tuple(hands), centre, (*view.drawn, *deck)), list(view.past)
+    for place, event in enumerate(view.events, len(past) - len(view.events)):
+        if event.move == UNHEARD:
+            guess = centre
+            while (guess == centre) != event.correct:
+                guess = rng.choice(every_hand(len(centre)))
+            past[place] = past[place]._replace(action=guess_of(guess))
+    deal = evolve(view.game.deal_of(layout, rng.randint(0, MAX_SEED), pinned=True), recordable=not view.ties)
+    layout.hide_in(position := Table(bytearray(view.words)))
+    return State(view.game, deal, bytes(position.words), tuple(past), layout, view.ties)

@@ -1,10 +1,12 @@
 """The duel's two moves."""
 
 from functools import cache, lru_cache
+from typing import Any
 
-from codebreaker_duel.rules import SIZE
+from codebreaker_duel.rules import CODE, CODES, PEGS, SIZE, code_at
 from codebreaker_master import Guess, Row
-from codebreaker_master.notation import read_move
+from codebreaker_master.notation import guess_of, read_move
+from codebreaker_master.rules import pegs_of
 
 
 class Code(Row):
@@ -31,7 +33,12 @@ def code_refusal(code: Code) -> str | None:
 
 @cache
 def codes() -> tuple[Code, ...]:
-    return _Codes(map(Code, SIZE.every_secret()))
+    return _Codes(row_of(CODE + code_at(place)) for place in range(CODES))
+
+
+@lru_cache(maxsize=2**16)
+def row_of(move: int) -> Any:
+    return Code(pegs_of(move - CODE, PEGS)) if move >= CODE else guess_of(move, PEGS)
 
 
 @lru_cache(maxsize=2**16)

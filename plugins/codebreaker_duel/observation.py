@@ -1,21 +1,16 @@
 """What one player sees: everything, but for the code that they are breaking."""
 
 from collections.abc import Sequence
-from random import Random
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
 from codebreaker_duel.notation import Code, codes
-from codebreaker_duel.options import Options
 from codebreaker_duel.rules import SIZE
-from codebreaker_master import Row
+from codebreaker_master import Guess, Row
 from codebreaker_master.notation import guesses
+from codebreaker_master.observation import possible_secrets
 from codebreaker_master.rules import Rows
-from turnloom import Outcome, Step, Turn, draw
+from turnloom import engine
 from turnloom.protocols import Data
-
-if TYPE_CHECKING:
-    from codebreaker_duel.game import Duel
-    from codebreaker_duel.state import State
 
 
 class Round(NamedTuple):
@@ -27,47 +22,56 @@ class Round(NamedTuple):
     points: int
 
 
-class Observation(NamedTuple):
-    game: "Duel"
-    player: int
-    maker: int
-    """Of the round under way."""
-    rounds: tuple[Round, ...]
-    code: Code | None
-    """None until it is set; then all holes to the breaker."""
-    rows: Rows
-    holes: tuple[int, int]
-    """Where each seat stands on the track."""
-    turn: Turn | None
-    outcome: Outcome | None
+class Rounds:
+    """What a state and an observation both read from their past."""
+
+    past: tuple[engine.Entry, ...]
 
     @property
-    def options(self) -> Options:
-        return self.game.options
+    def maker(self) -> int:
+        """Of the round under way."""
+        return int(self.position.maker)  # type: ignore[attr-defined]
 
     @property
-    def actions(self) -> Sequence[Row]:
-        if not self.turn or self.turn.player != self.player:
+    def holes(self) -> tuple[int, ...]:
+        """Where each seat stands on the track."""
+        return tuple(self.position.holes)  # type: ignore[attr-defined]
+
+    @property
+    def code(self) -> Code | None:
+        """None until it is set; then all holes to the breaker."""
+        position = self.position  # type: ignore[attr-defined]
+        return self.past[-1 - position.used].action if position.mover == 1 - position.maker else None
+
+    @engine.cached
+    def rows(self) -> Rows:
+        return _rows(self.past[len(self.past) - self.position.used :])  # type: ignore[attr-defined]
+
+    @engine.cached
+    def rounds(self) -> tuple[Round, ...]:
+        rounds, start = [], 0
+        for end, entry in enumerate(self.past, 1):
+            if entry.report and entry.report[1] is not None:
+                maker, code, *_ = self.past[start]
+                rounds.append(Round(maker, code, _rows(self.past[start + 1 : end]), entry.report[1]))
+                start = end
+        return tuple(rounds)
+
+
+class Observation(Rounds, engine.Observation):
+    def secrets(self) -> Sequence[Guess]:
+        """The codes that this round's clues leave possible, each as the guess of it. It needs Numba."""
+        return possible_secrets(SIZE, self.rows)
+
+    def legal_actions(self) -> Sequence[Row]:
+        if self.position.mover != self.player:
             return ()
-        return guesses(SIZE, False) if self.code else codes()
-
-    @property
-    def history(self) -> list[Step]:
-        steps = []
-        under_way = [(self.maker, self.code, self.rows, None)] if self.code else []
-        for maker, code, rows, points in (*self.rounds, *under_way):
-            steps.append(Step(maker, code, {}))
-            steps += [Step(1 - maker, guess, clue.to_data()) for guess, clue in rows]
-            if points is not None:
-                steps[-1] = Step(1 - maker, rows[-1][0], rows[-1][1].to_data() | {"points": points})
-        return steps
-
-    def sample(self, rng: Random) -> "State":
-        return self.game.sample(self, rng)
-
-    def _repr_html_(self) -> str:
-        return draw(self.game, self)
+        return codes() if self.player == self.maker else guesses(SIZE, False)
 
     def to_data(self) -> Data:
         names = ("player", "turn", "outcome", "options", "maker", "code", "holes", "history")
         return {name: getattr(self, name) for name in names}
+
+
+def _rows(entries: Sequence[engine.Entry]) -> Rows:
+    return tuple([(guess, clue) for _, guess, (clue, _), _ in entries])

@@ -8,13 +8,12 @@ from turnloom.features import ImportPath
 from turnloom.front.controls import CONTROLS
 from turnloom.front.drawing import RENDER, TERMINAL
 from turnloom.front.scenes import ROUND
-from turnloom.kit.features import ASSIST, CANDIDATES, ENCODING
+from turnloom.kit.features import ASSIST, ENCODING
 from turnloom_sim.features import COMMANDS
 
 # A type checker sees the modules. A program imports each only when its feature is used.
 if TYPE_CHECKING:
     import codebreaker_duel.assistant
-    import codebreaker_duel.bots.candidates
     import codebreaker_duel.commands
     import codebreaker_duel.learning.encoding
     import codebreaker_duel.ui.controls
@@ -47,9 +46,8 @@ def turnloom_features(game: str) -> dict[str, object] | None:
         **CONTROLS.offer(codebreaker_duel.ui.controls.Controls),
         **RENDER.offer(codebreaker_duel.ui.render),
         **TERMINAL.offer(codebreaker_duel.ui.terminal),
-        **CANDIDATES.offer(codebreaker_duel.bots.candidates.candidates),
         **ENCODING.offer(codebreaker_duel.learning.encoding.Encoding),
         **ASSIST.offer(codebreaker_duel.assistant.Assistant),
         **COMMANDS.offer(codebreaker_duel.commands.app),
-        **ROUND.offer(lambda state: len(state.rounds)),
+        **ROUND.offer(lambda state: state.position.round),
     }

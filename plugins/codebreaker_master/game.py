@@ -1,23 +1,22 @@
-"""Codebreaker Master as a `turnloom.Game`."""
+"""Codebreaker Master as a `turnloom.Game`: its notation and its deals."""
 
-from collections.abc import Sequence
-from functools import cached_property
+from collections.abc import Hashable, Sequence
 from random import Random
-from typing import Any, ClassVar
+from typing import Any
 
-from attrs import field, frozen
+from attrs import frozen
 
 from codebreaker_master import notation
-from codebreaker_master.notation import Guess, guesses
-from codebreaker_master.observation import Observation
+from codebreaker_master.notation import Guess
+from codebreaker_master.observation import Observation, deduced
 from codebreaker_master.options import Options
-from codebreaker_master.rules import DIGITS, Clue, Row, Size, row_text
-from codebreaker_master.state import Deal, State, first_state
-from turnloom import NotationError, Outcome, SetupError, UsageError, choose_seed, from_data
+from codebreaker_master.position import Board, Imagined
+from codebreaker_master.rules import CLUES, DIGITS, Clue, Row, Size, row_text
+from codebreaker_master.state import Deal, State
+from turnloom import NotationError, SetupError, UsageError, engine, from_data
 from turnloom.errors import quote
-from turnloom.kit.sequences import LazySequence
 from turnloom.protocols import Data
-from turnloom.rng import MAX_SEED, stream
+from turnloom.rng import MAX_SEED
 
 
 @frozen
@@ -25,41 +24,57 @@ class _Setup:
     secret: str
 
 
-@frozen
-class Master:
-    name: ClassVar[str] = "master"
-    title: ClassVar[str] = "Codebreaker Master: find the secret row of pegs from black and white clues"
-    rules: ClassVar[int] = 1
-    options_type: ClassVar[type] = Options
-    players: ClassVar[int] = 1
+class Master(engine.Game):
+    name = "master"
+    title = "Codebreaker Master: find the secret row of pegs from black and white clues"
+    players = 1
+    options_type = Options
+    position_type = Board
+    deal_type = Deal
+    state_type = State
+    observation_type = Observation
+    endings = ("solved", "out-of-rows")
+    parse = staticmethod(notation.parse)
 
     options: Options
-    size: Size = field(init=False, eq=False, repr=False)
-    rows: int = field(init=False, eq=False, repr=False)
-    _endings: list[Outcome] = field(init=False, eq=False, repr=False)
-    """Item 0 is the loss; item N is the win in row N."""
 
-    def __attrs_post_init__(self) -> None:
-        rows = self.options.rows
-        wins = [Outcome((0,), (used,), ((rows + 1 - used) / rows,), "solved") for used in range(1, rows + 1)]
-        object.__setattr__(self, "size", self.options.size)
-        object.__setattr__(self, "rows", rows)
-        object.__setattr__(self, "_endings", [Outcome((), (rows,), (0.0,), "out-of-rows"), *wins])
+    @engine.cached
+    def size(self) -> Size:
+        return self.options.size
 
-    @cached_property
-    def choices(self) -> list[Sequence[Guess]]:
-        """The legal guesses in each row."""
-        return [guesses(self.size, True)] * (self.rows - 1) + [guesses(self.size, False)]
+    @property
+    def rows(self) -> int:
+        return self.options.rows
 
-    def start(self, seed: int | None = None, setup: Data | None = None) -> State:
-        return first_state(self, self.deal(choose_seed(seed), setup))
+    @property
+    def move_limit(self) -> int:
+        return 1 << 4 * self.options.pegs
 
-    def parse(self, text: str) -> Row:
-        return notation.parse(text)
+    @property
+    def numbering(self) -> Hashable:
+        return Master, self.options.pegs
 
-    def deal(self, seed: int, setup: Data | None) -> Deal:
-        if setup is None:
-            return Deal(seed, False, self.size.draw(stream("master", seed)))
+    def action(self, move: int) -> Guess:
+        return notation.guess_of(move, self.options.pegs)
+
+    def number_of(self, action: Any) -> int | None:
+        return action.number if type(action) is Guess and len(action.pegs) == self.options.pegs else None
+
+    def refusal(self, position: Board, action: Any) -> str:
+        if type(action) is not Guess:
+            return "not-an-action"
+        return self.size.refusal(action, holes=True) or ("last-row-incomplete" if action.highest else "empty-row")
+
+    def report(self, position: Board, move: int) -> Clue:
+        return CLUES[position.clues[position.used - 1]]
+
+    def result(self, entry: engine.Entry) -> Data:
+        return dict(entry.report.to_data())
+
+    def setup_of(self, position: Board) -> Data:
+        return {"secret": f"{position.secret:X}"}
+
+    def pin(self, position: Board, setup: Data) -> None:
         try:
             secret = Row(notation.read_pegs(from_data(setup, _Setup).secret))
         except (UsageError, NotationError) as error:
@@ -68,26 +83,25 @@ class Master:
         if self.size.refusal(secret, holes=False) or self.size.repeats_too_often(secret.pegs):
             needs = f"{pegs} pegs of the colours 1-{DIGITS[colours]}, and at most {repeats} of each"
             raise SetupError(f"impossible secret {quote(secret.text)}: it needs {needs}")
-        return Deal(seed, True, secret)
+        position.secret = secret.number
 
-    def sample(self, view: Observation, rng: Random) -> State:
-        from codebreaker_master.search.positions import position  # only now is Numba needed
+    def sample(self, observation: Observation, rng: Random) -> State:
+        secret = rng.choice(observation.secrets())
+        deal = self.deal(rng.randint(0, MAX_SEED), {"secret": secret.text})
+        words = Board.changed(observation.words, secret=secret.number, rng=Board(deal.words).rng)
+        return State(self, deal, words, observation.past)
 
-        deal = Deal(rng.randint(0, MAX_SEED), True, position(self.size, view.rows).pick(rng))
-        return State(view, deal, view.turn, view.outcome)
-
-    def outcome_after(self, used: int, clue: Clue) -> Outcome | None:
-        """How the game stands when this many rows are used, and the last earned this clue."""
-        if clue.black == self.size.pegs:
-            return self._endings[used]
-        return self._endings[0] if used == self.rows else None
-
-    def __reduce__(self) -> tuple[Any, ...]:
-        return Master, (self.options,)
+    def for_search(self, observation: Observation, rng: Random) -> Board:
+        pool = deduced(self.size, observation.rows).pool(rng)
+        position = Imagined.blank(1, rows=self.rows, pool_size=len(pool))
+        position.copy_from(observation.position)
+        position.set("pool", pool)
+        position.possible = len(pool)
+        return position
 
 
 def every_deal(game: Master) -> tuple[int, Sequence[Data]]:
     """The `deals` feature."""
-    return game.size.secrets, LazySequence(
+    return game.size.secrets, engine.LazySequence(
         game.size.secrets, lambda index: {"secret": row_text(game.size.secret(index))}
     )

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from functools import cache, lru_cache
 from typing import Any, overload
 
-from codebreaker_master.rules import DIGITS, HOLE, Row, Size, pegs_at
+from codebreaker_master.rules import DIGITS, HOLE, Row, Size, pegs_of, row_at
 from turnloom import NotationError
 from turnloom.errors import quote
 
@@ -58,6 +58,11 @@ def parse(text: str) -> Row:
     return read_move(text, {"guess": Guess})
 
 
+@lru_cache(maxsize=2**16)
+def guess_of(number: int, pegs: int) -> Guess:
+    return Guess(pegs_of(number, pegs))
+
+
 def labelled(row: Row) -> str:
     return " ".join(LABELS[peg] for peg in row.pegs)
 
@@ -80,7 +85,7 @@ class Guesses(Sequence[Guess]):
         chosen, (pegs, colours, _), holes = range(self._count)[index], self._size, self._holes
         if isinstance(chosen, range):
             return [self[each] for each in chosen]
-        return Guess(pegs_at(chosen + holes, pegs, colours + holes, HOLE if holes else 1))
+        return guess_of(row_at(chosen + holes, pegs, colours + holes, HOLE if holes else 1), pegs)
 
     def __contains__(self, guess: object) -> bool:
         return type(guess) is Guess and guess.highest > HOLE and not self._size.refusal(guess, holes=self._holes)

@@ -1,47 +1,43 @@
 """What the player sees: the rows played, and their clues."""
 
 from collections.abc import Sequence
-from random import Random
-from typing import TYPE_CHECKING, NamedTuple
+from typing import TYPE_CHECKING
 
-from codebreaker_master.notation import Guess
-from codebreaker_master.options import Options
-from codebreaker_master.rules import Rows
-from turnloom import Outcome, Step, Turn, draw
+from codebreaker_master.notation import Guess, guess_of, guesses
+from codebreaker_master.rules import CLUES, Rows, Size
+from turnloom import engine
 from turnloom.protocols import Data
 
 if TYPE_CHECKING:
-    from codebreaker_master.game import Master
-    from codebreaker_master.state import State
+    from codebreaker_master.search.nodes import Node
 
 
-class Observation(NamedTuple):
-    game: "Master"
-    rows: Rows
-    turn: Turn | None
-    outcome: Outcome | None
+class Observation(engine.Observation):
+    @engine.cached
+    def rows(self) -> Rows:
+        board = self.position
+        pegs, clues = board.pegs, board.clues
+        return tuple(
+            [(guess_of(row, pegs), CLUES[clues[line]]) for line, row in enumerate(board.guesses[: board.used])]
+        )
 
-    @property
-    def player(self) -> int:
-        return 0
+    def secrets(self) -> Sequence[Guess]:
+        """Those that the clues leave possible, in dictionary order, each as the guess of it. It needs Numba."""
+        return possible_secrets(self.game.size, self.rows)
 
-    @property
-    def options(self) -> Options:
-        return self.game.options
-
-    @property
-    def history(self) -> list[Step]:
-        return [Step(0, guess, clue.to_data()) for guess, clue in self.rows]
-
-    @property
-    def actions(self) -> Sequence[Guess]:
-        return self.game.choices[len(self.rows)] if self.turn else ()
-
-    def sample(self, rng: Random) -> "State":
-        return self.game.sample(self, rng)
-
-    def _repr_html_(self) -> str:
-        return draw(self.game, self)
+    def legal_actions(self) -> Sequence[Guess]:
+        return guesses(self.game.size, self.position.allows_holes()) if self.position.mover == self.player else ()
 
     def to_data(self) -> Data:
         return {name: getattr(self, name) for name in ("player", "turn", "outcome", "options", "history")}
+
+
+def possible_secrets(size: Size, rows: Rows) -> Sequence[Guess]:
+    numbers = deduced(size, rows).secrets
+    return engine.LazySequence(len(numbers), lambda index: guess_of(int(numbers[index]), size.pegs))
+
+
+def deduced(size: Size, rows: Rows) -> "Node":
+    from codebreaker_master.search.nodes import node_at  # only now is Numba needed
+
+    return node_at(size, rows)

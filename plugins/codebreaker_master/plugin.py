@@ -7,14 +7,12 @@ from turnloom import Game, hookimpl
 from turnloom.features import ImportPath
 from turnloom.front.controls import CONTROLS
 from turnloom.front.drawing import RENDER, TERMINAL
-from turnloom.kit.features import ASSIST, BATCH, CANDIDATES, DEALS, ENCODING, QUICK_PLAY
+from turnloom.kit.features import ASSIST, DEALS, ENCODING
 from turnloom_sim.features import COMMANDS
 
 # A type checker sees the modules. A program imports each only when its feature is used.
 if TYPE_CHECKING:
     import codebreaker_master.assistant
-    import codebreaker_master.bots.candidates
-    import codebreaker_master.bots.quick
     import codebreaker_master.commands
     import codebreaker_master.learning.encoding
     import codebreaker_master.ui.controls
@@ -47,10 +45,7 @@ def turnloom_features(game: str) -> dict[str, object] | None:
         **CONTROLS.offer(codebreaker_master.ui.controls.Controls),
         **RENDER.offer(codebreaker_master.ui.render),
         **TERMINAL.offer(codebreaker_master.ui.terminal),
-        **CANDIDATES.offer(codebreaker_master.bots.candidates.candidates),
         **ENCODING.offer(codebreaker_master.learning.encoding.Encoding),
-        **BATCH.offer(codebreaker_master.learning.encoding.Batch),
-        **QUICK_PLAY.offer(codebreaker_master.bots.quick.quick_play),
         **DEALS.offer(codebreaker_master.game.every_deal),
         **ASSIST.offer(codebreaker_master.assistant.Assistant),
         **COMMANDS.offer(codebreaker_master.commands.app),

@@ -9,8 +9,7 @@ from operator import index
 from typing import Any, NamedTuple
 
 from turnloom import NotationError
-from turnloom.portable import Buffer
-from turnloom.rng import below
+from turnloom.portable import portable
 
 MAX_PEGS = 8
 MAX_COLOURS = 10
@@ -19,8 +18,6 @@ DIGITS = ".123456789A"
 """How a hole and each colour are written."""
 
 _SPELLING = DIGITS.encode().ljust(256)
-_PLACE_BITS = [0, *[1 << colour for colour in range(MAX_COLOURS)]]
-_COUNT_BITS = [0, *[1 << (MAX_PEGS + 1) * colour for colour in range(MAX_COLOURS)]]
 
 
 def row_text(pegs: tuple[int, ...]) -> str:
@@ -28,20 +25,20 @@ def row_text(pegs: tuple[int, ...]) -> str:
 
 
 class Row:
-    """Colours from 1, or HOLE. It may be of any length: the rules decide whether it fits. Never changed."""
+    """Colours from 1, or HOLE. It may be of any length: the rules decide whether it fits. Never changed.
 
-    __slots__ = ("_colours", "_places", "highest", "lowest", "pegs", "text")
+    Its `number` has a hexadecimal digit for each peg, and is how portable code takes it.
+    """
+
+    __slots__ = ("highest", "lowest", "number", "pegs", "text")
 
     def __init__(self, pegs: Iterable[int]) -> None:
         self.pegs = tuple(map(index, pegs))  # `index` admits NumPy's integers
         self.highest, self.lowest = max(self.pegs, default=HOLE), min(self.pegs, default=HOLE)
         if self.lowest < HOLE or self.highest > MAX_COLOURS:
             raise NotationError(f"a peg is a colour from 1 to {MAX_COLOURS}, or 0 for a hole, unlike {self.pegs}")
-        places = colours = 0
-        for peg in self.pegs:
-            places = places << MAX_COLOURS | _PLACE_BITS[peg]
-            colours |= colours + _COUNT_BITS[peg]  # a run of bits per colour, as long as its count
-        self.text, self._places, self._colours = row_text(self.pegs), places, colours
+        self.text = row_text(self.pegs)
+        self.number = int(f"0{self.text}".replace(".", "0"), 16)
 
     def __eq__(self, other: object) -> bool:
         return isinstance(other, Row) and type(other) is type(self) and other.text == self.text
@@ -75,12 +72,57 @@ class Clue(NamedTuple):
 Rows = tuple[tuple[Row, Clue], ...]
 """Guesses with their clues, oldest first."""
 
-_CLUES = [[Clue(black, shared - black) for shared in range(MAX_PEGS + 1)] for black in range(MAX_PEGS + 1)]
+CLUES = [Clue(*divmod(code, 10)) for code in range(10 * MAX_PEGS + 1)]
+"""By `clue_code`."""
 
 
 def score(guess: Row, secret: Row) -> Clue:
     """The clue for two rows of one length. Holes score nothing."""
-    return _CLUES[(guess._places & secret._places).bit_count()][(guess._colours & secret._colours).bit_count()]
+    return CLUES[clue_code(guess.number, secret.number)]
+
+
+@portable(allocates=False)
+def clue_code(guess: int, secret: int) -> int:
+    """Ten for each black peg, and one for each white."""
+    code, unmatched = 0, 0x888888888880  # a digit per colour: 8, plus the secret's pegs so far, less the guess's
+    while guess or secret:
+        asked, held = 4 * (guess & 15), 4 * (secret & 15)
+        if asked == held:
+            code += 10 * (asked != 0)
+        else:
+            code += (asked != 0 and unmatched >> asked & 15 > 8) + (held != 0 and unmatched >> held & 15 < 8)
+            unmatched += (held != 0) * (1 << held) - (asked != 0) * (1 << asked)
+        guess, secret = guess >> 4, secret >> 4
+    return code
+
+
+@portable(allocates=False)
+def row_at(place: int, pegs: int, choices: int, lowest: int) -> int:
+    """The number of the row at this place in dictionary order, where each peg has so many choices from `lowest` up."""
+    row = 0
+    for shift in range(0, 4 * pegs, 4):
+        row |= place % choices + lowest << shift
+        place //= choices
+    return row
+
+
+@portable(allocates=False)
+def fits(row: int, pegs: int, colours: int, repeats: int, holes: bool) -> bool:
+    """Whether the row has only these colours, and each at most so often."""
+    counts = 0
+    for shift in range(0, 4 * pegs, 4):
+        peg = row >> shift & 15
+        if peg > colours or not (peg or holes):
+            return False
+        counts += 1 << 4 * peg
+        if counts >> 4 * peg & 15 > repeats:
+            return False
+    return True
+
+
+def pegs_of(row: int, pegs: int = 0) -> list[int]:
+    """From a row's number. With holes, its length is needed."""
+    return [int(digit, 16) for digit in f"{row:0{pegs}x}"]
 
 
 def every_clue(pegs: int) -> list[Clue]:
@@ -121,23 +163,6 @@ class Size(NamedTuple):
             index, left = index - starts[colour - 1], rests[colour - 1]
             pegs.append(colour)
         return tuple(pegs)
-
-    def draw(self, rng: Buffer) -> Row:
-        """A secret, each equally likely. Logs depend on these very draws."""
-        while True:
-            if secret := _secret_at(self, below(rng, self.colours**self.pegs)):
-                return secret
-
-
-@lru_cache(maxsize=2**15)
-def _secret_at(size: Size, place: int) -> Row | None:
-    pegs = pegs_at(place, size.pegs, size.colours, 1)
-    return None if size.repeats_too_often(pegs) else Row(pegs)
-
-
-def pegs_at(number: int, length: int, choices: int, lowest: int) -> tuple[int, ...]:
-    """The row of this number in dictionary order."""
-    return tuple([number // choices**place % choices + lowest for place in range(length - 1, -1, -1)])
 
 
 @lru_cache(maxsize=2**16)

@@ -30,6 +30,8 @@ class Move:
     _text: str = field(init=False, eq=False)
     code: tuple[int, int, int] | None = field(init=False, eq=False)
     """A board move's verb and two tiles, as `rules` takes them. None for a tool."""
+    number: int | None = field(init=False, eq=False)
+    """Those three packed, if they fit."""
 
     def __attrs_post_init__(self) -> None:
         text = " ".join(map(str, (self.verb, *self.tiles)))
@@ -38,6 +40,8 @@ class Move:
         code = (_BOARD_VERBS.index(self.verb), self.tiles[0], self.tiles[-1]) if self.tiles else None
         object.__setattr__(self, "_text", text)
         object.__setattr__(self, "code", code)
+        fits = code and min(code) >= 0 and max(code) <= rules.TILE_MASK
+        object.__setattr__(self, "number", rules.pack(*code) if code and fits else None)
 
     def __str__(self) -> str:
         return self._text

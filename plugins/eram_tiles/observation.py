@@ -1,31 +1,21 @@
-"""What the player sees. It is built from visible things only, and is the public half of a state."""
+"""What the player sees."""
 
-from functools import cached_property
-from itertools import combinations
-from random import Random
+from collections.abc import Sequence
+from functools import lru_cache
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from attrs import frozen
 
 from eram_tiles import rules
 from eram_tiles.boards.board import FACE_NAMES
-from eram_tiles.boards.shape import Shape, Wiring
-from eram_tiles.notation import HINT, SHUFFLE, UNDO, Move, unpacked
-from eram_tiles.options import Options
+from eram_tiles.boards.shape import Place, Shape, Wiring
+from eram_tiles.notation import HINT, SHUFFLE, UNDO, Move
 from eram_tiles.shuffling import can_shuffle
-from turnloom import Outcome, Step, Turn, draw
+from turnloom import Outcome, engine
 from turnloom.protocols import Data
 
 if TYPE_CHECKING:
     from eram_tiles.game import Eram
-    from eram_tiles.state import State
-
-OUTCOMES = {
-    rules.PLAYING: None,
-    rules.CLEARED: Outcome((0,), (1,), (1.0,), "cleared"),
-    rules.TRAY_FULL: Outcome((), (0,), (0.0,), "tray-full"),
-    rules.NO_MOVES: Outcome((), (0,), (0.0,), "no-moves"),
-}
 
 
 @frozen
@@ -51,52 +41,43 @@ class Tools:
 class Frame(NamedTuple):
     """What an undo returns to."""
 
-    tableau: tuple[int, ...]
+    tableau: bytes
+    """Its words."""
     known: bytes | None
     """The faces known before a shuffle. None before any other move."""
 
 
-Past = tuple[Move, int, int, bytes]
-"""A move, the tiles left and the tray after it, and the faces that a flip or a shuffle showed."""
-
-
-@frozen(repr=False)
-class Observation:
+@frozen(slots=False, repr=False)
+class Observation(engine.Observation):
     game: "Eram"
+    player: Any
+    words: bytes
+    past: tuple[engine.Entry, ...]
+    outcome: Outcome | None
     shape: Shape
-    tableau: tuple[int, ...]
-    """The position, as `rules` lays it out."""
-    known: bytes
-    """Per tile, the number of its face if the player has seen it since the last shuffle, or else 0."""
     tools: Tools
     frames: tuple[Frame, ...]
-    past: tuple[Past, ...]
-    outcome: Outcome | None
 
-    @property
-    def player(self) -> int:
-        return 0
+    @engine.cached
+    def tableau(self) -> tuple[int, ...]:
+        return tuple(self.position.tableau)
 
-    @property
-    def options(self) -> Options:
-        return self.game.options
+    @engine.cached
+    def known(self) -> bytes:
+        return bytes(self.position.known.tolist())
 
     @property
     def wiring(self) -> Wiring:
         return self.shape.wiring(self.game.options.blocking)
 
     @property
-    def turn(self) -> Turn | None:
-        return None if self.outcome else Turn(0, len(self.past))
-
-    @property
     def left(self) -> int:
-        return self.tableau[rules.LEFT]
+        return int(self.position.tableau[rules.LEFT])
 
-    @property
+    @engine.cached
     def tray(self) -> tuple[str | None, ...]:
         """The faces held, oldest first."""
-        return _held_faces(self.tableau[rules.TRAY])
+        return _held_faces(self.position.tableau[rules.TRAY])
 
     @property
     def last_slot(self) -> bool:
@@ -105,35 +86,23 @@ class Observation:
     @property
     def free(self) -> list[int]:
         """The numbers of the free tiles, rising."""
-        return sorted(self.tableau[rules.FREE : rules.FREE - self.tableau[rules.FREE_COUNT] : -1])
+        tableau = self.position.tableau
+        return sorted(tableau[rules.FREE : rules.FREE - tableau[rules.FREE_COUNT] : -1])
 
     @property
     def tiles(self) -> list[Tile]:
         """The tiles still on the board."""
-        return [self.tile(tile) for tile in range(len(self.known)) if not self.tableau[tile] & rules.GONE]
+        return [self.tile(tile) for tile in range(len(self.shape)) if not self.tableau[tile] & rules.GONE]
 
     def tile(self, number: int) -> Tile:
-        mark = self.tableau[number]
-        face = FACE_NAMES[self.known[number]] if rules.is_visible(mark) else None
-        return Tile(number, *self.shape.places[number], face, bool(mark & rules.DOWN), rules.is_free(mark))
+        position = self.position
+        return _tile(number, self.shape.places[number], position.tableau[number], position.known[number])
 
-    @property
-    def history(self) -> list[Step]:
-        return [step(*past) for past in self.past]
-
-    @cached_property
-    def actions(self) -> tuple[Move, ...]:
-        if self.outcome:
-            return ()
-        tableau, known, pairs_only = self.tableau, self.known, self.game.options.pairs_only
-        tried = []
-        by_face: dict[int, list[int]] = {}
-        for tile in self.free:
-            tried.append((rules.FLIP if tableau[tile] & rules.DOWN else rules.TAKE, tile, tile))
-            by_face.setdefault(known[tile], []).append(tile)
-        tried += [(rules.MATCH, *pair) for face in by_face if face for pair in combinations(by_face[face], 2)]
-        legal = [unpacked(rules.pack(*code)) for code in tried if not rules.refusal(tableau, known, pairs_only, *code)]
-        return (*legal, *[tool for tool in (UNDO, HINT, SHUFFLE) if not self.tool_refusal(tool)])
+    def legal_actions(self) -> Sequence[Move]:
+        moves: Any = super().legal_actions()
+        if self.game.plays_in_bulk or not moves:
+            return moves  # type: ignore[no-any-return]
+        return (*moves, *[tool for tool in (UNDO, HINT, SHUFFLE) if not self.tool_refusal(tool)])
 
     def tool_refusal(self, tool: Move) -> str | None:
         """Why the tool cannot be used now. No secret decides it."""
@@ -145,40 +114,30 @@ class Observation:
             return "no-solution"
         return None
 
-    def sample(self, rng: Random) -> "State":
-        return self.game.sample(self, rng)
-
-    def _repr_html_(self) -> str:
-        return draw(self.game, self)
-
     def to_data(self) -> Data:
-        names = (
-            "player",
-            "turn",
-            "outcome",
-            "options",
-            "tiles",
-            "left",
-            "tray",
-            "last_slot",
-            "tools",
-            "history",
-        )
+        names = ("player", "turn", "outcome", "options", "tiles", "left", "tray", "last_slot", "tools", "history")
         return {name: getattr(self, name) for name in names}
 
     def __repr__(self) -> str:
         return f"<ERAM observation: {self.left} tiles left, tray {list(self.tray)}>"
 
 
-def step(move: Move, left: int, tray: int, shown: bytes) -> Step:
+def result_of(move: Move, left: int, tray: int, shown: bytes) -> Data:
     faces = list(_held_faces(tray)) if tray else []
     result: dict[str, Any] = {"left": left, "tray": faces, "last_slot": len(faces) == rules.SLOTS - 1}
     if move.verb == "flip":
         result["face"] = FACE_NAMES[shown[0]]
     elif move.verb == "shuffle":
         result["faces"] = [FACE_NAMES[face] for face in shown]
-    return Step(0, move, result)
+    return result
 
 
+@lru_cache(maxsize=2**16)
+def _tile(number: int, place: Place, mark: int, face: int) -> Tile:
+    name = FACE_NAMES[face] if rules.is_visible(mark) else None
+    return Tile(number, *place, name, bool(mark & rules.DOWN), rules.is_free(mark))
+
+
+@lru_cache(maxsize=2**12)
 def _held_faces(tray: int) -> tuple[str | None, ...]:
     return tuple([FACE_NAMES[face] for face in tray.to_bytes(rules.SLOTS, "little") if face])

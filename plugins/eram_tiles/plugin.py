@@ -9,14 +9,11 @@ from turnloom.front.controls import CONTROLS
 from turnloom.front.drawing import RENDER, TERMINAL
 from turnloom.front.hints import HINT
 from turnloom.front.scenes import VENUE
-from turnloom.kit.features import BATCH, CANDIDATES, CONTEST_LEVEL, ENCODING, FAIR_OPTIONS, QUICK_PLAY
-from turnloom.replays import QUICK_REPLAY
+from turnloom.kit.features import CONTEST_LEVEL, ENCODING, FAIR_OPTIONS
 from turnloom_sim.features import COMMANDS, LEVELS
 
 # A type checker sees the modules. A program imports each only when its feature is used.
 if TYPE_CHECKING:
-    import eram_tiles.bots.candidates
-    import eram_tiles.bots.quick
     import eram_tiles.commands
     import eram_tiles.design.campaign
     import eram_tiles.learning.encoding
@@ -28,7 +25,7 @@ if TYPE_CHECKING:
 else:
     eram_tiles = ImportPath("eram_tiles")
 
-BOTS = {"best": "eram_tiles.bots.best:Best", "greedy": "eram_tiles.bots.greedy:Greedy"}
+BOTS = {"best": "eram_tiles.bots.best:best", "greedy": "eram_tiles.bots.greedy:greedy"}
 
 
 @hookimpl
@@ -49,11 +46,7 @@ def turnloom_features(game: str) -> dict[str, object] | None:
         **CONTROLS.offer(eram_tiles.ui.controls.Controls),
         **RENDER.offer(eram_tiles.render),
         **TERMINAL.offer(eram_tiles.ui.terminal),
-        **CANDIDATES.offer(eram_tiles.bots.candidates.candidates),
         **ENCODING.offer(eram_tiles.learning.encoding.Encoding),
-        **BATCH.offer(eram_tiles.learning.encoding.Batch),
-        **QUICK_PLAY.offer(eram_tiles.bots.quick.quick_play),
-        **QUICK_REPLAY.offer(eram_tiles.bots.quick.quick_replay),
         **HINT.offer(eram_tiles.solver.hints.advise),
         **VENUE.offer(eram_tiles.venues.open_venue),
         **LEVELS.offer(eram_tiles.design.campaign.Campaign),

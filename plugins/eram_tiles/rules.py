@@ -1,4 +1,4 @@
-"""The rules of the board and the tray, as portable functions. Tools are in `state`.
+"""The rules of the board and the tray, as portable functions, which `position`, the dealer and the solver share.
 
 A position is one flat buffer, the *tableau*. `tableau[tile]` is that tile's mark: what blocks it, and whether it
 is gone or face down. The far end holds the tray, two counts, and the free tiles in the order they came free.
@@ -24,6 +24,7 @@ FLIP, TAKE, MATCH = range(3)
 # Moves, links and clearings each pack tile numbers into an integer.
 TILE_BITS = 10
 TILE_MASK = (1 << TILE_BITS) - 1
+MOVE_LIMIT = 3 << 2 * TILE_BITS
 
 REFUSALS = (
     "", "pairs-only", "same-tile", "no-such-tile", "blocked", "face-up", "face-down",
@@ -225,17 +226,3 @@ def lay_out(start: Ints, down: Ints) -> Buffer:
     for tile in range(len(down)):
         tableau[tile] |= DOWN * down[tile]
     return tableau
-
-
-@portable
-def run_moves(links: Ints, start: Ints, faces: Ints, down: Ints, pairs_only: bool, moves: Ints) -> tuple[int, int]:
-    """Play packed moves until one is refused. Returns how many were played, and the ending."""
-    tableau = lay_out(start, down)
-    end = ending(tableau, faces, pairs_only)
-    for index in range(len(moves)):
-        verb, first, second = unpack(moves[index])
-        if end != PLAYING or refusal(tableau, faces, pairs_only, verb, first, second) != ALLOWED:
-            return index, end
-        play(links, tableau, faces, verb, first, second)
-        end = ending(tableau, faces, pairs_only)
-    return len(moves), end

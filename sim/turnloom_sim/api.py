@@ -12,18 +12,18 @@ from typing import Literal, Unpack
 
 from turnloom import UsageError, load
 from turnloom.data import whole_number
-from turnloom.portable import Engine
+from turnloom.portable import Engine, wants_compiled
 from turnloom.registry import registry
 from turnloom.replays import MAX_WORK
 from turnloom_sim.features import LevelReport
 from turnloom_sim.files import CSV, HTML
 from turnloom_sim.logs.verifying import check_logs, megabytes
 from turnloom_sim.results import Comparison, Failure, LevelResult, RunResult, Tournament, Validation, Verification
-from turnloom_sim.runner.engines import COMPILE_FROM_MEGABYTES, WORKERS_FROM_MEGABYTES, is_compiled
 from turnloom_sim.runner.planning import planned, workers_for
 from turnloom_sim.runner.playing import results_of
 from turnloom_sim.runner.settings import Settings
-from turnloom_sim.runner.tally import SeatTally, Tally
+from turnloom_sim.runner.tally import Tally
+from turnloom_sim.runner.thresholds import COMPILE_FROM_MEGABYTES, WORKERS_FROM_MEGABYTES
 from turnloom_sim.tournaments.contests import play_comparison, play_tournament
 from turnloom_sim.tournaments.pairing import lineups
 from turnloom_sim.tournaments.sequential import Sprt
@@ -51,17 +51,17 @@ def run(
     players = load(game, **settings.get("options", {})).players
     if isinstance(bots, str):
         raise UsageError("give a list of bots")
-    names = tuple(bots or ["best" if "best" in registry().bots(game) else "random"])
+    names = tuple(bots or [_default_bot(game)])
     if len(names) not in (1, players):
         raise UsageError(f"{registry().game(game).name} has {players} seat(s), but {len(names)} bots are named")
     lineup = names * players if len(names) == 1 else names
-    tally = Tally(seats=list(map(SeatTally, lineup)))
+    tally = Tally()
     with (
         planned(game, (lineup,), games, settings, every_deal=every_deal) as job,
         closing(results_of(job, tally)) as results,
     ):
         deque(results, maxlen=0)
-    return {**tally.play_totals(job.schedule), "seats": [seat.result(tally.games) for seat in tally.seats]}
+    return {**tally.play_totals(job.schedule), "seats": [tally.seat(*each) for each in enumerate(lineup)]}
 
 
 def validate(
@@ -101,7 +101,7 @@ def verify(
     """
     paths = [Path(logs)] if isinstance(logs, str | Path) else list(map(Path, logs))
     size, result = megabytes(paths), Verification(games=0, moves=0, failed=0, failures=[])
-    compiled, keep = is_compiled(engine, size >= COMPILE_FROM_MEGABYTES), each_failure or result["failures"].append
+    compiled, keep = wants_compiled(engine, size >= COMPILE_FROM_MEGABYTES), each_failure or result["failures"].append
     with workers_for(
         {"jobs": jobs, "executor": executor, "scheduler": scheduler}, size >= WORKERS_FROM_MEGABYTES
     ) as workers:
@@ -163,3 +163,9 @@ def compare(
     test = Sprt(float(low or 0), 20.0 if high is None else float(high), float(error), normalised=not logistic)
     with planned(game, lineups((a, b), load(game, **settings.get("options", {})).players), most_deals, settings) as job:
         return play_comparison(job, a, b, test)
+
+
+def _default_bot(game: str) -> str:
+    """A game's own `best`; or else `random`, as a general search would make a first run slow."""
+    bots = registry().bots(game)
+    return "random" if bots["best"] == bots["ismcts"] else "best"

@@ -84,7 +84,7 @@ def test_no_output_replaces_an_input_a_bot_or_a_profile(command, victim, sim):
     Path("l.json").write_text("[[0,0,0],[2,0,0]]")
     Path("m.map").write_text('<map name="a"><row left="0" right="1"/></map>')
     Path("p.toml").write_text('[[levels]]\nlayout = "l.json"\ntarget = 1')
-    Path("bot.py").write_text("from turnloom.agents import RandomAgent")
+    Path("bot.py").write_text("from turnloom.engine.policies import RandomAgent")
     Path("bot.sh").write_text("#!/bin/sh")
     Path("link").symlink_to("l.json"), Path("hard.html").hardlink_to("l.json"), Profile("profile.db").close()
     before = Path(victim).read_bytes()

@@ -1,27 +1,15 @@
 """The features through which a game helps general bots, assistants, tournaments and learning."""
 
 from collections.abc import Callable, Iterable, Sequence
-from random import Random
-from typing import TYPE_CHECKING, Any, NamedTuple, Protocol
+from typing import TYPE_CHECKING, Any, Protocol
 
 from attrs import frozen
 
 from turnloom.features import Feature
-from turnloom.protocols import Action, Agent, Data, Deal, Outcome
+from turnloom.protocols import Data
 
 if TYPE_CHECKING:
     from turnloom.kit.learning import Batch, Encoding
-
-
-class Played(NamedTuple):
-    deal: Deal
-    moves: Sequence[str]
-    outcome: Outcome
-
-
-class QuickPlay(Protocol):
-    def __call__(self, game: Any, seed: int, setup: Data | None, agents: Sequence[Agent]) -> Played | None:
-        """The very game that `play` would give, or None to leave these bots to `play`."""
 
 
 @frozen
@@ -50,13 +38,9 @@ class Assistant(Protocol):
         """Raises UsageError if the last entry cannot be read together with the others."""
 
 
-QUICK_PLAY = Feature[QuickPlay]("quick_play", "compiled play")
 ASSIST = Feature[type[Assistant]]("assist", "an assistant")
 ENCODING: "Feature[type[Encoding]]" = Feature("encoding", "an encoding")
 BATCH: "Feature[type[Batch]]" = Feature("batch", "batches")
-
-CANDIDATES = Feature[Callable[[Any, Random], Sequence[Action]]]("candidates", "candidate moves")
-"""From an observation to the few moves that a general search should consider."""
 
 DEALS = Feature[Callable[[Any], tuple[int, Iterable[Data]]]]("deals", "--all")
 """From a game to the number of its setups, and them. If they are a Sequence, a run can begin at any."""

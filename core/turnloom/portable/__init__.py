@@ -5,16 +5,35 @@ one game calls it directly, so embedding imports neither NumPy nor Numba. Bulk w
 the compiled form, which takes the same arguments: integers, `array("q")`, `bytes` and `bytearray`.
 """
 
-from typing import Literal
+import os
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from functools import cache
+from importlib.util import find_spec
+from typing import Any, Literal, get_args
 
-from turnloom.errors import MissingLibrary
+from turnloom.errors import MissingLibrary, UsageError, unknown
 from turnloom.portable.functions import Buffer, F, Ints, copied, overwrite, portable, zeros
 from turnloom.protocols import Game
 
-__all__ = ["Buffer", "Engine", "Ints", "copied", "on_engine", "overwrite", "portable", "runner", "zeros"]
+__all__ = [
+    "Buffer",
+    "Engine",
+    "Ints",
+    "copied",
+    "on_engine",
+    "overwrite",
+    "portable",
+    "runner",
+    "wants_compiled",
+    "zeros",
+]
 
 Engine = Literal["auto", "python", "compiled"]
 """How the rules run. All three give the same results."""
+
+JIT_DISABLED = os.environ.get("NUMBA_DISABLE_JIT", "0") not in ("", "0")
+"""Numba's own switch, for debuggers."""
 
 
 def on_engine(game: Game, compiled: bool) -> Game:
@@ -22,12 +41,33 @@ def on_engine(game: Game, compiled: bool) -> Game:
     return game.compiled() if compiled and hasattr(game, "compiled") else game
 
 
+def wants_compiled(engine: Engine, worthwhile: bool = True) -> bool:
+    """`auto` compiles work that is `worthwhile`, if Numba is installed. Raises UsageError for an unknown engine."""
+    if engine not in get_args(Engine):
+        raise UsageError(unknown("engine", engine, get_args(Engine)))
+    return not JIT_DISABLED and (engine == "compiled" or (engine == "auto" and worthwhile and _has_numba()))
+
+
 def runner(function: F, compiled: bool) -> F:
     """A portable function, compiled or as it is. Both give the same results. Raises MissingLibrary."""
-    if not compiled:
-        return function
+    return _compiled(function) if compiled and not JIT_DISABLED else function
+
+
+@contextmanager
+def needing_numba() -> Iterator[None]:
     try:
-        from turnloom.portable.compiler import jit
+        yield
     except ImportError as error:
         raise MissingLibrary(f"this needs Numba, which does not load: {error}") from error
+
+
+@cache
+def _compiled(function: Callable[..., Any]) -> Any:
+    with needing_numba():
+        from turnloom.portable.compiler import jit
     return jit(function)
+
+
+@cache
+def _has_numba() -> bool:
+    return find_spec("numba") is not None

@@ -25,26 +25,27 @@ _CHECKSUM_BYTES = 32
 
 
 class KernelCache(NullCache):
-    """One kernel's compiled forms, a file for each signature. `packages` hold all the source that it can reach."""
+    """One kernel's compiled forms, a file for each signature. `name` holds a fingerprint of all that it reaches."""
 
-    def __init__(self, name: str, packages: frozenset[str]) -> None:
-        self._name, self._folder = name, _folder_for(packages)
+    def __init__(self, name: str) -> None:
+        self._name = name
 
     def load_overload(self, sig: Any, target_context: Any) -> Any:
-        target_context.refresh()
         with suppress(OSError):
             stored = self._path(sig, target_context.codegen()).read_bytes()
             checksum, code = stored[:_CHECKSUM_BYTES], stored[_CHECKSUM_BYTES:]
             if hashlib.sha256(code).digest() == checksum:
+                target_context.refresh()
                 return CompileResult._rebuild(target_context, *pickle.loads(code))
+        _announce()
         return None
 
     def save_overload(self, sig: Any, cres: Any) -> None:
         if cres.library.has_dynamic_globals:  # it holds addresses in this process
             return
-        code, draft = dumps(cres._reduce()), self._folder / f"{uuid.uuid4().hex}.tmp"
+        code, draft = dumps(cres._reduce()), _folder() / f"{uuid.uuid4().hex}.tmp"
         try:
-            self._folder.mkdir(parents=True, exist_ok=True)
+            _folder().mkdir(parents=True, exist_ok=True)
             draft.write_bytes(hashlib.sha256(code).digest() + code)
             draft.replace(self._path(sig, cres.codegen))
         except OSError as error:
@@ -54,19 +55,21 @@ class KernelCache(NullCache):
 
     def _path(self, signature: Any, codegen: Any) -> Path:
         key = repr((signature, codegen.magic_tuple(), numba.__version__, sys.version_info[:2]))
-        return self._folder / f"{self._name}-{hashlib.sha256(key.encode()).hexdigest()[:16]}.nbc"
+        return _folder() / f"{self._name}-{hashlib.sha256(key.encode()).hexdigest()[:8]}.nbc"
 
 
 @cache
-def _folder_for(packages: frozenset[str]) -> Path:
-    """Named after the packages' source, so that an edit leads to another folder."""
-    source = hashlib.sha256()
-    for package in sorted(packages):
-        file = Path(sys.modules[package].__file__ or "")
-        for path in sorted(file.parent.rglob("*.py")) if file.stem == "__init__" else [file]:
-            source.update(path.read_bytes())
+def _folder() -> Path:
+    """Named after the code that drives Numba, which no kernel's fingerprint covers."""
+    source = b"".join(path.read_bytes() for path in sorted(Path(__file__).parents[1].glob("*/compiler.py")))
     root = os.environ.get("NUMBA_CACHE_DIR") or platformdirs.user_cache_dir("turnloom", appauthor=False)
-    return Path(root, f"kernels-{source.hexdigest()[:16]}")
+    return Path(root, f"kernels-{hashlib.sha256(source).hexdigest()[:16]}")
+
+
+@cache
+def _announce() -> None:
+    if os.environ.get("TURNLOOM_WORKER", "0") == "0":  # of several workers, only the first speaks
+        log().info("compiling the rules; this takes some seconds, the first time only")
 
 
 @cache

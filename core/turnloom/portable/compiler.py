@@ -1,85 +1,74 @@
 """Hands portable functions to Numba."""
 
-import os
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from functools import cache
-from threading import Lock
-from types import FunctionType, ModuleType
+from threading import RLock
 from typing import Any
 
 import numba
 import numpy as np
-from numba.core import event
 from numba.extending import overload, register_jitable
 
-from turnloom.events import log
 from turnloom.portable import functions
+from turnloom.portable.advice import check_sources_of_chance, explain
 from turnloom.portable.cache import KernelCache
-from turnloom.portable.functions import F
+from turnloom.portable.reach import fingerprint, reach
 
-_kernels: dict[Callable[..., Any], Any] = {}
-_wrapping = Lock()
+INLINED: Any = {"_nrt": False, "forceinline": True}
+
+wrapping = RLock()
+"""Held while Numba's registries are added to."""
+
+_registered: set[Callable[..., Any]] = {functions.zeros, functions.copied, functions.overwrite}
 
 
-def jit(function: F) -> F:
+@cache
+def jit(function: Callable[..., Any]) -> Any:
     """The compiled form of a portable function. It is compiled, or read from the cache, when first called."""
-    if function not in _kernels:
-        with _wrapping:
-            _kernels.setdefault(function, _wrap(function))
-    kernel: F = _kernels[function]
+    return kernel_for(function, function.__name__)
+
+
+def kernel_for(
+    entry: Callable[..., Any], name: str, methods: Iterable[Callable[..., Any]] = (), key: object = ""
+) -> Any:
+    """As `jit`. The code may also call `methods`, and `key` describes whatever else it depends on."""
+    reached = reach([entry, *methods])
+    check_sources_of_chance(reached)
+    with wrapping:
+        for each in reached:
+            if each not in _registered:
+                _registered.add(each)
+                register_jitable(**options_for(each))(each)
+    kernel: Any = numba.njit(nogil=True, boundscheck=options_for(entry)["boundscheck"])(entry)
+    kernel._cache = KernelCache(f"{name}-{fingerprint(reached, key, list(map(functions.PORTABLE.get, reached)))}")
+    compile_for = kernel.compile
+
+    def compile_or_explain(signature: Any) -> Any:
+        try:
+            return compile_for(signature)
+        except Exception as error:
+            raise explain(error, reached) from error
+
+    kernel.compile = compile_or_explain
     return kernel
 
 
-def _wrap(function: Callable[..., Any]) -> Any:
-    reach = _reach(function)
-    for each in reach.intersection(functions.PORTABLE):
-        _register(each)
-    packages = frozenset(["turnloom", *[each.__module__.partition(".")[0] for each in reach]])
-    kernel: Any = numba.njit(nogil=True)(function)
-    kernel._cache = KernelCache(f"{function.__module__}.{function.__name__}", packages)
-    return kernel
+def has_compiled_form(*stand_ins: Callable[..., Any]) -> None:
+    """Say of plain functions that an `overload` takes their place."""
+    _registered.update(stand_ins)
 
 
-@cache
-def _register(function: Callable[..., Any]) -> None:
-    register_jitable(**_options(functions.PORTABLE[function]))(function)
-
-
-def _options(allocates: bool) -> Any:
-    """Counting references to the buffers, or passing them in a call, would cost more than the rules do."""
-    return {"_nrt": allocates, "forceinline": not allocates}
-
-
-def _callees(function: Callable[..., Any]) -> list[Callable[..., Any]]:
-    """The functions that this one names, directly or as `module.name`."""
-    names = function.__code__.co_names
-    named = [function.__globals__.get(name) for name in names]
-    named += [vars(each).get(name) for each in named if isinstance(each, ModuleType) for name in names]
-    return [each for each in named if isinstance(each, FunctionType) and each is not function]
-
-
-@cache
-def _reach(function: Callable[..., Any]) -> frozenset[Callable[..., Any]]:
-    """A portable function, and all that it calls at any remove."""
-    callees = _callees(function) if function in functions.PORTABLE else []
-    return frozenset([function]).union(*map(_reach, callees))
-
-
-class _Announcer(event.Listener):
-    """Explains the one long wait, once."""
-
-    done = os.environ.get("TURNLOOM_WORKER", "0") != "0"  # of several workers, only the first speaks
-
-    def on_start(self, event: Any) -> None:
-        if not self.done and event.data["dispatcher"].py_func in _kernels:
-            self.done = True
-            log().info("compiling the rules; this takes some seconds, the first time only")
-
-    def on_end(self, event: Any) -> None:
-        pass
-
-
-event.register("numba:compile", _Announcer())
+def options_for(function: Callable[..., Any]) -> Any:
+    """An index in an unmarked function is checked, as in plain Python. Marking one is its author's word for them."""
+    allocates = functions.PORTABLE.get(function, True)
+    checked = function not in functions.PORTABLE
+    # Counting references to the buffers, or passing them in a call, would cost more than most rules do.
+    return {
+        "_nrt": allocates,
+        "forceinline": checked or not allocates,
+        "boundscheck": checked,
+        "no_cfunc_wrapper": True,
+    }
 
 
 # The compiled forms of the three buffer functions. Numba wants their signatures to match to the letter.
@@ -93,7 +82,7 @@ def _zeros(count: Any) -> Any:
     return zeros
 
 
-@overload(functions.overwrite, jit_options=_options(allocates=False))
+@overload(functions.overwrite, jit_options=INLINED)
 def _overwrite(target: Any, values: Any) -> Any:
     def overwrite(target: Any, values: Any) -> Any:
         for index in range(len(values)):
@@ -110,3 +99,13 @@ def _copied(values: Any) -> Any:
         return result
 
     return copied
+
+
+@overload(float, jit_options=INLINED)
+def _float_of_a_truth(value: Any) -> Any:
+    """Numba lacks it, and a score is often one."""
+
+    def of_a_truth(value: Any) -> Any:
+        return 1.0 if value else 0.0
+
+    return of_a_truth if isinstance(value, numba.types.Boolean) else None

@@ -17,7 +17,7 @@ def portable(function: F, /) -> F: ...
 @overload
 def portable(*, allocates: bool) -> Callable[[F], F]: ...
 def portable(function: Any = None, /, *, allocates: bool = True) -> Any:
-    """Mark a function as one that Numba may compile. It is returned unchanged.
+    """Mark a function as one whose indexes need no checking when it is compiled. It is returned unchanged.
 
     Say `allocates=False` of one that makes no buffer, and calls nothing that does. It is then inlined and counts no
     references, which makes a small function several times faster.

@@ -14,7 +14,8 @@ from break_the_code.deduction.listing import TARGET, WEIGHTED_LOGS, likeliest
 from break_the_code.deduction.tables import Ids
 from break_the_code.notation import Guess, Move, guess_of
 from break_the_code.observation import Observation
-from turnloom import UsageError
+from break_the_code.position import Table
+from turnloom import UsageError, engine
 from turnloom.portable import runner
 from turnloom.rng import stream
 
@@ -62,19 +63,14 @@ class Best:
         return moves[values.index(max(values))]
 
     def _roll_out(self, view: Observation, known: Knowledge, deals: Ids, moves: list[int]) -> list[float]:
-        assert view.turn
         tables = known.tables
-        totals = runner(evaluate_moves, True)(
+        totals = engine.runner(evaluate_moves, Table, True)(
+            bytearray(Table.changed(view.words, deck=(*view.drawn, *view.unseen_cards))),
             (tables.masks, tables.ids, tables.looks, tables.answers, WEIGHTED_LOGS),
             (scratch.tally, scratch.met, scratch.spare, _lists.begun, _lists.changed),
             *known.allowed,
             deals,
             np.array(_rival_guesses(view, known), np.int64),
-            np.array([*view.table, *view.unseen_cards]),
-            len(view.table),
-            view.player,
-            view.out,
-            view.options.max_turns - view.turn.number,
             np.array(moves),
             self._budget,
             self._stream,

@@ -5,16 +5,10 @@ import numpy as np
 from break_the_code.bots.simple import ready_to_guess
 from break_the_code.deduction.listing import TARGET, entropy, keep, likeliest, list_deals
 from break_the_code.deduction.tables import Bytes, Counts, Floats, Ids, Masks
-from break_the_code.rules import (
-    CARD_OF,
-    PLAYING,
-    QUESTIONS,
-    after_guess,
-    after_move,
-    answers_to,
-    payoff,
-)
-from turnloom.portable import Buffer, portable
+from break_the_code.position import Table
+from break_the_code.rules import GUESSING, QUESTIONS, answers_to
+from turnloom.engine import END
+from turnloom.portable import Buffer, copied, overwrite, portable
 from turnloom.rng import below
 
 GUESS = QUESTIONS
@@ -25,30 +19,26 @@ ROOM = 6000
 
 @portable
 def evaluate_moves(
+    position: Table,
     tables: tuple[Masks, Ids, Ids, Bytes, Floats],
     scratch: tuple[Ids, Masks, Ids, Ids, Ids],
     allowed: Ids,
     sizes: Counts,
     mine: Ids,
     refuted: Counts,
-    cards: Counts,
-    showing: int,
-    seat: int,
-    out: int,
-    moves_left: int,
     moves: Counts,
     budget: int,
     rng: Buffer,
 ) -> Floats:
     """The seat's total payoff after each move, over as many imagined worlds as the budget allows.
 
-    `mine` are its deals; `cards` the table's and then the deck's; `refuted` an opponent's wrong guesses.
+    `position` has the unseen cards in its deck; `mine` are the seat's deals; `refuted` an opponent's wrong guesses.
     """
     masks, ids, looks, _, _ = tables
     _, _, spare, begun, _ = scratch
-    players, count = len(sizes), mine.shape[1]
+    players, count, seat, out = position.players, mine.shape[1], position.mover, position.out
     totals, counts, working = np.zeros(len(moves)), np.zeros(players, np.int64), np.zeros(players, np.int64)
-    deck, order = np.empty(len(cards), np.int64), np.empty(count, np.int64)
+    start, order = copied(position.words), np.empty(count, np.int64)
     for deal in range(count):
         order[deal] = deal
     counts[seat] = keep(mine, count, seat, looks, -1, False, begun[seat])
@@ -59,9 +49,8 @@ def evaluate_moves(
         other = place + below(rng, count - place)
         order[place], order[other] = order[other], order[place]
         world = mine[:, order[place]]
-        for place in range(showing, len(cards)):
-            other = place + below(rng, len(cards) - place)
-            cards[place], cards[other] = cards[other], cards[place]
+        _deal(position, masks, looks, world, rng)
+        overwrite(start, position.words)
         for other in range(players):
             if other != seat and not out >> other & 1:
                 found = list_deals(masks, ids, looks, allowed, sizes, other, int(world[other]), begun[other], spare)
@@ -72,77 +61,59 @@ def evaluate_moves(
                 counts[other] = found
                 work += sizes.sum() // 4 + 4 * found
         for index in range(len(moves)):
-            for place in range(len(cards)):
-                deck[place] = cards[place]
             for other in range(players):
                 working[other] = -counts[other]
-            right, spent = _play_out(
-                tables, scratch, working, world, deck, showing, seat, out, moves_left, moves[index]
-            )
-            totals[index] += payoff(players, right, seat)
-            work += spent
+            work += _play_out(position, tables, scratch, working, moves[index])
+            totals[index] += position.payoff(seat)
+            position.load(start)
         worlds += 1
     return totals
 
 
 @portable(allocates=False)
+def _deal(position: Table, masks: Masks, looks: Ids, world: Ids, rng: Buffer) -> None:
+    deck, players = position.deck, position.players
+    for seat in range(players):
+        position.hold(seat, masks[world[seat]])
+        position.targets[seat] = masks[world[TARGET] if players > 2 else looks[world[1 - seat]]]
+    for place in range(position.drawn_count, len(deck)):
+        other = place + below(rng, len(deck) - place)
+        deck[place], deck[other] = deck[other], deck[place]
+
+
+@portable(allocates=False)
 def _play_out(
-    tables: tuple[Masks, Ids, Ids, Bytes, Floats],
-    scratch: tuple[Ids, Masks, Ids, Ids, Ids],
-    counts: Counts,
-    world: Ids,
-    cards: Counts,
-    showing: int,
-    seat: int,
-    out: int,
-    moves_left: int,
-    move: int,
-) -> tuple[int, int]:
-    """Who is right in the end, and the work done. A count below 0 is of deals that are still in `begun`."""
-    _, _, looks, answers, logs = tables
+    position: Table, tables: tuple[Masks, Ids, Ids, Bytes, Floats], scratch: tuple[Ids, Masks, Ids, Ids, Ids],
+    counts: Counts, move: int,
+) -> int:  # fmt: skip
+    """Returns the work done. A count below 0 is of deals that are still in `begun`."""
+    masks, _, looks, answers, logs = tables
     tally, met, _, begun, changed = scratch
-    players, drawn = len(counts), showing
-    end = right = work = 0
-    while end == PLAYING:
+    players, work = position.players, 0
+    while position.mover != END:
+        seat = position.mover
         deals, count = begun[seat] if counts[seat] < 0 else changed[seat], abs(counts[seat])
         target, _, candidates = likeliest(deals[TARGET, :count], tally)
         work += 150 + 2 * count
-        if move < 0 and (right or ready_to_guess(players, candidates)):
+        if move < 0 and (position.right or ready_to_guess(players, candidates)):
             move = GUESS
         elif move < 0:
             most = -1.0
-            for card in cards[:showing]:
-                for question in range(card, min(card + 5, QUESTIONS)):
-                    if CARD_OF[question] == card:
-                        bits = entropy(deals, count, players, seat, answers[question], logs, tally, met)
-                        work += 60 + count
-                        if bits > most:
-                            most, move = bits, question
+            for index in range(position.count_questions()):
+                question = position.question_at(index)
+                bits = entropy(deals, count, players, seat, answers[question], logs, tally, met)
+                work += 60 + count
+                if bits > most:
+                    most, move = bits, question
+        position.apply(GUESSING + int(masks[target]) if move == GUESS else move)
         if move == GUESS:
-            correct = target == (world[TARGET] if players > 2 else looks[world[1 - seat]])
-            out, right = after_guess(players, seat, correct, out, right)
             counts[seat] = keep(deals, count, TARGET, looks, target, False, changed[seat])
-        else:
-            for speaker in range(players):
-                for hearer in range(players):
-                    if hearer != speaker and not out >> hearer & 1 and answers_to(players, seat, speaker):
-                        deals, count = (
-                            begun[hearer] if counts[hearer] < 0 else changed[hearer],
-                            abs(counts[hearer]),
-                        )
-                        said = int(answers[move, world[speaker]])
-                        counts[hearer] = keep(deals, count, speaker, answers[move], said, True, changed[hearer])
-                        work += 2 * count
-            place = 0
-            while cards[place] != CARD_OF[move]:
-                place += 1
-            if drawn < len(cards):
-                cards[place], drawn = cards[drawn], drawn + 1
-            else:
-                showing -= 1
-                for later in range(place, showing):
-                    cards[later] = cards[later + 1]
-        moves_left -= 1
-        end, seat = after_move(players, seat, out, right, showing, moves_left)
+        for speaker in range(players if move != GUESS else 0):
+            for hearer in range(players):
+                if hearer != speaker and not position.out >> hearer & 1 and answers_to(players, seat, speaker):
+                    deals, count = begun[hearer] if counts[hearer] < 0 else changed[hearer], abs(counts[hearer])
+                    said = position.said[speaker][move] - 1
+                    counts[hearer] = keep(deals, count, speaker, answers[move], said, True, changed[hearer])
+                    work += 2 * count
         move = -1
-    return right, work
+    return work

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from functools import cache, cached_property, lru_cache
 from itertools import combinations
+from math import prod
 from random import Random
 from threading import local
 from typing import Any, NamedTuple
@@ -19,6 +20,7 @@ from turnloom.portable import runner
 
 _list_deals, _keep = runner(listing.list_deals, True), runner(listing.keep, True)
 _entropies, _likeliest = runner(listing.entropies, True), runner(listing.likeliest, True)
+_TRIES = 8192
 
 
 class Said(NamedTuple):
@@ -102,6 +104,26 @@ class Knowledge:
         hands = [self.tables.hands[each] for each in chosen]
         rest = tuple(sorted(set(range(TILES)).difference(*hands))) if self.players > 2 else ()
         return [alike(hand) for hand in (*hands, rest)]
+
+    def draws(self, count: int, rng: np.random.Generator) -> tuple[Ids, float]:
+        """Many deals by their true odds, as `listing` lays them out; and about how many there are to draw from."""
+        if self.listed is not None:
+            return self.listed[:, rng.integers(self.deals, size=count)], self.deals
+        _, masks, ids, looks, _ = self.tables
+        mine, (allowed, sizes) = self.tables.id_of(self.hand), self.allowed
+        fitting = [
+            hands[:size][masks[hands[:size]] & masks[mine] == 0] for hands, size in zip(allowed, sizes, strict=True)
+        ]
+        fitting[self.seat] = np.array([mine], np.uint16)
+        found, tried = np.zeros((TARGET + 1, 0), np.uint16), 0
+        while found.shape[1] < count:  # each seat takes any hand that fits its answers; clashes are thrown away
+            deals = np.zeros((TARGET + 1, _TRIES), np.uint16)
+            deals[: self.players] = [rng.choice(hands, _TRIES) for hands in fitting]
+            held = np.bitwise_or.reduce(masks[deals[: self.players]])
+            apart = np.bitwise_count(held) == self.players * len(self.hand)
+            deals[TARGET] = looks[ids[held ^ (1 << TILES) - 1]]
+            found, tried = np.hstack([found, deals[:, apart]]), tried + _TRIES
+        return found[:, :count], prod(map(len, fitting)) * found.shape[1] / tried
 
     def after(self, fact: Fact) -> "Knowledge":
         listed = None if self.listed is None else self._kept(self.listed, fact)

@@ -5,44 +5,44 @@ seat, the player's first: 1 + its answer to each question (0 if unheard), whethe
 Actions are the 25 questions, then the pass, then every hand.
 """
 
+from typing import Any
+
 import numpy as np
 
-from break_the_code.events import SILENT
 from break_the_code.game import BreakTheCode
-from break_the_code.notation import ASKS, PASS, Ask, Move, guess_of
-from break_the_code.observation import Observation, every_hand
-from break_the_code.rules import QUESTIONS, hand_size
-from turnloom.kit.learning import Cells
-
-_OTHERS: tuple[Move, ...] = (*ASKS, PASS)
+from break_the_code.rules import CARD_OF, GUESSING, PASSING, QUESTIONS, count_hands, hand_at
+from turnloom.engine import batches
+from turnloom.portable import portable
 
 
-class Encoding:
+class Encoding(batches.Encoding):
     def __init__(self, game: BreakTheCode) -> None:
-        self._players, self._hands = game.players, every_hand(hand_size(game.players))
-        self.highest: Cells = np.ones((2 + game.players, QUESTIONS + 2), np.int8)
+        self.highest = np.ones((2 + game.players, QUESTIONS + 2), np.int8)
         self.highest[2:, :QUESTIONS] = 64
-        self.actions = QUESTIONS + 1 + len(self._hands)
+        self.actions = QUESTIONS + 1 + count_hands(game.options.hand_size, 0)
 
-    def encode(self, observation: Observation) -> Cells:
-        cells = np.zeros_like(self.highest)
-        cells[0, list(observation.hand)] = cells[1, [ask.question for ask in observation.asks]] = 1
-        for seat in range(self._players):
-            line = cells[2 + (seat - observation.player) % self._players]
-            line[QUESTIONS:] = observation.out >> seat & 1, observation.right >> seat & 1
-            for _, move, answers, _ in observation.events:
-                if isinstance(move, Ask) and answers[seat] != SILENT:
-                    line[move.question] = 1 + answers[seat]
-        return cells
+    @staticmethod
+    @portable(allocates=False)
+    def write_cells(view: Any, cells: Any) -> None:
+        for tile in view.hand:
+            cells[0, tile] = 1
+        for question in range(QUESTIONS):
+            cells[1, question] = not view.right and view.place_on_table(CARD_OF[question]) >= 0
+        for seat in range(view.players):
+            line = cells[2 + (seat - view.player) % view.players]
+            line[QUESTIONS], line[QUESTIONS + 1] = view.out >> seat & 1, view.right >> seat & 1
+            for question in range(QUESTIONS):
+                line[question] = view.said[seat][question]
 
-    def mask(self, observation: Observation) -> Cells:
-        actions = observation.actions
-        mask = np.full(self.actions, bool(actions), np.int8)
-        mask[: QUESTIONS + 1] = 0
-        if actions:
-            mask[[ask.question for ask in observation.asks]] = 1
-            mask[QUESTIONS] = PASS in actions
-        return mask
+    @staticmethod
+    @portable(allocates=False)
+    def write_mask(view: Any, mask: Any) -> None:
+        for number in range(len(mask)):
+            mask[number] = 1
+        for number in range(PASSING + 1):
+            mask[number] = view.is_legal(number)
 
-    def decode(self, observation: Observation, number: int) -> Move:
-        return _OTHERS[number] if number <= QUESTIONS else guess_of(self._hands[number - QUESTIONS - 1])
+    @staticmethod
+    @portable(allocates=False)
+    def move_of(view: Any, number: int) -> int:
+        return number if number <= PASSING else GUESSING + hand_at(number - PASSING - 1, view.hand_size)

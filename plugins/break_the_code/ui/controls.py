@@ -6,7 +6,7 @@ A tile goes into the chosen box. With no box chosen, it is crossed off.
 from collections.abc import Sequence
 
 from break_the_code.notation import PASS, QUESTION_NAMES, TILE_NAMES, Ask, Guess, Move
-from break_the_code.observation import Observation, refusal
+from break_the_code.observation import Observation
 from break_the_code.rules import TILES
 from break_the_code.ui.notes import Note, notes
 from turnloom.front.controls import Cue, Reaction, no_such_part, read_tap, refused
@@ -49,7 +49,7 @@ class Controls:
 
     def show(self, observation: Observation) -> Sequence[Cue]:
         before, self._view = self._view, observation
-        if len(observation.tied_rounds) != len(before.tied_rounds):
+        if observation.ties != before.ties:
             self._begin(observation)
         if observation.turn != before.turn:
             self.advised = None
@@ -79,5 +79,4 @@ class Controls:
         view = self._view
         if not view.turn or view.turn.player != view.player:
             return refused(part, "It is not your turn." if view.turn else "game-over")
-        reason = refusal(move, view.table, view.right, len(view.hand))
-        return refused(part, reason) if reason else Reaction(move)
+        return Reaction(move) if move in view.actions else refused(part, view.game.refusal(view.position, move))

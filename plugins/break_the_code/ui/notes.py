@@ -50,7 +50,7 @@ def notes(view: Observation) -> dict[int, list[Note]]:
 
 def news(view: Observation | State, size: int) -> list[str]:
     """The guesses so far, and the answers to the last question."""
-    told = [f"Round {len(view.tied_rounds) + 1}, after a tie."] if view.tied_rounds else []
+    told = [f"Round {len(view.ties) + 1}, after a tie."] if view.ties else []
     for seat, move, _, correct in view.events:
         if isinstance(move, Guess):
             tiles = "" if move == UNHEARD else f" {move.tiles}"
@@ -60,7 +60,7 @@ def news(view: Observation | State, size: int) -> list[str]:
             heard = {seat: _note(move, each, PLACES[:size]) for seat, each in enumerate(answers) if each != SILENT}
             said = "; ".join(f"{seat_name(seat)}: {note.answer}" for seat, note in heard.items())
             told.append(f"{next(iter(heard.values())).question} {said}.")
-    return told + (["Final round: guess, or pass."] if view.turn and view.right else [])
+    return told + (["Final round: guess, or pass."] if view.turn and view.position.right else [])
 
 
 def _note(ask: Ask, answer: int, places: str) -> Note:

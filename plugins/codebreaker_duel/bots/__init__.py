@@ -30,8 +30,8 @@ class _Duellist:
     def act(self, observation: Observation) -> Row:
         if not observation.code:
             return Code(self._rng.sample(_COLOURS, SIZE.pegs))
-        if self._round != len(observation.rounds):
-            self._round = len(observation.rounds)
+        if self._round != observation.position.round:
+            self._round = observation.position.round
             self._colours = [0, *self._rng.sample(_COLOURS, SIZE.colours)]
             self._places = self._rng.sample(range(SIZE.pegs), SIZE.pegs)
         colours, places = self._colours, self._places

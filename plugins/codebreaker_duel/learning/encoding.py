@@ -4,35 +4,50 @@ An observation is Master's, and one more line: the code if the player made it, t
 action is a row's place in dictionary order, and sets the code or guesses as the phase requires.
 """
 
+from typing import Any
+
 import numpy as np
 
 from codebreaker_duel.game import Duel
-from codebreaker_duel.notation import Code, codes
-from codebreaker_duel.observation import Observation
-from codebreaker_duel.rules import SIZE, TRACK
-from codebreaker_master import Guess, Row
+from codebreaker_duel.rules import CODE, COLOURS, PEGS, ROWS, TRACK
 from codebreaker_master.learning import encoding
-from codebreaker_master.notation import guesses
-from turnloom.kit.learning import Cells
+from codebreaker_master.learning.encoding import write_row, write_rows
+from codebreaker_master.rules import fits, row_at
+from turnloom.engine import batches
+from turnloom.portable import portable, runner
 
 
-class Encoding:
+class Encoding(batches.Encoding):
     def __init__(self, game: Duel) -> None:
-        self._board, self._rows = encoding.Encoding(game), guesses(SIZE, False)
-        self.highest: Cells = np.vstack([self._board.highest, [SIZE.colours] * SIZE.pegs + [TRACK] * 2]).astype(np.int8)
-        self.actions = self._board.actions
-        self._codes = np.zeros(self.actions, np.int8)
-        self._codes[[self._rows.index(Guess(code.pegs)) for code in codes()]] = 1
+        board = encoding.Encoding(game)
+        self.highest = np.vstack([board.highest, [COLOURS] * PEGS + [TRACK] * 2]).astype(np.int8)
+        self.actions = board.actions
 
-    def encode(self, observation: Observation) -> Cells:
-        code, holes, me = observation.code, observation.holes, observation.player
-        last = [*(code.pegs if code else [0] * SIZE.pegs), holes[me], holes[1 - me]]
-        return np.vstack([self._board.encode(observation), last]).astype(np.int8)
+    @staticmethod
+    @portable(allocates=False)
+    def write_cells(view: Any, cells: Any) -> None:
+        write_rows(view, cells)
+        write_row(view.secret, cells[ROWS])
+        cells[ROWS, PEGS], cells[ROWS, PEGS + 1] = view.holes[view.player], view.holes[1 - view.player]
 
-    def mask(self, observation: Observation) -> Cells:
-        if observation.code or not observation.actions:
-            return np.full(self.actions, bool(observation.actions), np.int8)
-        return self._codes.copy()
+    @staticmethod
+    @portable(allocates=False)
+    def write_mask(view: Any, mask: Any) -> None:
+        breaking = view.player != view.maker
+        for number in range(len(mask)):
+            mask[number] = _IS_CODE[number] | breaking
 
-    def decode(self, observation: Observation, number: int) -> Row:
-        return self._rows[number] if observation.code else Code(self._rows[number].pegs)
+    @staticmethod
+    @portable(allocates=False)
+    def move_of(view: Any, number: int) -> int:
+        return row_at(number, PEGS, COLOURS, 1) + CODE * int(view.player == view.maker)
+
+
+@portable(allocates=False)
+def _mark_codes(mask: Any) -> None:
+    for number in range(len(mask)):
+        mask[number] = fits(row_at(number, PEGS, COLOURS, 1), PEGS, COLOURS, 1, False)
+
+
+_IS_CODE = np.zeros(COLOURS**PEGS, np.int8)
+runner(_mark_codes, True)(_IS_CODE)

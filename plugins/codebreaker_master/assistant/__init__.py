@@ -8,7 +8,7 @@ from codebreaker_master.bots.books import BOOKS
 from codebreaker_master.bots.strategies import Searching, searching
 from codebreaker_master.notation import LABELS, NAMES, Guess, labelled
 from codebreaker_master.rules import DIGITS, Clue, Row, Rows, Size, every_clue
-from codebreaker_master.search.positions import position
+from codebreaker_master.search.nodes import node_at
 from turnloom import UsageError
 from turnloom.kit.features import AssistantReport
 
@@ -49,7 +49,7 @@ class Assistant:
             elif not isinstance(entry, Colours):  # any other kind of entry begins a new round
                 numbered = {}
         rows = tuple(numbered.values())
-        here = position(self.size, rows)
+        here = node_at(self.size, rows)
         count = len(here.secrets)
         if not count:
             return self._contradiction(numbered)
@@ -73,7 +73,7 @@ class Assistant:
         suspects, lines = {}, ["No secret fits all of these clues."]
         for number, (guess, _) in numbered.items():
             others: Rows = tuple(each for key, each in numbered.items() if key != number)
-            rest = position(self.size, others)
+            rest = node_at(self.size, others)
             if clues := [clue for clue in every_clue(self.size.pegs) if len(rest.after(guess, clue).secrets)]:
                 suspects[number] = clues
                 fitting = ", ".join(f"{black} {white}" for black, white in clues)

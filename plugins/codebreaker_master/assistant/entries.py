@@ -17,6 +17,9 @@ _BLACK, _WHITE = r"(?:blacks?|bulls?|reds?|exact|b)", r"(?:whites?|cows?|near|w|
 _AND = r"(?:[\s,;/+]|and)*"
 _CLUES = (
     r"(?P<black>\d)\s*a\s*(?P<white>\d)\s*b",
+    r"(?P<white>\d)\s*b\s*(?P<black>\d)\s*a",
+    r"(?P<black>\d)a",
+    rf"{_WHITE}[\s:=]*(?P<white>\d){_AND}{_BLACK}[\s:=]*(?P<black>\d)",
     rf"(?P<black>\d)\s*{_BLACK}?{_AND}(?P<white>\d)\s*{_WHITE}",
     rf"(?P<white>\d)\s*{_WHITE}{_AND}(?P<black>\d)\s*{_BLACK}",
     rf"{_BLACK}[\s:=]*(?P<black>\d){_AND}{_WHITE}[\s:=]*(?P<white>\d)",

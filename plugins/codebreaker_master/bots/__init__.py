@@ -5,7 +5,7 @@ from random import Random
 from typing import ClassVar
 
 from codebreaker_master.bots.books import BOOKS
-from codebreaker_master.bots.strategies import Searching, consistent, searching
+from codebreaker_master.bots.strategies import Searching, searching
 from codebreaker_master.game import Master
 from codebreaker_master.notation import parse
 from codebreaker_master.observation import Observation
@@ -16,17 +16,18 @@ from turnloom import UsageError
 class Consistent:
     """Any row that could be the secret."""
 
-    def __init__(self, game: Master, rng: Random) -> None:
-        self._strategy = consistent(game.size, rng)
+    def __init__(self, rng: Random) -> None:
+        self._rng = rng
 
     def act(self, observation: Observation) -> Row:
-        return self._strategy(observation.rows)
+        return self._rng.choice(observation.secrets())
 
 
 class Searcher:
     """Among rows that rate alike it prefers a possible secret, then the lowest, so it needs no luck."""
 
     name: ClassVar[str]
+    positional = True
 
     def __init__(self, game: Master, opening: str | int | None = None) -> None:
         self.strategy = _strategy(game.size, game.rows, self.name, opening)

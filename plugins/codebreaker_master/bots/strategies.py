@@ -9,13 +9,12 @@ from attrs import frozen
 
 from codebreaker_master.bots import books
 from codebreaker_master.bots.books import Book
-from codebreaker_master.notation import Guess
+from codebreaker_master.observation import deduced, possible_secrets
 from codebreaker_master.rules import Row, Rows, Size
 from turnloom.events import log
 
 if TYPE_CHECKING:
     from codebreaker_master.search.criteria import Criterion
-    from codebreaker_master.search.positions import Position
 
 Strategy = Callable[[Rows], Row]
 
@@ -31,24 +30,20 @@ class Searching:
     book: Book | None = None
     opening: Row | None = None
 
-    def __call__(self, rows: Rows, here: "Position | None" = None) -> Row:
-        guess, exact = self.choose(rows, here)
+    def __call__(self, rows: Rows) -> Row:
+        guess, exact = self.choose(rows)
         if not exact:
             _say_it_samples(self.name)
         return guess
 
-    def choose(self, rows: Rows, here: "Position | None" = None) -> tuple[Row, bool]:
-        """The guess, and whether all rows were weighed for it. `here` saves finding the rows' position."""
+    def choose(self, rows: Rows) -> tuple[Row, bool]:
+        """The guess, and whether all rows were weighed for it."""
         known = self.opening if self.opening and not rows else self.book and self.book.guess(rows)
         if known:
             return known, True
-        here = here or self.position(rows)
         if len(rows) + 1 == self.rows:  # only a possible secret can still win
-            return Guess(here.secret(0).pegs), True
-        return here.choice(_criterion(self.name, self.book, len(rows)))
-
-    def position(self, rows: Rows) -> "Position":
-        return _position(self.size, rows)
+            return possible_secrets(self.size, rows)[0], True
+        return deduced(self.size, rows).choice(_criterion(self.name, self.book, len(rows)))
 
 
 @cache
@@ -58,23 +53,12 @@ def searching(size: Size, rows: int, name: str, book: Book | None = None, openin
         book = None
     if not book or book.smallest:
         # Loading the compiled search here spares the player that wait in the middle of a game.
-        _position(Size(2, 3, 2), ()).choice(_criterion(name, None, 0))
+        deduced(Size(2, 3, 2), ()).choice(_criterion(name, None, 0))
     return Searching(size, rows, name, book, opening or (books.opening(size, name) if rows > 1 else None))
 
 
 def consistent(size: Size, rng: Random) -> Strategy:
-    return lambda rows: Guess(_position(size, rows).pick(rng).pegs)
-
-
-def _position(size: Size, rows: Rows) -> "Position":
-    return _search()(size, rows)
-
-
-@cache
-def _search() -> Callable[[Size, Rows], "Position"]:
-    from codebreaker_master.search.positions import position  # a bot within its book needs no Numba
-
-    return position
+    return lambda rows: rng.choice(possible_secrets(size, rows))
 
 
 @cache

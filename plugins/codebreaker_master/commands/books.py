@@ -6,18 +6,18 @@ import orjson
 
 from codebreaker_master.bots.books import BOOKS, Book, opening_key
 from codebreaker_master.notation import Guess
-from codebreaker_master.rules import Row, Size, every_clue
+from codebreaker_master.rules import Row, Size, every_clue, pegs_of
 from codebreaker_master.search.beam import Beam, Tree, with_colours
 from codebreaker_master.search.criteria import FEWEST_ROWS, Criterion
 from codebreaker_master.search.kernels import Numbers
-from codebreaker_master.search.positions import Position, pegs_of, position
+from codebreaker_master.search.nodes import Node, node_at
 from turnloom_sim.workers.mapping import Workers, parallel_map
 from turnloom_sim.workers.progress import track
 
 
 def search_book(book: Book, jobs: int) -> bytes:
     """The book's file, the same for any number of jobs."""
-    beam, secrets = _beam(book), position(book.size).secrets
+    beam, secrets = _beam(book), node_at(book.size).secrets
     opening = int(book.opening, 16)
     parts = beam.parts(secrets, opening)
     search = partial(_search_part, book, with_colours(0, opening))
@@ -42,7 +42,7 @@ def search_openings() -> bytes:
     """
     openings = {}
     for size in (Size(4, 6, 1), Size(5, 8, 1), Size(5, 8, 5)):
-        start = position(size)
+        start = node_at(size)
         guesses = [Guess(pegs_of(guess)) for guess in Beam(size, FEWEST_ROWS, (3,)).promising(start.secrets, 0, 0)]
         for criterion in (
             *map(Criterion, ("knuth", "most-parts", "entropy")),
@@ -53,7 +53,7 @@ def search_openings() -> bytes:
     return orjson.dumps(openings, option=orjson.OPT_INDENT_2 | orjson.OPT_APPEND_NEWLINE)
 
 
-def _total_rows(here: Position, guess: Row, criterion: Criterion) -> int:
+def _total_rows(here: Node, guess: Row, criterion: Criterion) -> int:
     parts = [here.after(guess, clue) for clue in every_clue(here.size.pegs)[:-1]]
     return len(here.secrets) + sum(
         _total_rows(part, part.choice(criterion)[0], criterion) for part in parts if len(part.secrets)

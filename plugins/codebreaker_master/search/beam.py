@@ -7,11 +7,10 @@ from typing import Any
 import numpy as np
 from attrs import define, field
 
-from codebreaker_master.rules import Size
+from codebreaker_master.rules import Size, pegs_of
 from codebreaker_master.search.choosing import NOTHING, choose, rate, rate_guesses, split
 from codebreaker_master.search.criteria import UNIT, Criterion, clue_kinds, part_costs
 from codebreaker_master.search.kernels import Numbers
-from codebreaker_master.search.positions import pegs_of
 
 Tree = list[Any]
 """A guess's text; then, if there are any, the next trees by clue, as two digits."""

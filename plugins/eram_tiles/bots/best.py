@@ -1,9 +1,7 @@
 """The strongest bot. It plans from the faces that it has seen, and uses no tools."""
 
-from random import Random
+from typing import Any
 
-from eram_tiles.notation import Move, unpacked
-from eram_tiles.observation import Observation
 from eram_tiles.rules import (
     FACES,
     FLIP,
@@ -21,30 +19,20 @@ from eram_tiles.rules import (
     pack,
 )
 from eram_tiles.solver.clearings import SPARE, list_clearings, take, tile_of, untake
-from turnloom.portable import Buffer, Ints, portable, zeros
-from turnloom.rng import below, stream
+from turnloom import engine
+from turnloom.portable import Buffer, Ints, copied, portable, zeros
+from turnloom.rng import below
 
 _FEWEST_RATED, _MOST_RATED = 4, 256
 _WIDE = 80  # free tiles
 
 
-class Best:
-    """Lists the shortest ways to break a pair, and starts on the one that leaves the most room to go on."""
-
-    def __init__(self, rng: Random) -> None:
-        self.stream = stream(rng.getrandbits(64))
-
-    def act(self, observation: Observation) -> Move:
-        view, pairs_only = observation, observation.options.pairs_only
-        tableau = list(view.tableau)
-        return unpacked(
-            best_move(view.wiring.links, tableau, view.known, view.shape.tiles_under, pairs_only, self.stream)
-        )
-
-
+@engine.policy
 @portable
-def best_move(links: Ints, tableau: Buffer, known: Ints, tiles_under: Ints, pairs_only: bool, rng: Buffer) -> int:
-    """The packed move. `tableau` is played on, and put back but for the order of its free tiles and tray."""
+def best(view: Any, rng: Buffer) -> int:
+    """Lists the shortest ways to break a pair, and starts on the one that leaves the most room to go on."""
+    links, known, tiles_under, pairs_only = view.links, view.known, view.tiles_under, view.pairs_only != 0
+    tableau = copied(view.tableau)
     tile = first_face_down(tableau)
     if tile >= 0:
         return pack(FLIP, tile, tile)
@@ -60,12 +48,12 @@ def best_move(links: Ints, tableau: Buffer, known: Ints, tiles_under: Ints, pair
     if not count:  # nothing in sight breaks, so dig
         for count in range(1, min(tableau[FREE_COUNT], most) + 1):
             found[count - 1] = tableau[FREE - count + 1] + 1
-    best, best_worth = 0, -(1 << 30)
+    chosen, best_worth = 0, -(1 << 30)
     for index in range(count):
         worth = _worth(links, tableau, known, tiles_under, gone, found[index]) + below(rng, 3)
         if worth > best_worth:
-            best, best_worth = found[index], worth
-    first, second = tile_of(best, 0), tile_of(best, 1)
+            chosen, best_worth = found[index], worth
+    first, second = tile_of(chosen, 0), tile_of(chosen, 1)
     if second >= 0 and known[first] == known[second] and is_free(tableau[second]):
         return pack(MATCH, min(first, second), max(first, second))
     return pack(TAKE, first, first)

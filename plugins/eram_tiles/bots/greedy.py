@@ -1,9 +1,7 @@
 """The bot that measures difficulty: a casual player, who never plans and uses no tools."""
 
-from random import Random
+from typing import Any
 
-from eram_tiles.notation import Move, unpacked
-from eram_tiles.observation import Observation
 from eram_tiles.rules import (
     DOWN,
     FLIP,
@@ -19,24 +17,16 @@ from eram_tiles.rules import (
     held_faces,
     pack,
 )
-from turnloom.portable import Buffer, Ints, portable
-from turnloom.rng import below, stream
+from turnloom import engine
+from turnloom.portable import Buffer, portable
+from turnloom.rng import below
 
 
-class Greedy:
-    """Flips what it can, else takes a held tile's twin, else matches at random, else takes at random."""
-
-    def __init__(self, rng: Random) -> None:
-        self.stream = stream(rng.getrandbits(64))
-        self._scratch = [0] * MAX_TILES
-
-    def act(self, observation: Observation) -> Move:
-        return unpacked(greedy_move(observation.tableau, observation.known, self.stream, self._scratch))
-
-
+@engine.policy(memory=MAX_TILES)
 @portable(allocates=False)
-def greedy_move(tableau: Ints, faces: Ints, rng: Buffer, scratch: Buffer) -> int:
-    """The packed move. It uses only the faces of tiles that are free and face up."""
+def greedy(view: Any, rng: Buffer) -> int:
+    """Flips what it can, else takes a held tile's twin, else matches at random, else takes at random."""
+    tableau, faces, scratch = view.tableau, view.known, view.memory
     free, tray = tableau[FREE_COUNT], tableau[TRAY]
     once, twice, marks = free_faces(tableau, faces)
     if marks & DOWN:

@@ -26,12 +26,12 @@ def solve(
     json: options.Json = False,
 ) -> None:
     """Say of each record whether the position after its moves can be won, and how."""
+    from turnloom.portable import wants_compiled
     from turnloom_sim.logs.verifying import megabytes
-    from turnloom_sim.runner.engines import is_compiled
     from turnloom_sim.workers.mapping import Workers, all_cores, parallel_map
 
     failed, workers = False, Workers(jobs or (all_cores() if megabytes([log]) >= 1 else 1))
-    solve_line = partial(_solve_line, budget, is_compiled(engine, True), max_work)
+    solve_line = partial(_solve_line, budget, wants_compiled(engine, True), max_work)
     for answer in track(parallel_map(solve_line, turnloom.read_log(log), workers), "solving"):
         failed |= "error" in answer
         if json:

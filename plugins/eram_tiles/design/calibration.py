@@ -6,8 +6,8 @@ from attrs import evolve
 
 from eram_tiles.boards.dealing import HARDEST, STRICT_PAIRS, Peeling, deal
 from eram_tiles.boards.shape import Shape
-from eram_tiles.bots.playouts import playouts
 from eram_tiles.design.catalogue import Variant
+from eram_tiles.design.playouts import tiles_left
 from eram_tiles.levels import curve
 from eram_tiles.levels.recipes import Recipe, template_shape
 from eram_tiles.options import Options
@@ -32,7 +32,7 @@ def calibrate(
         recipe = Recipe(level, name, shape, face_down, hardness, number, target, peeling)
         board, rng = recipe.certified(compiled=True).board, stream("eram", "calibration", level, number)
         for games, allowed in _STAGES:
-            miss = abs(1000 * playouts(board, games, rng, rules).wins // games - target)
+            miss = abs(1000 * tiles_left(board, games, rng, rules).count(0) // games - target)
             if miss > allowed:
                 tried.append((-games, miss, number))
                 break
@@ -47,7 +47,7 @@ def _mean_win_rates(shape: Shape, rules: Options, peeling: Peeling) -> list[int]
     rng = stream("eram", "hardness")
     return [
         sum(
-            playouts(deal(shape, 0, hardness, rng, peeling, compiled=True).board, 4, rng, rules).wins
+            tiles_left(deal(shape, 0, hardness, rng, peeling, compiled=True).board, 4, rng, rules).count(0)
             for _ in range(250)
         )
         for hardness in range(HARDEST + 1)

@@ -2,19 +2,18 @@
 
 from collections.abc import Sequence
 
-from eram_tiles.bots.playouts import playouts as play_out
 from eram_tiles.design.fingerprints import fingerprint
+from eram_tiles.design.playouts import tiles_left
 from eram_tiles.design.sources import open_source
 from eram_tiles.game import Eram
 from eram_tiles.notation import notations
-from eram_tiles.observation import OUTCOMES
-from eram_tiles.rules import CLEARED
-from eram_tiles.state import Deal, first_state
-from turnloom import Run
+from turnloom import Outcome, Run
 from turnloom.protocols import Data
 from turnloom.records import write_down
 from turnloom.rng import stream
 from turnloom_sim.features import LevelReport, Sources
+
+_CLEARED = Outcome((0,), (1,), (1.0,), "cleared")
 
 
 class Campaign:
@@ -33,16 +32,16 @@ class Campaign:
             facts = {"tiles": 0, "face_down": 0}
             return LevelReport(level=game.options.level, template=template, facts=facts, faults=tuple(faults))
         board, moves = certified
-        deal = Deal(seed, self._pinned, board)
+        deal = game.deal_of(board, seed, pinned=self._pinned)
         line = ends = study = None
         if certificate and not faults:
-            line = write_down(game, deal, notations(moves), OUTCOMES[CLEARED], run=run).to_json()
+            line = write_down(game, deal, notations(moves), _CLEARED, run=run).to_json()
         if playouts and not faults:
-            ends = play_out(board, playouts, stream(run.agent_seed(0)), game.options, compiled=game.is_compiled).ends
+            ends = tiles_left(board, playouts, stream(run.agent_seed(0)), game.options, compiled=game.is_compiled)
         if detail:
             from eram_tiles.design.report.study import study_level
 
-            study = study_level(first_state(game, deal), () if faults else moves, ends, run)
+            study = study_level(game.first_state(deal), () if faults else moves, ends, run)
         return LevelReport(
             level=game.options.level,
             template=template,
@@ -51,7 +50,7 @@ class Campaign:
             fingerprint=fingerprint(board),
             faults=tuple(faults),
             moves=len(moves),
-            win_rate=ends[0] / playouts if ends else None,
+            win_rate=ends.count(0) / playouts if ends else None,
             target=target,
             needs=needs,
             certificate=line,

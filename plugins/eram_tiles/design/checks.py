@@ -4,8 +4,8 @@ from eram_tiles import rules
 from eram_tiles.boards.board import FACE_NAMES, check_counts
 from eram_tiles.boards.dealing import STRICT_PAIRS, Certified, Peeling
 from eram_tiles.notation import unpacked
-from turnloom import SetupError
-from turnloom.portable import runner
+from eram_tiles.position import first_position
+from turnloom import SetupError, engine
 
 _ALLOWED = bytes(face for face in range(1, rules.FACES + 1) if face != rules.WIDE_FACE)
 
@@ -25,8 +25,8 @@ def faults(certified: Certified, peeling: Peeling = STRICT_PAIRS, *, compiled: b
 def faults_of_play(certified: Certified, blocking: str, pairs_only: bool, *, compiled: bool = True) -> list[str]:
     """What goes wrong when the certificate is played through the rules."""
     board, moves = certified
-    links, start = board.shape.wiring(blocking)
-    played, end = runner(rules.run_moves, compiled)(links, start, board.faces, board.down, pairs_only, moves)
+    position = first_position(board, blocking, pairs_only, compiled)
+    played = engine.follow(position, moves, compiled)
     if played < len(moves):
         return [f"the certificate's move {played + 1}, {unpacked(moves[played])}, is refused"]
-    return [] if end == rules.CLEARED else ["the certificate does not clear the board"]
+    return [] if position.ending == rules.CLEARED else ["the certificate does not clear the board"]

@@ -8,7 +8,6 @@ from eram_tiles.boards.shape import Shape
 from eram_tiles.game import Eram
 from eram_tiles.options import Options
 from eram_tiles.solver import solve
-from eram_tiles.state import Deal, first_state
 from turnloom import SetupError
 from turnloom.portable import zeros
 
@@ -34,6 +33,6 @@ def _in_pairs(shape: Shape, blocking: str) -> Peeling | None:
         return Peeling(blocking)
     # With one face on every tile, any two free tiles match.
     game = Eram(Options(blocking="strict" if blocking == "strict" else "classic", tray="pairs"))
-    solution = solve(first_state(game, Deal(0, True, DealtBoard(shape, b"\1" * count, bytes(count)))), _BUDGET)
+    solution = solve(game.first_state(game.deal_of(DealtBoard(shape, b"\1" * count, bytes(count)))), _BUDGET)
     order = tuple([tile for move in solution.moves for tile in move.tiles])
     return Peeling(blocking, order=order) if order else None

@@ -21,7 +21,6 @@ from eram_tiles.game import Eram
 from eram_tiles.levels.recipes import Recipe, recipe
 from eram_tiles.options import Options
 from eram_tiles.solver import solve
-from eram_tiles.state import Deal, first_state
 from turnloom import SetupError, UsageError, from_data
 from turnloom.errors import printable
 from turnloom_sim.features import Sources
@@ -177,7 +176,7 @@ class _HandMade:
         return self._board
 
     def level(self, game: Eram, seed: int) -> Level:
-        solution = solve(first_state(game, Deal(seed, True, self.board(game, seed))), compiled=game.is_compiled)
+        solution = solve(game.first_state(game.deal_of(self.board(game, seed), seed)), compiled=game.is_compiled)
         moves = array("q", [rules.pack(*move.code) for move in solution.moves if move.code])
         certified = Certified(self._board, moves)
         found = {

@@ -1,14 +1,17 @@
 """An observation on its way from the server to a client's bot or screen. Only what the player has seen travels."""
 
+from array import array
+
 from eram_tiles import rules
 from eram_tiles.boards.board import FACE_NAMES, FACE_NUMBERS
 from eram_tiles.game import Eram
 from eram_tiles.levels.recipes import recipe
 from eram_tiles.notation import Move, parse
-from eram_tiles.observation import Frame, Observation, Past, Tools
+from eram_tiles.observation import Frame, Observation, Tools
 from eram_tiles.online.messages import BoardMessage
 from eram_tiles.options import Options
-from turnloom import Advice, Outcome, from_data, to_data
+from eram_tiles.position import Board, bare
+from turnloom import Advice, Outcome, engine, from_data, to_data
 from turnloom.protocols import Data
 
 
@@ -33,10 +36,10 @@ def read_board(board: BoardMessage) -> Observation:
     shape, past = recipe(game.options.level).shape, tuple(map(_past, data["history"]))
     links, start = shape.wiring(game.options.blocking)
     down = {tile["number"] for tile in data["tiles"] if tile["down"]}
-    down.update(move.tiles[0] for move, *_ in past if move.verb == "flip")
+    down.update(move.tiles[0] for _, move, *_ in past if move.verb == "flip")
     tableau = list(rules.lay_out(start, [tile in down for tile in range(len(shape))]))
     standing: list[tuple[Move, tuple[int, ...]]] = []
-    for move, _, tray, _ in past:
+    for _, move, (_, tray, _), _ in past:
         if move.verb == "undo":
             tableau = list(rules.undone(standing.pop()[1], tableau, len(shape)))
         elif move.verb not in ("flip", "hint"):
@@ -44,15 +47,20 @@ def read_board(board: BoardMessage) -> Observation:
         if move.code:
             rules.play(links, tableau, bytes(len(shape)), *move.code)
         tableau[rules.TRAY] = tray  # which needs the faces, so it is taken from the move's result
-    frames = tuple(Frame(before, None if move.tiles else next(seen)) for move, before in standing)
+    frames = tuple(Frame(array("q", before).tobytes(), None if move.tiles else next(seen)) for move, before in standing)
     outcome = data["outcome"] and from_data(data["outcome"], Outcome)
-    return Observation(game, shape, tuple(tableau), next(seen), Tools(**data["tools"]), frames, past, outcome)
+    ended = {"mover": engine.END, "ending": rules.ENDINGS.index(outcome.reason)} if outcome else {}
+    blank = bare(shape, game.options.blocking, game.options.pairs_only)
+    words = Board.changed(blank, tableau=tableau, known=next(seen), **ended)
+    return Observation(game, 0, words, past, outcome, shape, Tools(**data["tools"]), frames)
 
 
-def _past(step: Data) -> Past:
+def _past(step: Data) -> engine.Entry:
     result = step["result"]
     shown = _numbers([result["face"]] if "face" in result else result.get("faces", []))
-    return parse(step["move"]), result["left"], int.from_bytes(_numbers(result["tray"]), "little"), shown
+    return engine.Entry(
+        0, parse(step["move"]), (result["left"], int.from_bytes(_numbers(result["tray"]), "little"), shown)
+    )
 
 
 def _numbers(faces: list[str | None]) -> bytes:

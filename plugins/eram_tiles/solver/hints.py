@@ -22,7 +22,7 @@ def advise(state: State) -> Advice:
     if state.outcome:
         return Advice("win" if state.outcome.winners else "loss")
     game = (state.game, state.deal, state.dealt)
-    played = tuple(move for move, *_ in state.view.past if move != HINT)
+    played = tuple(entry.action for entry in state.past if entry.action != HINT)
     for known, found_at, moves in tuple(_wins):
         if found_at <= len(played) and moves[: len(played)] == played and known == game:
             return Advice("win", moves[len(played)])
@@ -46,7 +46,7 @@ def _solve(state: State) -> Solution:
 def _undos_to_a_win(state: State) -> int | None:
     """Back to the last shuffle, which left a win, every position before a winnable one is winnable too."""
     earlier = []
-    while state.view.frames and state.view.frames[-1].known is None:
+    while state.frames and state.frames[-1].known is None:
         state = state.rewound()
         earlier.append(state)
     first = bisect_left(earlier, True, key=lambda position: _solve(position).verdict == "win")

@@ -38,7 +38,7 @@ class Controls:
         if observation == before:
             return ()
         went_on = observation.past[: len(before.past)] == before.past and observation.shape == before.shape
-        moves = [move for move, *_ in observation.past[len(before.past) :]] if went_on else []
+        moves = [entry.action for entry in observation.past[len(before.past) :]] if went_on else []
         self.advised = ()
         if not moves or any(move.verb not in ("flip", "hint") for move in moves):
             self.selected = None
@@ -64,10 +64,7 @@ class Controls:
 
     def _try(self, part: str, move: Move) -> Reaction:
         view = self._view
-        if move.code:
-            reason = rules.REFUSALS[rules.refusal(view.tableau, view.known, view.options.pairs_only, *move.code)]
-        else:
-            reason = view.tool_refusal(move) or ""
+        reason = view.game.refusal(view.position, move) if move.code else view.tool_refusal(move) or ""
         if view.outcome or reason:
             return refused(part, "game-over" if view.outcome else _NO_ROOM if reason == "no-room" else reason)
         return Reaction(move)

@@ -80,7 +80,7 @@ class CampaignVenue:
     def _take(self, state: State, reward: Reward | None) -> None:
         self._state, self._reward = state, reward
         self._dialog = None
-        self._advice = turnloom.hint(state) if state.view.past and state.view.past[-1][0] == HINT else None
+        self._advice = turnloom.hint(state) if state.past and state.past[-1].action == HINT else None
 
     def _result(self, level: int) -> Dialog | None:
         if self._state.turn:

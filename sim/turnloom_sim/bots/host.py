@@ -1,13 +1,15 @@
 """What runs in an isolated Python bot's process. It is sent only observations."""
 
+import sys
 from collections.abc import Callable
 from contextlib import suppress
 from random import Random
 from typing import Any
 
 import turnloom
-from turnloom import Agent, Game, Observation, UsageError
+from turnloom import Agent, Game, Observation, UsageError, engine
 from turnloom.agents import agent_factory
+from turnloom.engine.policies import is_policy
 from turnloom.errors import BotFault
 from turnloom.match import action_of, forfeit_cause
 from turnloom_sim.bots.names import is_built_in
@@ -32,7 +34,7 @@ class Host:
         self._game = game = turnloom.load(name, **options)
         make = agent_factory(game.name, self._shipment.unpack(self._bot))
         if not self._agent:
-            _warm_up(game, self._bot)
+            _warm_up(game, self._bot, make.cls)
         self._agent = _blaming(make.cls, lambda: make(game, player, seed), UsageError)
 
     def _act(self, observation: Observation) -> str:
@@ -53,12 +55,16 @@ def _blaming(bot: Any, work: Callable[[], Any], *passed: type[Exception]) -> Any
         raise BotFault(forfeit_cause(error, bot)) from None
 
 
-def _warm_up(game: Game, bot: str) -> None:
-    """Load compiled code before the clock runs: a built-in bot's by a few moves, and the game's for `sample`."""
+def _warm_up(game: Game, bot: str, cls: Any) -> None:
+    """Load compiled code before the clock runs: a built-in bot's by a few moves, and the game's for any other."""
+    imported = vars(sys.modules[cls.__module__]).values() if cls.__module__ in sys.modules else ()
+    plays_out = not is_policy(cls) and any(each is engine or each is engine.playouts for each in imported)
     with suppress(Exception):
         state, agent = game.start(0), turnloom.make_agent(game, bot if is_built_in(game.name, bot) else "random", 0)
         for _ in range(4):
             if state.turn:
                 view = state.observe(state.turn.player)
                 view.sample(Random(0))
+                if plays_out and not is_built_in(game.name, bot):
+                    engine.playouts(view, 1, Random(0))
                 state = state.apply(agent.act(view))

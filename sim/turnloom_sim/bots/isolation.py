@@ -23,7 +23,7 @@ class PythonProcess:
     """An isolated Python bot. `start` and `act` raise BotFault."""
 
     def __init__(self, bot: str, shipment: Shipment, start_time: float | None, move_time: float | None) -> None:
-        self._worker = Worker(Host(bot, shipment))
+        self._worker = Worker(Host(bot, shipment), folder=shipment.folder)
         self._start_time, self._move_time = start_time, move_time
 
     def start(self, game: Game, player: int, seed: int) -> None:
@@ -41,12 +41,12 @@ class PythonProcess:
 class ProgramProcess:
     """A `cmd:` bot, spoken to in JSON lines. After any fault it is dead."""
 
-    def __init__(self, bot: str, start_time: float | None, move_time: float | None) -> None:
+    def __init__(self, bot: str, shipment: Shipment, start_time: float | None, move_time: float | None) -> None:
         from turnloom_sim.workers.processes import Child  # psutil is slow to import
 
         self._start_time, self._move_time = start_time, move_time
         try:
-            self._child = Child(command_of(bot), lambda output: output.readline(_LONGEST_REPLY))
+            self._child = Child(command_of(bot), lambda output: output.readline(_LONGEST_REPLY), folder=shipment.folder)
         except (OSError, ValueError) as error:
             raise UsageError(f"it cannot be started: {getattr(error, 'strerror', None) or error}") from None
 

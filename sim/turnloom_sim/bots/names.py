@@ -47,5 +47,11 @@ def files_of(bot: str) -> list[Path]:
         names = [*words, *[word.partition("=")[2] for word in words], shutil.which(words[0])]
     else:
         name, options = read_bot_name(bot)
-        names = [name.rpartition(":")[0], *options.values()]
-    return [Path(name) for name in names if name and isinstance(name, str)]
+        names = [name.rpartition(":")[0], *_texts_in(options)]
+    return [Path(name) for name in names if name]
+
+
+def _texts_in(value: object) -> list[str]:
+    if isinstance(value, dict | list):
+        return [text for each in (value.values() if isinstance(value, dict) else value) for text in _texts_in(each)]
+    return [value] if isinstance(value, str) else []

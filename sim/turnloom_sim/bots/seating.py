@@ -1,7 +1,7 @@
 """Making the bots for a game's seats, wherever it is played."""
 
 import time
-from collections.abc import Sequence
+from collections.abc import Container, Sequence
 from contextlib import suppress
 from typing import Self
 
@@ -42,14 +42,24 @@ class Seating:
     shipment: Shipment = field(factory=Shipment)
     _processes: dict[tuple[str, int], PythonProcess | ProgramProcess] = field(factory=dict, init=False)
 
-    def agents(self, game: Game, bots: Sequence[str], seeds: Sequence[int], *, hosting: bool = True) -> list[Agent]:
-        """A bot for each seat. Raises UsageError for one that could never play.
+    def agents(
+        self,
+        game: Game,
+        bots: Sequence[str],
+        seeds: Sequence[int],
+        *,
+        hosting: bool = True,
+        only: Container[int] | None = None,
+    ) -> list[Agent]:
+        """A bot for each seat, or `only` for some. Raises UsageError for one that could never play.
 
         Users' bots could share what they see through their modules, so only the first runs in this process; and
         without `hosting`, none does.
         """
         agents: list[Agent] = []
         for seat, (bot, seed) in enumerate(zip(bots, seeds, strict=True)):
+            if only is not None and seat not in only:
+                continue
             own = is_built_in(game.name, bot)
             try:
                 if self.isolation.covers(bot) or not (own or hosting):
@@ -90,7 +100,7 @@ class Seating:
             process.kill()
         limit = REPLY_TIMEOUT_SECONDS if self.isolation.covers(bot) else None
         times = limit, self.isolation.move_time or limit
-        process = ProgramProcess(bot, *times) if bot.startswith(COMMAND) else PythonProcess(bot, self.shipment, *times)
+        process = (ProgramProcess if bot.startswith(COMMAND) else PythonProcess)(bot, self.shipment, *times)
         self._processes[bot, seat] = process
         process.start(game, seat, seed)
         return process
@@ -110,13 +120,13 @@ class Timed:
     """A bot, with the count of its moves, their seconds, and the longest."""
 
     def __init__(self, agent: Agent) -> None:
-        self.__wrapped__ = agent
+        self.seated = agent
         self.moves, self.seconds, self.longest = 0, 0.0, 0.0
 
     def act(self, observation: Observation) -> Action:
         began = time.perf_counter()
         try:
-            return self.__wrapped__.act(observation)
+            return self.seated.act(observation)
         finally:
             spent = time.perf_counter() - began
             self.moves += 1

@@ -5,7 +5,7 @@ from typing import Any, Literal, get_args, get_origin
 import attrs
 
 from turnloom import Game, to_data
-from turnloom.kit.offers import faults_of_offers
+from turnloom.kit.contracts.offers import faults_of_offers
 from turnloom.registry import registry
 from turnloom_sim.commands.options import Json
 from turnloom_sim.commands.printing import print_json, show, table

@@ -26,14 +26,15 @@ def replay(
     json: options.Json = False,
 ) -> None:
     """Show each game of a log, move by move."""
+    from turnloom.portable import wants_compiled
     from turnloom_sim.frontends.viewer import Viewer
     from turnloom_sim.logs.verifying import check_line, megabytes
-    from turnloom_sim.runner.engines import COMPILE_FROM_MEGABYTES, is_compiled
+    from turnloom_sim.runner.thresholds import COMPILE_FROM_MEGABYTES
 
     if html:
         check_output(html, [log], HTML)
     failed, found, viewer = False, 0, Viewer()
-    compiled = is_compiled(engine, not line and megabytes([log]) >= COMPILE_FROM_MEGABYTES)
+    compiled = wants_compiled(engine, not line and megabytes([log]) >= COMPILE_FROM_MEGABYTES)
     for each in track(read_log(log), "replaying") if html else read_log(log):
         if line not in (None, each.number):
             continue

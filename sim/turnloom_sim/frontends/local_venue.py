@@ -185,11 +185,11 @@ class LocalVenue:
             if game.parse("hint") in view.actions:
                 return self.play(game.parse("hint"))
         seed = derive_seed(self._state.deal.seed, "hint", len(view.history))
-        match = _one_move(self._state, turnloom.make_agent(game, seats.default_bot(game), seed, self._viewer))
+        match = _one_move(self._state, turnloom.make_agent(game, seats.DEFAULT_BOT, seed, self._viewer))
         if not match.moves:
             raise TurnloomError("no bot has a hint for this position")
         self._advised = match.moves[0]
-        self._advice = f"Hint from the {seats.default_bot(game)} bot: {self._advised}."
+        self._advice = f"Hint from the {seats.DEFAULT_BOT} bot: {self._advised}."
         return None
 
     def _name(self, seat: int) -> str:

@@ -15,12 +15,9 @@ from turnloom.records import options_of
 from turnloom.registry import registry
 
 HUMAN = "human"
+DEFAULT_BOT = "best"
 OPPONENTS = "opponents"
 _FEW = 6
-
-
-def default_bot(game: Game) -> str:
-    return "best" if "best" in registry().bots(game.name) else "ismcts"
 
 
 def seat_all(game: Game, bots: Sequence[str]) -> tuple[str, ...]:
@@ -30,7 +27,7 @@ def seat_all(game: Game, bots: Sequence[str]) -> tuple[str, ...]:
         return tuple(names)
     if len(names) > 1:
         raise UsageError(f"{game.name} has {game.players} seat(s), but {len(names)} are named")
-    return (HUMAN, *(names or [default_bot(game)]) * (game.players - 1))
+    return (HUMAN, *(names or [DEFAULT_BOT]) * (game.players - 1))
 
 
 def seats_of_log(game: Game, agents: Sequence[str] | None, bots: Sequence[str]) -> Sequence[str]:
@@ -73,7 +70,7 @@ def new_game_fields(game: Game, seats: Sequence[str]) -> list[Field]:
     ]
     if game.players > 1:
         rival = rival_of(seats)
-        names = dict.fromkeys([default_bot(game), *sorted(registry().bots(game.name)), rival, HUMAN])
+        names = dict.fromkeys([DEFAULT_BOT, *sorted(registry().bots(game.name)), rival, HUMAN])
         fields.append(Field(OPPONENTS, "Against", rival, list(names)))
     return fields
 

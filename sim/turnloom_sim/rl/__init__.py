@@ -1,4 +1,4 @@
-"""Gymnasium and PettingZoo environments for any game with an `encoding`. They need the extra `rl`.
+"""Gymnasium and PettingZoo environments for any game on the engine, or with an `encoding`. They need the extra `rl`.
 
 The reward is the payoff, given at the end. An illegal action forfeits, as it does for a bot.
 """
@@ -10,9 +10,11 @@ import numpy as np
 
 import turnloom
 from turnloom import Forfeit, Game, IllegalAction, Outcome, State, UsageError
+from turnloom.data import native
+from turnloom.engine import batches
 from turnloom.kit.extras import needing
-from turnloom.kit.features import BATCH, ENCODING, fair_options
-from turnloom.kit.learning import Batch, Cells, Encoding
+from turnloom.kit.features import fair_options
+from turnloom.kit.learning import Batch, Cells, Encoding, batch_of, encoding_of
 from turnloom.portable import on_engine
 from turnloom.rng import MAX_SEED
 
@@ -28,7 +30,8 @@ def _load(name: str, options: dict[str, Any], *, alone: bool) -> tuple[Game, Enc
     game = turnloom.load(name, **fair_options(name) | options)
     if alone and game.players > 1:
         raise UsageError(f"{game.name} has {game.players} players: use AECEnv")
-    return on_engine(game, compiled=True), ENCODING.require(game.name)(game)
+    game = on_engine(game, compiled=True)
+    return game, encoding_of(game)
 
 
 def _move(state: State, encoding: Encoding, number: Any) -> tuple[State, Outcome | None]:
@@ -43,7 +46,12 @@ def _move(state: State, encoding: Encoding, number: Any) -> tuple[State, Outcome
 
 
 def _box(encoding: Encoding) -> Any:
-    return spaces.Box(np.zeros_like(encoding.highest), encoding.highest, dtype=np.int8)
+    lowest = getattr(encoding, "lowest", None)
+    return spaces.Box(
+        np.zeros_like(encoding.highest) if lowest is None else lowest,
+        encoding.highest,
+        dtype=encoding.highest.dtype.type,
+    )
 
 
 class Env(gymnasium.Env[Cells, Any]):
@@ -59,7 +67,7 @@ class Env(gymnasium.Env[Cells, Any]):
         self._ended_in: State | None = None
 
     def reset(self, *, seed: int | None = None, options: dict[str, Any] | None = None) -> tuple[Cells, dict[str, Any]]:
-        super().reset(seed=seed)
+        super().reset(seed=native(seed))
         self.state = self.game.start(int(self.np_random.integers(MAX_SEED)))
         return self._encoding.encode(self.state.observe(0)), {"action_mask": self.action_masks()}
 
@@ -82,10 +90,14 @@ class Env(gymnasium.Env[Cells, Any]):
 
 
 class VectorEnv(gymnasium.vector.VectorEnv[Cells, Any, Any]):
-    """Many one-player games on the compiled rules. A game that has ended is dealt again by the next step."""
+    """Many games on the compiled rules. A game that has ended is dealt again by the next step.
+
+    With several players, the caller moves for all. Each observation is that of the seat in `info["player"]`, the reward
+    is for the seat that has just moved, and `info["payoffs"]` has every seat's.
+    """
 
     def __init__(self, game: str, num_envs: int, **options: Any) -> None:
-        self.game, encoding = _load(game, options, alone=True)
+        self.game, encoding = _load(game, options, alone=False)
         if num_envs < 1:
             raise UsageError(f"num_envs must be at least 1, not {num_envs}")
         self.metadata = {"autoreset_mode": gymnasium.vector.AutoresetMode.NEXT_STEP}
@@ -96,11 +108,11 @@ class VectorEnv(gymnasium.vector.VectorEnv[Cells, Any, Any]):
         )
         self.observation_space = batch_space(self.single_observation_space, num_envs)
         self.action_space = batch_space(self.single_action_space, num_envs)
-        self.batch: Batch = BATCH.require(self.game.name)(self.game, num_envs, 0)
+        self.batch: Batch = batch_of(self.game, num_envs, 0)
 
     def reset(self, *, seed: int | None = None, options: dict[str, Any] | None = None) -> tuple[Cells, dict[str, Any]]:
-        super().reset(seed=seed)
-        self.batch = type(self.batch)(self.game, self.num_envs, int(self.np_random.integers(MAX_SEED)))
+        super().reset(seed=native(seed))
+        self.batch = batch_of(self.game, self.num_envs, int(self.np_random.integers(MAX_SEED)))
         observations, *_, info = self.step(np.zeros(self.num_envs, np.int64))
         return observations, info
 
@@ -114,6 +126,9 @@ class VectorEnv(gymnasium.vector.VectorEnv[Cells, Any, Any]):
         batch.step(numbers)
         masks = batch.masks.copy() if batch.masks.flags.writeable else batch.masks
         info = {"action_mask": masks, "_action_mask": np.ones(self.num_envs, np.bool_)}
+        if isinstance(batch, batches.Batch) and self.game.players > 1:
+            for name, values in (("player", batch.players), ("payoffs", batch.seat_payoffs)):
+                info[name], info[f"_{name}"] = values.copy(), info["_action_mask"]
         return (
             batch.observations.copy(),
             batch.payoffs.copy(),
@@ -145,7 +160,7 @@ class AECEnv(pettingzoo.AECEnv):  # type: ignore[misc]
         return self.action_spaces[agent]
 
     def reset(self, seed: int | None = None, options: dict[str, Any] | None = None) -> None:
-        self._rng = self._rng if seed is None else np_random(seed)[0]
+        self._rng = self._rng if seed is None else np_random(native(seed))[0]
         self.agents = self.possible_agents.copy()
         self.rewards, self._cumulative_rewards = (
             dict.fromkeys(self.agents, 0.0),

@@ -85,4 +85,4 @@ def _play_remotely(referee: Referee, group: Group, slots: list[Slot]) -> Timed[R
 def _play_here(referee: Referee, task: tuple[list[Slot], bool]) -> Timed[Result]:
     slots, hosting = task
     began = time.perf_counter()
-    return [referee.play(slot, hosting) for slot in slots], time.perf_counter() - began
+    return referee.play_all(slots, hosting), time.perf_counter() - began

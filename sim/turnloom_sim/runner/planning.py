@@ -13,16 +13,17 @@ from turnloom.data import whole_number
 from turnloom.errors import unknown
 from turnloom.events import log
 from turnloom.kit.features import CONTEST_LEVEL, DEALS, fair_options
+from turnloom.portable import wants_compiled
 from turnloom.rng import choose_seed
 from turnloom_sim.bots.names import files_of, is_built_in
 from turnloom_sim.bots.seating import Isolation
 from turnloom_sim.features import LEVELS, Sources
 from turnloom_sim.files import check_output
 from turnloom_sim.logs.writing import LogFile, LogWriter
-from turnloom_sim.runner.engines import COMPILE_FROM_GAMES, is_compiled
 from turnloom_sim.runner.levels import Levels, read_levels
 from turnloom_sim.runner.schedule import Lineup, Schedule
 from turnloom_sim.runner.settings import Settings, WorkSettings
+from turnloom_sim.runner.thresholds import COMPILE_FROM_GAMES
 from turnloom_sim.workers.cluster import ClusterLost, cluster
 from turnloom_sim.workers.mapping import MAX_JOBS, Workers, all_cores
 from turnloom_sim.workers.worker import WorkerDied
@@ -136,7 +137,7 @@ def _schedule(name: str, lineups: tuple[Lineup, ...], deals: int | None, given: 
         raise UsageError(f"this run has no game {only}")
     for bot in schedule.bots:
         is_built_in(game.name, bot)  # it raises for an unknown name
-    compiled = is_compiled(given.get("engine", "auto"), validating or schedule.total >= COMPILE_FROM_GAMES)
+    compiled = wants_compiled(given.get("engine", "auto"), validating or schedule.total >= COMPILE_FROM_GAMES)
     return evolve(schedule, compiled=compiled)
 
 

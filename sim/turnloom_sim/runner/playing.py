@@ -13,7 +13,7 @@ from turnloom_sim.runner.planning import Job, workers_for
 from turnloom_sim.runner.referee import Referee, Result
 from turnloom_sim.runner.schedule import Slot
 from turnloom_sim.runner.tally import Tally
-from turnloom_sim.workers.mapping import Workers, parallel_map
+from turnloom_sim.workers.mapping import Workers, map_batches
 from turnloom_sim.workers.progress import track
 
 
@@ -43,9 +43,9 @@ def results_of(job: Job, tally: Tally, *, timed: bool = False) -> Generator[Resu
 def _play(referee: Referee, slots: Iterable[Slot], workers: Workers, crash_safe: bool) -> Generator[Result, None, None]:
     schedule = referee.schedule
     if schedule.total == 1 and schedule.only is not None:  # here, where it can be debugged
-        return parallel_map(referee.play, slots, Workers(1))
+        return map_batches(referee.play_all, slots, Workers(1))
     users_seats = sum(not is_built_in(schedule.game, bot) for bots in schedule.lineups for bot in bots)
     shielded = crash_safe or (workers.jobs > 1 and not workers.executor)
     if users_seats > 1 or (users_seats and shielded) or any(map(schedule.isolation.covers, schedule.bots)):
         return play_in_passes(referee, slots, workers)
-    return parallel_map(referee.play, slots, workers)
+    return map_batches(referee.play_all, slots, workers)

@@ -1,18 +1,21 @@
-"""Playing one game of a schedule, and reading one back from its log."""
+"""Playing the games of a schedule, and reading them back from its log."""
 
+import time
+from collections import defaultdict
 from collections.abc import Iterator, Sequence
-from functools import cached_property
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
-from attrs import frozen
+from attrs import field, frozen
 
 import turnloom
-from turnloom import Forfeit, Outcome, RecordError
-from turnloom.kit.features import QUICK_PLAY, Played, QuickPlay
+from turnloom import Forfeit, Game, Outcome, RecordError, Run, UsageError, engine
+from turnloom.engine.bulk import play_many
+from turnloom.errors import MissingLibrary, NotPortable
 from turnloom.records import options_of, write_down
 from turnloom_sim.bots.seating import Seating, Timed
 from turnloom_sim.logs.writing import LogWriter
 from turnloom_sim.results import Fault
+from turnloom_sim.runner.bulk import BulkSeats, bulk_seats
 from turnloom_sim.runner.schedule import Lineup, Schedule, Slot
 
 SAMPLED_DEALS = 3
@@ -22,7 +25,8 @@ SAMPLED_DEALS = 3
 class Clock(NamedTuple):
     moves: int = 0
     seconds: float = 0
-    longest: float = 0
+    longest: float | None = 0
+    """None where moves were timed together, in bulk."""
 
 
 class Result(NamedTuple):
@@ -36,28 +40,79 @@ class Result(NamedTuple):
     """By seat, if timed."""
 
 
+_result = Result._make
+
+
 @frozen
 class Referee:
     schedule: Schedule
     seating: Seating
     logged: bool
     timed: bool
+    _bulk_seats: dict[Lineup, tuple[Game, BulkSeats | None]] = field(factory=dict, init=False)
 
-    def play(self, slot: Slot, hosting: bool = True) -> Result:
+    def play_all(self, slots: Sequence[Slot], hosting: bool = True) -> list[Result]:
         """Without `hosting`, no user's bot runs in this process."""
+        results: dict[int, Result] = {}
+        if self.schedule.compiled and hosting:
+            alike = defaultdict(list)
+            for place, slot in enumerate(slots):
+                alike[slot.level, slot.bots].append(place)
+            for places in alike.values():
+                results.update(zip(places, self._play_in_bulk([slots[place] for place in places]), strict=False))
+        return [results.get(place) or self._play(slot, hosting) for place, slot in enumerate(slots)]
+
+    def _play(self, slot: Slot, hosting: bool) -> Result:
         game, run = self.schedule.game_at(slot)
-        seed, setup, forfeit, line = run.game_seed, self.schedule.setup_at(slot, game, run), None, None
         agents = self.seating.agents(game, slot.bots, list(map(run.agent_seed, range(game.players))), hosting=hosting)
         timed = list(map(Timed, agents)) if self.timed else []
-        played = self._quick(game, seed, setup, agents) if self._quick else None
-        if not played:
-            match = turnloom.play(game.start(seed, setup), timed or agents)
-            assert match.outcome
-            played, forfeit = Played(match.state.deal, list(map(str, match.moves)), match.outcome), match.forfeit
-        if self.logged or (self.timed and (forfeit or slot.deal < SAMPLED_DEALS)):
-            line = write_down(game, *played, agents=slot.bots, forfeit=forfeit, run=run).to_json()
+        match = turnloom.play(game.start(run.game_seed, self.schedule.setup_at(slot, game, run)), timed or agents)
+        outcome, forfeit, line = match.outcome, match.forfeit, None
+        assert outcome
+        if self._is_written(slot) or (self.timed and forfeit):
+            moves = list(map(str, match.moves))
+            line = write_down(
+                game, match.state.deal, moves, outcome, agents=slot.bots, forfeit=forfeit, run=run
+            ).to_json()
         clocks = [Clock(each.moves, each.seconds, each.longest) for each in timed]
-        return Result(slot.bots, len(played.moves), played.outcome, self._fault(slot, forfeit), line, clocks)
+        return Result(slot.bots, len(match.moves), outcome, self._fault(slot, forfeit), line, clocks)
+
+    def _play_in_bulk(self, slots: Sequence[Slot]) -> list[Any]:
+        """Games of one level and line-up. Any that it leaves out, or gives as None, must be played move by move."""
+        (game, _), bots, seed = self.schedule.game_at(slots[0]), slots[0].bots, self.schedule.seed
+        if not (isinstance(game, engine.Game) and game.plays_in_bulk):
+            return []
+        if bots not in self._bulk_seats or self._bulk_seats[bots][0] != game:
+            self._bulk_seats[bots] = game, bulk_seats(game, bots, self.seating)
+        if not (seats := self._bulk_seats[bots][1]):
+            return []
+        deals, written = [slot.deal for slot in slots], self._is_written(slots[0])
+        seeds, bot_seeds = Run.seeds_of(seed, deals, game.players)
+        campaign = self.schedule.campaign
+        setups = [campaign.setup(game, each) for each in seeds] if campaign else [slot.setup for slot in slots]
+        began = time.thread_time()
+        try:
+            games = play_many(game, seeds, setups, seats.choosers, bot_seeds, written=written, answers=seats.answers)
+        except (ArithmeticError, LookupError, UsageError) as error:
+            if isinstance(error, NotPortable | MissingLibrary):
+                raise
+            return []
+        clocks = [Clock(sum(games.lengths), time.thread_time() - began, None)] * len(bots) if self.timed else ()
+        results: list[Any] = [
+            outcome and _result((bots, length, outcome, None, None, ()))
+            for outcome, length in zip(games.outcomes, games.lengths, strict=True)
+        ]
+        for place, (slot, result) in enumerate(zip(slots, results, strict=True) if written else ()):
+            if result and self._is_written(slot):
+                record = write_down(
+                    game, games.deals[place], games.moves[place], result.outcome, agents=bots, run=Run(seed, slot.deal)
+                )
+                results[place] = _result((*result[:4], record.to_json(), ()))
+        results[0] = results[0] and results[0]._replace(clocks=clocks)
+        return results
+
+    def _is_written(self, slot: Slot) -> bool:
+        return self.logged or (self.timed and slot.deal < SAMPLED_DEALS)
 
     def already_played(self, writer: LogWriter) -> Iterator[Result]:
         """The games in a log, each checked to be true and to be the one that this run would have played."""
@@ -79,10 +134,6 @@ class Referee:
                 raise refusal(line, "it has no outcome")
             outcome = Outcome(claim.winners, claim.scores, claim.payoffs, claim.reason)
             yield Result(slot.bots, len(record.moves), outcome, self._fault(slot, record.forfeit), line.text)
-
-    @cached_property
-    def _quick(self) -> QuickPlay | None:
-        return QUICK_PLAY.find(self.schedule.game) if self.schedule.compiled and not self.timed else None
 
     def _fault(self, slot: Slot, forfeit: Forfeit | None) -> Fault | None:
         if not forfeit:

@@ -73,7 +73,9 @@ class Schedule:
         skipped, rest = divmod(start, len(self.lineups))
         first = skipped + (self.only or 0)
         deals = enumerate(self._deals(first), first)
-        slots = (Slot(index, level, setup, bots) for index, (level, setup) in deals for bots in self.lineups)
+        slots = map(
+            Slot._make, ((index, level, setup, bots) for index, (level, setup) in deals for bots in self.lineups)
+        )
         return islice(slots, rest, rest + max(0, self.total - start))
 
     def game_at(self, slot: Slot) -> tuple[Game, Run]:

@@ -1,10 +1,11 @@
 """What a run's games add up to."""
 
-from collections import Counter
+from collections import Counter, defaultdict
 from math import sqrt
 
 from attrs import define, field
 
+from turnloom import Outcome
 from turnloom_sim.results import Fault, PlayTotals, SeatResult, Totals
 from turnloom_sim.runner.referee import Result
 from turnloom_sim.runner.schedule import Schedule
@@ -24,8 +25,9 @@ class Counts:
     def count(self, moves: int, failed: bool) -> None:
         self.games += 1
         self.moves += moves
-        self.longest = max(self.longest, moves)
         self.failed += failed
+        if moves > self.longest:
+            self.longest = moves
 
     def totals(self, schedule: Schedule) -> Totals:
         return Totals(
@@ -40,43 +42,43 @@ class Counts:
 
 
 @define
-class SeatTally:
-    bot: str
-    wins: int = 0
-    total_payoff: float = 0
-    scores: Counter[float] = field(factory=Counter)
-    """How often each came up. A forfeit has no score of the game's own."""
-
-    def result(self, games: int) -> SeatResult:
-        count, mean, error = self.scores.total(), None, None
-        if count:
-            mean = sum(score * times for score, times in self.scores.items()) / count
-            squares = sum((score - mean) ** 2 * times for score, times in self.scores.items())
-            error = sqrt(squares / (count - 1) / count) if count > 1 else None
-        scores = {f"{score:g}": self.scores[score] for score in sorted(self.scores)}
-        payoff = self.total_payoff / games
-        return SeatResult(bot=self.bot, wins=self.wins, payoff=payoff, score=mean, score_error=error, scores=scores)
-
-
-@define
 class Tally(Counts):
-    seats: list[SeatTally] = field(factory=list)
-    """Empty in a tournament, where the bots change seats."""
-    reasons: Counter[str] = field(factory=Counter)
+    outcomes: defaultdict[Outcome, int] = field(factory=lambda: defaultdict(int))
+    """How often each came up."""
+    forfeited: Counter[Outcome] = field(factory=Counter)
+    """Likewise. These have no score of the game's own."""
     faults: list[Fault] = field(factory=list)
     """The first few."""
 
     def add(self, result: Result) -> None:
-        outcome = result.outcome
         self.count(result.moves, result.fault is not None)
-        self.reasons[outcome.reason] += 1
+        (self.forfeited if result.fault else self.outcomes)[result.outcome] += 1
         if result.fault and len(self.faults) < FAULTS_KEPT:
             self.faults.append(result.fault)
-        for number, seat in enumerate(self.seats):
-            seat.wins += number in outcome.winners
-            seat.total_payoff += outcome.payoffs[number]
-            if not result.fault:
-                seat.scores[outcome.scores[number]] += 1
 
     def play_totals(self, schedule: Schedule) -> PlayTotals:
-        return {**self.totals(schedule), "reasons": dict(self.reasons), "forfeits": self.faults}
+        reasons = Counter[str]()
+        for outcome, times in self._all():
+            reasons[outcome.reason] += times
+        return {**self.totals(schedule), "reasons": dict(reasons), "forfeits": self.faults}
+
+    def seat(self, number: int, bot: str) -> SeatResult:
+        counts = Counter[float]()
+        for outcome, times in self.outcomes.items():
+            counts[outcome.scores[number]] += times
+        count, mean, error = counts.total(), None, None
+        if count:
+            mean = sum(score * times for score, times in counts.items()) / count
+            squares = sum((score - mean) ** 2 * times for score, times in counts.items())
+            error = sqrt(squares / (count - 1) / count) if count > 1 else None
+        return SeatResult(
+            bot=bot,
+            wins=sum(times for outcome, times in self._all() if number in outcome.winners),
+            payoff=sum(outcome.payoffs[number] * times for outcome, times in self._all()) / self.games,
+            score=mean,
+            score_error=error,
+            scores={f"{score:g}": counts[score] for score in sorted(counts)},
+        )
+
+    def _all(self) -> list[tuple[Outcome, int]]:
+        return [*self.outcomes.items(), *self.forfeited.items()]

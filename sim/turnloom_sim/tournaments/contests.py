@@ -11,6 +11,7 @@ from turnloom_sim.results import Comparison, Standing, Tournament
 from turnloom_sim.runner.planning import Job
 from turnloom_sim.runner.playing import results_of
 from turnloom_sim.runner.referee import SAMPLED_DEALS, Clock, Result
+from turnloom_sim.runner.schedule import Lineup
 from turnloom_sim.runner.tally import FAULTS_KEPT, Tally
 from turnloom_sim.tournaments.pairing import by_deal
 from turnloom_sim.tournaments.sequential import Sprt
@@ -30,7 +31,7 @@ def play_tournament(job: Job, bots: Sequence[str]) -> tuple[Tournament, list[str
             score=ratings.score.at(index),
             elo=ratings.elo.at(index),
             against={rival: ratings.cross.at(index, other) for other, rival in enumerate(bots) if rival != bot},
-            games=seen.games[bot],
+            games=sum(times for lineup, times in seen.lineups.items() if bot in lineup),
             seconds_per_move=clock.seconds / clock.moves if clock.moves else None,
             longest_move=clock.longest if clock.moves else None,
             faults=seen.faults[bot],
@@ -73,7 +74,7 @@ class _BotTally:
 
     tally: Tally
     games_sampled: int
-    games: Counter[str] = field(factory=Counter)
+    lineups: Counter[Lineup] = field(factory=Counter)
     faults: Counter[str] = field(factory=Counter)
     clocks: dict[str, Clock] = field(factory=dict)
     samples: list[str] = field(factory=list)
@@ -83,10 +84,11 @@ class _BotTally:
             sampled = self.tally.failed <= FAULTS_KEPT if result.fault else self.tally.games <= self.games_sampled
             if result.line and sampled:
                 self.samples.append(result.line)
-            self.games.update(set(result.bots))
+            self.lineups[result.bots] += 1
             if result.fault:
                 self.faults[result.fault["bot"]] += 1
             for bot, clock in zip(result.bots, result.clocks, strict=False):
                 moves, seconds, longest = self.clocks.get(bot, Clock())
-                self.clocks[bot] = Clock(moves + clock.moves, seconds + clock.seconds, max(longest, clock.longest))
+                longest = None if longest is None or clock.longest is None else max(longest, clock.longest)
+                self.clocks[bot] = Clock(moves + clock.moves, seconds + clock.seconds, longest)
             yield result

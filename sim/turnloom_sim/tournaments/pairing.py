@@ -38,16 +38,14 @@ def _payoffs(result: Result) -> Sequence[float]:
 
 def by_deal(results: Iterable[Result], bots: Sequence[str], players: int) -> Iterator[Matrix]:
     games, payoffs = len(lineups(bots, players)), {}
+    seatings = [
+        [[(_lone(bot, rival, seat, players), seat) for seat in range(players) if bot != rival] for rival in bots]
+        for bot in bots
+    ]
     for result in results:
         payoffs[result.bots] = _payoffs(result)
         if len(payoffs) == games:
             yield [
-                [
-                    sum(payoffs[_lone(bot, rival, seat, players)][seat] for seat in range(players)) / players
-                    if bot != rival
-                    else 0
-                    for rival in bots
-                ]
-                for bot in bots
+                [sum([payoffs[seated][seat] for seated, seat in cell]) / players for cell in row] for row in seatings
             ]
             payoffs = {}

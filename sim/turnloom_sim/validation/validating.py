@@ -11,9 +11,9 @@ from turnloom import UsageError
 from turnloom_sim.features import LevelReport
 from turnloom_sim.files import write_report
 from turnloom_sim.results import Validation
-from turnloom_sim.runner.engines import PLAYOUTS_PER_CHECK, WORKERS_FROM_PLAYOUTS
 from turnloom_sim.runner.planning import Job, workers_for
 from turnloom_sim.runner.schedule import Schedule, Slot
+from turnloom_sim.runner.thresholds import PLAYOUTS_PER_CHECK, WORKERS_FROM_PLAYOUTS
 from turnloom_sim.validation.summary import LevelTally
 from turnloom_sim.workers.mapping import parallel_map
 from turnloom_sim.workers.progress import track

@@ -59,8 +59,18 @@ def parallel_map(function: Callable[[T], R], items: Iterable[T], workers: Worker
     """Lazily, `function` of each item. One local job runs here; for any other, `function` must be picklable."""
     if workers.jobs == 1 and not workers.executor:
         yield from map(function, items)
-        return
+    else:
+        yield from map_batches(partial(_each, function), items, workers)
+
+
+def map_batches(
+    function: Callable[[list[T]], list[R]], items: Iterable[T], workers: Workers
+) -> Generator[R, None, None]:
+    """As `parallel_map`, for a function that takes many items at once."""
     work = partial(_run_batch, function)
+    if workers.jobs == 1 and not workers.executor:
+        yield from in_batches(list, work, items, 1, Batching())
+        return
     with submitting(workers) as submit, Pool(work, workers.jobs) as pool:
         start = partial(submit, work if workers.executor else pool.call)
         yield from in_batches(start, workers.result, items, 3 * workers.jobs, Batching())
@@ -103,6 +113,10 @@ def in_batches(
         yield from results
 
 
-def _run_batch(function: Callable[[T], R], batch: list[T]) -> Timed[R]:
+def _each(function: Callable[[T], R], batch: list[T]) -> list[R]:
+    return list(map(function, batch))
+
+
+def _run_batch(function: Callable[[list[T]], list[R]], batch: list[T]) -> Timed[R]:
     began = time.perf_counter()
-    return list(map(function, batch)), time.perf_counter() - began
+    return function(batch), time.perf_counter() - began

@@ -33,11 +33,17 @@ class Pool(Generic[T, R]):
             raise CancelledError if self._closed else WorkerDied from None
         with self._lock:
             self._idle.append((group, worker))
-            if len(self._idle) > self._most_idle:
-                _, longest_idle = self._idle.pop(0)
-                self._workers.discard(longest_idle)
-                longest_idle.kill()
+            surplus = [self._idle.pop(0)] if len(self._idle) > self._most_idle else []
+        for idle in surplus:
+            self._retire(idle)
         return result
+
+    def _retire(self, idle: tuple[Hashable, Worker[T, R]]) -> None:
+        """A group's worker has run users' code, which may have something to save."""
+        group, worker = idle
+        worker.kill() if group is None else worker.dismiss()
+        with self._lock:
+            self._workers.discard(worker)
 
     def _take(self, group: Hashable) -> Worker[T, R]:
         with self._lock:
@@ -55,6 +61,11 @@ class Pool(Generic[T, R]):
 
     def __exit__(self, *_: object) -> None:
         with self._lock:
-            self._closed = True
-            for worker in self._workers:
-                worker.kill()
+            self._closed, idle, self._idle = True, self._idle, []
+        try:
+            for each in idle:
+                self._retire(each)
+        finally:
+            with self._lock:
+                for worker in self._workers:
+                    worker.kill()

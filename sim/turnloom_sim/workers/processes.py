@@ -2,22 +2,29 @@
 
 import os
 import subprocess
+import time
 from collections.abc import Callable, Mapping, Sequence
 from contextlib import suppress
+from math import inf
 from queue import Empty, SimpleQueue
 from threading import Thread
 from typing import IO
 
 import psutil
 
-_EXIT_TIMEOUT_SECONDS = 5
+EXIT_TIMEOUT_SECONDS = 5
+_WATCH_SECONDS = 0.5
 
 
 class Child:
     """`read` takes one reply from the child's output. Raises OSError if the command cannot be started."""
 
     def __init__(
-        self, command: Sequence[str], read: Callable[[IO[bytes]], bytes], environment: Mapping[str, str] = {}
+        self,
+        command: Sequence[str],
+        read: Callable[[IO[bytes]], bytes],
+        environment: Mapping[str, str] = {},
+        folder: str | None = None,
     ) -> None:
         # In a session of its own it gets no Ctrl-C, and what it starts can be found again.
         self._process = subprocess.Popen(
@@ -25,6 +32,7 @@ class Child:
             stdin=subprocess.PIPE,
             stdout=subprocess.PIPE,
             env={**os.environ, **environment},
+            cwd=folder,
             start_new_session=True,
             creationflags=getattr(subprocess, "CREATE_NEW_PROCESS_GROUP", 0),
         )
@@ -38,11 +46,16 @@ class Child:
         if not self.alive:
             return b""
         self._requests.put(request)
-        try:
-            return self._replies.get(timeout=seconds)
-        except Empty:
-            self.kill()
-            raise TimeoutError from None
+        deadline, ended = time.monotonic() + (inf if seconds is None else seconds), False
+        while (left := deadline - time.monotonic()) > 0:
+            with suppress(Empty):
+                return self._replies.get(timeout=min(left, _WATCH_SECONDS))
+            if ended:  # and yet the pipe is open, as a process that it forked holds it
+                self.kill()
+                return b""
+            ended = self._process.poll() is not None
+        self.kill()
+        raise TimeoutError
 
     def kill(self) -> None:
         if self.alive:
@@ -50,7 +63,7 @@ class Child:
             kill_descendants(self._process.pid)
             self._process.kill()
             with suppress(subprocess.TimeoutExpired):
-                self._process.wait(_EXIT_TIMEOUT_SECONDS)
+                self._process.wait(EXIT_TIMEOUT_SECONDS)
             self._requests.put(b"")
             self._replies.put(b"")
 

@@ -19,6 +19,7 @@ R = TypeVar("R")
 GC_THRESHOLD = 100_000
 """At the garbage collector's default, collections that free nothing take a fifth of a run."""
 _LENGTH_BYTES = 8
+_GOODBYE = b"goodbye"
 _START = f"import sys; sys.path[:] = sys.argv[1:]; from {__name__} import serve; serve()"
 
 
@@ -32,12 +33,12 @@ class WorkerDied(TurnloomError):
 class Worker(Generic[T, R]):
     """The parent's end. The function is sent with the first call, and keeps its state from one call to the next."""
 
-    def __init__(self, function: Callable[[T], R], number: int = 0) -> None:
+    def __init__(self, function: Callable[[T], R], number: int = 0, folder: str | None = None) -> None:
         from turnloom_sim.workers.processes import Child  # psutil is slow to import, and a worker may never need it
 
         self._unsent = _framed(function)
         self._child = Child(
-            [sys.executable, "-c", _START, *map(str, sys.path)], _read, {"TURNLOOM_WORKER": str(number)}
+            [sys.executable, "-c", _START, *map(str, sys.path)], _read, {"TURNLOOM_WORKER": str(number)}, folder
         )
 
     def call(self, argument: T, seconds: float | None = None) -> R:
@@ -55,37 +56,46 @@ class Worker(Generic[T, R]):
     def kill(self) -> None:
         self._child.kill()
 
+    def dismiss(self) -> None:
+        """Let an idle worker end in order, so that its exit handlers run and its files are flushed."""
+        from turnloom_sim.workers.processes import EXIT_TIMEOUT_SECONDS
+
+        with suppress(TimeoutError):
+            self._child.ask(len(_GOODBYE).to_bytes(_LENGTH_BYTES) + _GOODBYE, EXIT_TIMEOUT_SECONDS)
+        self.kill()
+
 
 def serve() -> None:
     """The child's end."""
     # The work gets neither pipe: what it or its children print goes to standard error, and it reads nothing.
-    requests, replies = os.fdopen(os.dup(0), "rb"), os.fdopen(os.dup(1), "wb")
+    requests, replies = os.fdopen(os.dup(0), "rb"), os.fdopen(os.dup(1), "wb", closefd=False)
     os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
     os.dup2(2, 1)
-    sys.stdout = os.fdopen(os.dup(2), "w", buffering=1, errors="backslashreplace")
+    sys.stdout = printed = os.fdopen(os.dup(2), "w", buffering=1, errors="backslashreplace")
     gc.set_threshold(GC_THRESHOLD)
     inbox: SimpleQueue[bytes] = SimpleQueue()
     Thread(target=_listen, args=(requests, inbox), daemon=True).start()
     try:
         pickled, function = inbox.get(), None
-        while True:
-            argument = inbox.get()
+        while (argument := inbox.get()) != _GOODBYE:
             try:
                 function = function or pickle.loads(pickled)
                 reply = _framed((function(pickle.loads(argument)), None))
             except Exception as error:
                 reply = _framed((None, _for_the_parent(error)))
             with suppress(OSError, ValueError):  # the work may have closed it
-                sys.stdout.flush()
+                printed.flush()
             replies.write(reply)
             replies.flush()
-    finally:
+    except BaseException:
         _leave()
 
 
 def _listen(requests: IO[bytes], inbox: SimpleQueue[bytes]) -> None:
     while message := _read(requests):
         inbox.put(message)
+        if message == _GOODBYE:
+            return
     _leave()  # the parent has gone, though the work may be under way
 
 

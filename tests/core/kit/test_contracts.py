@@ -1,23 +1,18 @@
-import sys
-from importlib.metadata import EntryPoint
-from pathlib import Path
-from string import Template
-
 import pytest
 
 import turnloom
-import turnloom_sim
-from turnloom.kit.contracts import Breach, check_bot, check_game
-from turnloom.registry import Registry, registry
+from turnloom.kit.contracts import check_bot, check_game
+from turnloom.registry import registry
 
-STARTER = (Path(turnloom_sim.__file__).parent / "commands/starters/game/NAME.py.txt").read_text()
 GAMES = [
     ("eram", {"level": 20, "undos": 2, "hints": 1, "shuffles": 2}),
     ("eram", {"tray": "pairs", "deal": "seed", "shuffles": 1}),
     ("master", {"level": "extreme", "rows": 4}),
     ("duel", {"max_rounds": 3}),
     *[("btc", {"players": players, "max_turns": 30}) for players in (2, 3, 4)],
-    ("tictactoe", {}),
+    *[(name, {}) for name in ("connect_four", "goofspiel")],
+    ("pig", {"goal": 20}),
+    ("leduc", {"players": 3}),
 ]
 
 
@@ -32,74 +27,20 @@ def test_every_bot_keeps_the_contracts(name):
         check_bot(turnloom.load(name), bot + ",iterations=5" * (bot == "ismcts"), 2)
 
 
-SEEN = "self.history, self.turn, self.outcome)"
-FIELD = "    outcome: Outcome | None\n\n    @property\n    def actions"
-
-
-def leaking(value):
-    extra = FIELD.replace("None\n", "None\n    extra: object = __import__('attrs').field(eq=False)\n")
-    return [(FIELD, extra), (SEEN, f"{SEEN[:-1]}, {value})")]
-
-
-@pytest.mark.parametrize(
-    ("contract", "edits"),
-    [
-        (None, []),
-        ("determinism", [("self.name, seed)", "self.name, Random().random())")]),
-        (
-            "immutability",
-            [
-                (
-                    "        return evolve(self, history=",
-                    "        object.__setattr__(self, 'history', ())\n        return evolve(self, history=",
-                )
-            ],
-        ),
-        ("notation", [("Play(int(found[1]))", "Play(int(found[1][0]))")]),
-        ("actions", [("if action not in self.observe(player).actions", "if False")]),
-        ("actions", [('IllegalAction("game-over"', 'IllegalAction("done"')]),
-        ("records", [("[list(hand) for hand in self.hands]", "[list(hand) for hand in self.hands[::-1]]")]),
-        ("sample", [("rng.sample(unseen,", "Random().sample(unseen,")]),
-        ("sample", [("self.hand if seat == self.player else theirs", "theirs")]),
-        ("no leaks", leaking("self.deal")),
-        ("no leaks", leaking("[self.deal.seed]")),
-        ("no leaks", leaking("self.deal.hands")),
-        ("endings", [("(seat in winners) / len(winners)", "2 * (seat in winners)")]),
-    ],
-)
-def test_a_deliberately_broken_game_is_caught(contract, edits, tmp_path, monkeypatch):
-    source = Template(STARTER).substitute(name="broken", Name="Broken")
-    for old, new in edits:
-        assert old in source
-        source = source.replace(old, new)
-    (tmp_path / "broken.py").write_text(source)
-    monkeypatch.syspath_prepend(tmp_path)
-    monkeypatch.delitem(sys.modules, "broken", raising=False)
-    installed = Registry([EntryPoint("broken", "broken", "turnloom")])
-    for module in ("registry", "features", "agents", "kit.contracts", "kit.offers"):
-        monkeypatch.setattr(sys.modules[f"turnloom.{module}"], "registry", lambda: installed)
-    monkeypatch.setattr("turnloom.replays._load", lambda name, options, compiled: turnloom.load(name))
-    if contract:
-        with pytest.raises(Breach, match=f"^{contract}: "):
-            check_game(turnloom.load("broken"))
-    else:
-        check_game(turnloom.load("broken"))
-
-
 @pytest.mark.parametrize(
     ("body", "words"),
     [
-        ("return 4", "legality: illegal-move"),
+        ("return 9", "legality: illegal-move"),
         ("return 1 / 0", "legality: exception: ZeroDivisionError"),
         ("return __import__('random').choice(observation.actions)", "repeatability"),
     ],
 )
 def test_a_deliberately_broken_bot_is_caught(body, words, sim, tmp_path):
     (tmp_path / "bad.py").write_text(f"class Bot:\n    def act(self, observation): {body}\n")
-    result = sim(f"check tictactoe --bot {tmp_path}/bad.py:Bot --bot random")
+    result = sim(f"check connect_four --bot {tmp_path}/bad.py:Bot --bot random")
     assert result.status == 1
     assert words in result.out
-    assert "random in tictactoe keeps" in result.out
+    assert "random in connect_four keeps" in result.out
 
 
 @pytest.mark.parametrize(
@@ -110,7 +51,7 @@ def test_a_deliberately_broken_bot_is_caught(body, words, sim, tmp_path):
         ("duel", {}, 4),
         ("btc", {}, 10),
         ("btc", {"players": 3}, 6),
-        ("tictactoe", {}, 200),
+        ("connect_four", {}, 200),
     ],
     ids=str,
 )

@@ -2,7 +2,6 @@ from collections import Counter
 from random import Random
 
 import pytest
-from attrs import evolve
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
@@ -10,7 +9,6 @@ import turnloom
 from break_the_code.deduction.tables import tables
 from break_the_code.notation import ASKS, PASS, guess_of, hand_text, spoken
 from break_the_code.observation import every_hand
-from break_the_code.quick import quick_replay
 from break_the_code.rules import CARDS, answer
 from tables import GROUPS, TILES, setup_of, start, written_answer
 from turnloom import IllegalAction, NotationError, SetupError
@@ -154,9 +152,15 @@ def test_the_quick_replay_agrees_and_accepts_no_illegal_move(rng, players, remat
         hands = [*state.layout.hands, state.layout.centre or (0, 1)]
         move = rng.choice([PASS, *map(guess_of, hands)] if rng.random() < guessing else ASKS)
         record = turnloom.record(state)
-        quick = quick_replay(game, evolve(record, moves=(*record.moves, str(move))))
+        quick = game.compiled().replay(record.seed, None, (*record.moves, str(move)))
         try:
             state = state.apply(move)
             assert quick == (state.deal.digest, state.outcome) or (rematch and quick is None)
         except IllegalAction:
             assert quick is None
+
+
+@pytest.mark.parametrize("size", [4, 5])
+def test_the_guesses_on_offer_are_every_hand_in_order(size):
+    view = turnloom.load("btc", players=8 - size).start(1).observe(0)
+    assert list(view.actions) == [*view.asks, *map(guess_of, every_hand(size))]

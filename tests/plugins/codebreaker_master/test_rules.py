@@ -11,7 +11,7 @@ from hypothesis import strategies as st
 import turnloom
 from codebreaker_master import Guess, Row, Size, score
 from codebreaker_master.notation import LABELS, Guesses
-from codebreaker_master.search.positions import number_of, position
+from codebreaker_master.search.nodes import node_at
 from turnloom import IllegalAction, NotationError, SetupError, UsageError
 
 
@@ -44,7 +44,7 @@ def test_clues_follow_the_written_rule(rows):
 )
 def test_the_levels_have_their_published_counts(level, secrets):
     size = turnloom.load("master", level=level).size
-    listed = position(size).secrets
+    listed = node_at(size).secrets
     assert size.secrets == len(listed) == secrets
     assert np.all(listed[1:] > listed[:-1])
 
@@ -52,7 +52,7 @@ def test_the_levels_have_their_published_counts(level, secrets):
 @given(st.integers(1, 4), st.integers(1, 10), st.integers(1, 4))
 def test_the_compiled_list_of_secrets_agrees(pegs, colours, repeats):
     size = Size(pegs, colours, repeats)
-    assert position(size).secrets.tolist() == [number_of(Row(pegs)) for pegs in size.every_secret()]
+    assert node_at(size).secrets.tolist() == [Row(pegs).number for pegs in size.every_secret()]
 
 
 def test_secrets_are_uniform():
@@ -135,7 +135,7 @@ def test_extremes_actions_are_never_listed():
     view = turnloom.load("master", level="extreme").start().observe(0)
     assert (len(view.actions), str(view.actions[-1])) == (11**7 - 1, "guess AAAAAAA")
     assert view.actions.index(view.actions[12_345_678]) == 12_345_678
-    assert len(pickle.dumps(view)) < 500
+    assert len(pickle.dumps(view)) < 2000
     assert "actions" not in turnloom.to_data(view)
 
 

@@ -8,7 +8,6 @@ from hypothesis import strategies as st
 import turnloom
 from boards import after, can_be_won, is_free, is_hidden, rule_options, setup_of, setups, stacks, start
 from eram_tiles import Move
-from eram_tiles.bots.quick import quick_replay
 from turnloom import IllegalAction, NotationError, SetupError
 
 TOOLS = {"undos": 3, "hints": 1, "shuffles": 2}
@@ -63,7 +62,10 @@ def test_states_are_values(setup, options, rng):
 @given(setups(most=24), rule_options, randoms)
 def test_the_compiled_replay_agrees(setup, options, rng):
     for state in walk(start(setup, **options), rng):
-        assert quick_replay(state.game, turnloom.record(state)) == (state.deal.digest, state.outcome)
+        assert state.game.compiled().replay(0, setup, turnloom.record(state).moves) == (
+            state.deal.digest,
+            state.outcome,
+        )
 
 
 @pytest.mark.parametrize(

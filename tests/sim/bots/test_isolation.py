@@ -22,7 +22,7 @@ class Bot:
         if self.fault == "exit": os._exit(3)
         if self.fault == "raise": raise KeyError("k")
         if self.fault == "read": input()
-        faults = {"illegal": 4, "nonsense": None, "text": "centre"}
+        faults = {"illegal": 9, "nonsense": None, "text": "centre"}
         return faults.get(self.fault, self.rng.choice(observation.actions))
 """
 PYTHON = f"cmd:{shlex.quote(sys.executable)} -c "
@@ -51,13 +51,13 @@ def test_isolation_changes_no_byte_of_the_log(game, bot, sim, tmp_path):
         ("exit", "crash: "),
         ("raise", "exception: KeyError"),
         ("read", "exception: EOFError"),
-        ("illegal", "illegal-move: '4' is refused"),
-        ("text", "illegal-move: 'centre' is not a cell"),
+        ("illegal", "illegal-move: '9' is refused"),
+        ("text", "illegal-move: 'centre' is not a move"),
         ("nonsense", "illegal-move: 'None' is refused: not-an-action"),
     ],
 )
 def test_a_fault_costs_one_game_and_can_be_played_again(fault, cause, sim, tmp_path):
-    command = f"run tictactoe --games 6 --seed 3 --jobs 1 --json --bot {tmp_path}/mine.py:Bot"
+    command = f"run connect_four --games 6 --seed 3 --jobs 1 --json --bot {tmp_path}/mine.py:Bot"
     result = sim(f"{command},fault={fault} --bot random --move-time 1 --log a")
     sim(f"{command} --bot random --log b")
     assert result.status == 1

@@ -43,7 +43,7 @@ def ending(child):
     return plain(child.before)
 
 
-@pytest.mark.parametrize("game", ["master", "duel -o max_rounds=2", "btc -o players=3 --bot casual", "tictactoe"])
+@pytest.mark.parametrize("game", ["master", "duel -o max_rounds=2", "btc -o players=3 --bot casual", "connect_four"])
 def test_each_game_is_played_to_its_end_by_following_hints(game, terminal, tmp_path):
     child = terminal(f"{game} --seed 5 --log game.jsonl")
     while child.expect_exact(["> ", "Score:", "You lose"]) == 0:
@@ -106,7 +106,7 @@ def test_a_log_cannot_choose_code_to_run(play, tmp_path):
 
 def test_a_bot_that_fails_forfeits(play, tmp_path):
     (tmp_path / "bad.py").write_text("class Bad:\n    def act(self, view): return 1 / 0\n")
-    assert "forfeits: exception: ZeroDivisionError" in play("tictactoe --bot bad.py:Bad", "4\n").out
+    assert "forfeits: exception: ZeroDivisionError" in play("connect_four --bot bad.py:Bad", "4\n").out
 
 
 @pytest.mark.parametrize(

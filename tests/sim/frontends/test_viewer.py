@@ -19,7 +19,7 @@ def test_games_are_stepped_through_from_any_view_and_a_failed_move_is_marked(pag
     records = [
         duel | {"moves": ["code 87654", "guess 11223", "guess 12345"]},
         {"format": 1, "game": "eram", "moves": ["take 15", "take 0"]},
-        {"format": 1, "game": "tictactoe", "moves": ["4"]},
+        {"format": 1, "game": "connect_four", "moves": ["4"]},
     ]
     (tmp_path / "log").write_text("\n".join([*map(json.dumps, records), "no record"]))
     assert sim("replay log --html out.html")[:2] == (1, "out.html shows 4 of 4 games\n")
@@ -35,13 +35,13 @@ def test_games_are_stepped_through_from_any_view_and_a_failed_move_is_marked(pag
     page.select_option("#game", index=1)
     expect(page.locator("#failure")).to_contain_text("'take 0' is refused: blocked")
     expect(page.locator("#board.failed .eram-tile")).to_have_count(15)
-    for index, text in ((2, "cells: ........."), (3, "could not begin")):
+    for index, text in ((2, "heights: [0, 0, 0"), (3, "could not begin")):
         page.select_option("#game", index=index)
         expect(page.locator("#board")).to_contain_text(text)
 
 
 def test_a_long_log_gives_its_first_games_and_its_failures(sim, tmp_path):
-    sim("run tictactoe --games 150 --jobs 1 --log log")
+    sim("run connect_four --games 150 --jobs 1 --log log")
     with (tmp_path / "log").open("a") as log:
         log.write("{\n")
     assert "shows 101 of 151 games" in sim("replay log --html out.html").out

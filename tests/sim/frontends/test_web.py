@@ -100,7 +100,7 @@ def test_break_the_code_is_won_by_clicking_on_the_note_sheet(browser, tmp_path):
 
 
 def test_a_game_with_no_drawing_is_played_by_keyboard_alone(browser, tmp_path):
-    with playing(browser, "tictactoe --log log --bot random", tmp_path) as web:
+    with playing(browser, "connect_four --log log --bot random", tmp_path) as web:
         while await_turn(web):
             web.page.keyboard.press("ArrowDown")
             if not web.page.locator("[data-tap]:focus").count():

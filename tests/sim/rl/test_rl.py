@@ -2,13 +2,15 @@ import runpy
 
 import numpy as np
 import pytest
+from attrs import evolve
 from gymnasium.utils.env_checker import check_env
 from pettingzoo.test import api_test, seed_test
 
 import turnloom
 from paths import ROOT
 from turnloom.kit.features import ENCODING
-from turnloom_sim.rl import AECEnv, Env, VectorEnv
+from turnloom.kit.learning import encoding_of
+from turnloom_sim.rl import AECEnv, Env, VectorEnv, _move
 
 pytestmark = pytest.mark.filterwarnings("ignore::UserWarning")  # the checkers' advice on style
 
@@ -46,31 +48,41 @@ def test_masks_are_the_legal_moves(name, options):
             state = state.apply(encoding.decode(view, int(rng.choice(np.flatnonzero(mask)[:5]))))
 
 
-@pytest.mark.parametrize(("game", "options"), ALONE, ids=str)
-def test_the_vector_env_agrees_with_state_step_for_step(game, options):
-    many, rng = VectorEnv(game, 5, **options), np.random.default_rng(0)
-    singles = [Env(game, **options) for _ in range(5)]
-    (boards, info), rewards, ended = many.reset(seed=1), np.zeros(5), np.zeros(5, bool)
-    fresh, actions, deals, games = np.ones(5, bool), None, set(), 0
-    for _ in range(200):
+@pytest.mark.parametrize(("name", "options"), [*ALONE, *TOGETHER[:3], ("leduc", {"players": 3})], ids=str)
+def test_the_vector_env_agrees_with_state_step_for_step(name, options):
+    many, rng = VectorEnv(name, 3, **options), np.random.default_rng(0)
+    game, encoding, states, deals = many.game, encoding_of(many.game), [None] * 3, []
+    (boards, info), rewards, ended = many.reset(seed=np.int64(1)), np.zeros(3), np.zeros(3, bool)
+    fresh, actions = np.ones(3, bool), None
+    for _ in range(300):
         assert boards in many.observation_space
-        for index, single in enumerate(singles):
+        for index, state in enumerate(states):
             if fresh[index]:
-                single.state = single.game.start(0, many.batch.setup(index))
-                expected = single._encoding.encode(single.state.observe(0)), 0, False
-                deals, games = deals | {single.state.deal.digest}, games + 1
+                state, outcome, seat = first_state(game, many.batch.position(index)), None, 0
+                deals.append(game.position_type.changed(state.words, rng=[0] * 4))
             else:
-                expected = single.step(actions[index])[:3]
-            assert (boards[index].tolist(), rewards[index], ended[index]) == (
-                expected[0].tolist(),
-                *expected[1:],
-            )
-            assert ended[index] or info["action_mask"][index].tolist() == single.action_masks().tolist()
+                seat = state.turn.player
+                state, outcome = _move(state, encoding, actions[index])
+            states[index], view = state, state.observe(seat if outcome else state.turn.player)
+            assert (rewards[index], ended[index]) == (outcome.payoffs[seat] if outcome else 0, bool(outcome))
+            assert np.array_equal(boards[index], encoding.encode(view))
+            assert outcome or np.array_equal(info["action_mask"][index], encoding.mask(view))
+            if game.players > 1:
+                assert info["player"][index] == view.player
+                assert tuple(info["payoffs"][index]) == (outcome.payoffs if outcome else (0,) * game.players)
         masks = info["action_mask"] + 0.0001  # now and then an illegal move
+        masks[:, 26:] *= 0.0002 if name == "btc" else 1  # or every move would be a guess
         actions, fresh = [rng.choice(len(mask), p=mask / mask.sum()) for mask in masks], ended
         boards, rewards, ended, _, info = many.step(actions)
-    assert games > 20
-    assert (len(deals) == 1) == (options.get("deal") == "level")
+    assert len(deals) > 20
+    assert (len(set(deals)) == 1) == (options.get("deal") == "level")
+
+
+def first_state(game, position):
+    """The state that has a batch's new position, which may be of a subclass."""
+    state = game.start(0)
+    fields = {name: position.get(name) for name in ("mover", "rng", *game.position_type.schema.own)}
+    return evolve(state, words=game.position_type.changed(state.words, **fields))
 
 
 def test_a_vector_env_refuses_actions_out_of_range():

@@ -10,6 +10,7 @@ from pathlib import Path
 import pytest
 
 import turnloom
+from turnloom.agents import read_bot_name
 from turnloom_sim import api
 from turnloom_sim.runner import passes
 
@@ -145,3 +146,65 @@ def test_notation_commas_and_lists(isolate, sim):
     bot = "a,b=c/x, y.py:Bot,sizes=[64,64],row=red,red,blue,blue"
     assert sim(f"run master --games 2 --json --log a {isolate} --bot", bot).json["failed"] == 0
     assert json.loads(Path("a").read_text().splitlines()[0])["moves"][0] == "guess 1133"
+
+
+RANDOM = "    def act(self, view): return view.actions[0]\n"
+
+
+@pytest.mark.parametrize("jobs", [1, 2])
+def test_a_bots_exit_handlers_run(jobs, sim, tmp_path):
+    (tmp_path / "learn.py").write_text(
+        f"import atexit\natexit.register(open('saved', 'x').write, 'all')\nclass B:\n{RANDOM}"
+    )
+    assert sim(f"run master --bot learn.py:B --games 5 --jobs {jobs}").status == 0
+    assert (tmp_path / "saved").read_text() == "all"
+
+
+@pytest.mark.parametrize(
+    ("body", "cause"),
+    [
+        (
+            "    def __getattr__(self, k): return {}[k]\n    def act(self, view): 1 / 0",
+            "exception: ZeroDivisionError",
+        ),
+        ("    def act(self, view): os._exit(3) if os.fork() else time.sleep(60)", "crash"),
+        ("    def act(self, view): raise turnloom.errors.InternalError('misused')", "exception: InternalError"),
+        ("    def act(self, view): sys.stdout = None; os.chdir('/'); return view.actions[0]", None),
+    ],
+)
+def test_a_bots_odd_ways_cost_at_most_its_own_games(body, cause, sim, tmp_path):
+    (tmp_path / "odd.py").write_text(f"import os, sys, time, turnloom\nclass B:\n{body}\n")
+    forfeits = sim("run connect_four --bot odd.py:B --games 2 --jobs 1 --json").json["forfeits"]
+    assert [each["cause"].startswith(cause) for each in forfeits] == ([True] * 2 if cause else [])
+
+
+def test_a_file_bot_imports_its_neighbour_under_a_local_executor(tmp_path):
+    (tmp_path / "beside_the_bot.py").touch()
+    (tmp_path / "near.py").write_text(f"import beside_the_bot\nclass B:\n{RANDOM}")
+    with ThreadPoolExecutor(1) as executor:
+        assert api.run("master", [f"{tmp_path}/near.py:B"], 2, executor=executor)["failed"] == 0
+
+
+def test_a_scripts_bot_that_cannot_be_pickled_plays_in_its_own_process(tmp_path):
+    script = "import sqlite3; from turnloom_sim import api; db = sqlite3.connect(':memory:')\n"
+    script += "class Outer:\n  class B:\n    def act(self, view): return db and view.actions[0]\n"
+    script += "assert api.run('master', ['__main__:Outer.B'], 2)['games'] == 2"
+    subprocess.run([sys.executable, "-c", script], check=True)
+
+
+@pytest.mark.parametrize(
+    ("text", "name", "options"),
+    [
+        ("wrap:B,base=b.py:R", "wrap:B", {"base": "b.py:R"}),
+        ("wrap:B,a=1,learning-rate=2", "wrap:B", {"a": 1, "learning-rate": 2}),
+        ('x.py:B,a=1,b=5"', "x.py:B", {"a": 1, "b": '5"'}),
+        ('x.py:B,a="1,b=2",c=[1,2]', "x.py:B", {"a": '"1,b=2"', "c": [1, 2]}),
+    ],
+)
+def test_a_bots_options_are_read_whatever_they_hold(text, name, options):
+    assert read_bot_name(text) == (name, options)
+
+
+def test_no_output_replaces_a_file_in_a_list_of_options(sim, tmp_path):
+    (tmp_path / "w.json").write_text("weights")
+    assert "w.json" in sim("run master --log w.json --force --bot", 'b.py:B,weights=["w.json"]').refusal

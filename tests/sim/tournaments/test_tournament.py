@@ -48,8 +48,8 @@ def test_one_player_games_give_every_bot_the_same_secret_deals(sim, tmp_path):
 
 
 def test_names_stay_text(sim, tmp_path):
-    (tmp_path / "=<b>.py").write_text("from turnloom.agents import RandomAgent")
-    sim("tournament tictactoe --bot =<b>.py:RandomAgent --bot random --games 2 --jobs 1 --csv a.csv --html a.html")
+    (tmp_path / "=<b>.py").write_text("from turnloom.engine.policies import RandomAgent")
+    sim("tournament connect_four --bot =<b>.py:RandomAgent --bot random --games 2 --jobs 1 --csv a.csv --html a.html")
     assert "'=<b>.py:RandomAgent" in [row[0] for row in csv.reader((tmp_path / "a.csv").open())]
     assert "<b>" not in (tmp_path / "a.html").read_text()
 

@@ -37,7 +37,7 @@ def scheduler():
 def test_a_clusters_log_is_a_local_runs_though_a_worker_dies(scheduler, sim, tmp_path):
     """The workers run in another folder, so they have the bot only because it is shipped."""
     (tmp_path / "shipped.py").write_text(f"FUSE = {str(tmp_path / 'fuse')!r}{BOT}")
-    command = "tournament tictactoe --bot shipped.py:Bot --bot random --games 400 --seed 1 --log"
+    command = "tournament connect_four --bot shipped.py:Bot --bot random --games 400 --seed 1 --log"
     sim(f"{command} local --jobs 1")
     (tmp_path / "fuse").touch()
     assert sim(f"{command} remote --scheduler {scheduler}").status == 0

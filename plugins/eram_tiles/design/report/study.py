@@ -10,11 +10,12 @@ from attrs import evolve, frozen
 
 from eram_tiles import rules
 from eram_tiles.boards.board import FACE_NAMES
-from eram_tiles.bots.playouts import playouts
+from eram_tiles.bots.best import best
+from eram_tiles.design.playouts import tiles_left
 from eram_tiles.notation import unpacked
 from eram_tiles.render import draw_tiles
 from eram_tiles.solver import solve
-from eram_tiles.state import State, first_state
+from eram_tiles.state import State
 from turnloom import Run
 from turnloom.rng import stream
 
@@ -40,10 +41,12 @@ def study_level(start: State, certificate: Sequence[int], greedy: Sequence[int] 
     board, options = start.deal.board, start.game.options
     losses, best_rate = {}, None
     if greedy:
-        best = playouts(board, BEST_PLAYOUTS, stream(run.agent_seed(0), "best"), options, best=True).ends
-        losses, best_rate = {"greedy": _binned(greedy), "best": _binned(best)}, best[0] / BEST_PLAYOUTS
+        ends = tiles_left(board, BEST_PLAYOUTS, stream(run.agent_seed(0), "best"), options, best)
+        losses = {"greedy": _binned(greedy, len(board.faces)), "best": _binned(ends, len(board.faces))}
+        best_rate = ends.count(0) / BEST_PLAYOUTS
     # The tray forgives nearly every first move, so the count without it says more about a board's traps.
-    without_tray = first_state(evolve(start.game, options=evolve(options, tray="pairs")), start.deal)
+    pairs_only = evolve(start.game, options=evolve(options, tray="pairs"))
+    without_tray = pairs_only.first_state(pairs_only.deal_of(board))
     openings: dict[str, list[int]] = {state.game.options.tray: _openings(state) for state in (start, without_tray)}
     tiles = [evolve(tile, face=FACE_NAMES[board.faces[tile.number]]) for tile in start.view.tiles]
     drawing = {"svg": draw_tiles(board.shape, tiles), "steps": _steps(start, certificate)}
@@ -51,11 +54,9 @@ def study_level(start: State, certificate: Sequence[int], greedy: Sequence[int] 
     return Study(best_rate, openings, losses, packed)
 
 
-def _binned(ends: Sequence[int]) -> list[float]:
-    tiles, games, bins = len(ends) - 1, sum(ends), [0] * BINS
-    for left in range(1, tiles + 1):
-        bins[(tiles - left) * BINS // tiles] += ends[left]
-    return [round(lost / games, 4) for lost in bins]
+def _binned(ends: Sequence[int], tiles: int) -> list[float]:
+    bins = [(tiles - left) * BINS // tiles for left in ends]
+    return [round(bins.count(tenth) / len(ends), 4) for tenth in range(BINS)]
 
 
 def _openings(state: State) -> list[int]:

@@ -2,10 +2,12 @@ from array import array
 from random import Random
 
 import pytest
+from attrs import evolve
 
 import turnloom
 from break_the_code import Guess
 from break_the_code.bots import best
+from break_the_code.position import Table
 from break_the_code.rules import alike
 from tables import start
 from turnloom import UsageError
@@ -60,7 +62,7 @@ def test_a_rollout_is_the_game_that_entropy_would_play(players):
         state, rng = game.start(seed), Random(seed)
         for _ in range(4):
             state = state.apply(rng.choice(state.observe(state.turn.player).asks))
-        state = state._replace(deck=())
+        state = evolve(state, words=Table.changed(state.words, drawn=range(21), drawn_count=21))
         view = state.observe(state.turn.player)
         known = view.knowledge()
         if known.listed is None or max(state.observe(seat).knowledge().deals for seat in range(players)) > 3000:
@@ -70,7 +72,8 @@ def test_a_rollout_is_the_game_that_entropy_would_play(players):
         hands = tuple(alike(known.tables.hands[hand]) for hand in world)
         rest = set(range(20)).difference(*[known.tables.hands[hand] for hand in world])
         centre = alike(tuple(sorted(rest))) if players > 2 else ()
-        state = state._replace(layout=state.layout._replace(hands=hands, centre=centre))
+        state.layout._replace(hands=hands, centre=centre).hide_in(position := Table(bytearray(state.words)))
+        state = evolve(state, words=bytes(position.words))
         imagined = bot._roll_out(view, known, known.listed, [ask.question for ask in view.asks])
         real = [turnloom.play(state.apply(ask), [entropy] * players).outcome.payoffs[view.player] for ask in view.asks]
         assert imagined == real

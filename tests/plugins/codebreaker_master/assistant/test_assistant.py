@@ -107,7 +107,7 @@ def test_the_most_entries_allowed(sim):
     assert sim("assist btc -o players=4 --json", "hand 0b 3w 5g 8b", *entries).json["impossible"] == 2
 
 
-@pytest.mark.parametrize("clue", ["1-2", "1A2B", "1b2c", "2 cows 1 bull", "BWW", "xoo"])
+@pytest.mark.parametrize("clue", ["1-2", "1A2B", "2B1A", "w2 b1", "1b2c", "2 cows 1 bull", "BWW", "xoo"])
 def test_black_and_white_are_told_apart(clue, sim):
     assert sim("assist master --json", f"1234 {clue}").json == sim("assist master --json", "1234 1 2").json
 

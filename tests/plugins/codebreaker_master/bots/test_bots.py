@@ -10,12 +10,10 @@ from hypothesis import strategies as st
 import turnloom
 from codebreaker_master import Row, Size, score
 from codebreaker_master.bots.books import BOOKS
-from codebreaker_master.bots.quick import quick_play
 from codebreaker_master.commands.books import search_book
-from codebreaker_master.search import positions
+from codebreaker_master.search import nodes
 from codebreaker_master.search.choosing import NOTHING, rate, split
 from codebreaker_master.search.kernels import code_of
-from codebreaker_master.search.positions import number_of
 
 EASY, CLASSIC, INTERMEDIATE = "", "-o repeats=4", "-o level=intermediate"
 FIVE_BY_EIGHT = "-o pegs=5 -o colours=8 -o repeats=5"
@@ -23,7 +21,7 @@ randoms = st.randoms(use_true_random=True)
 
 
 def numbers(rows):
-    return np.array([number_of(row) for row in rows], np.uint32)
+    return np.array([row.number for row in rows], np.uint32)
 
 
 @settings(max_examples=60)
@@ -44,9 +42,9 @@ def test_the_kernels_score_as_the_rule_does(rng, pegs, colours, counts):
     assert rate(*given, np.arange(0), 0, NOTHING).tolist() == (np.array(largest) + missed).tolist()
 
     holed = Row(rng.choice([0, peg]) for peg in guesses[0].pegs)
-    ordered, starts = split(numbers(secrets), pegs, number_of(holed))
+    ordered, starts = split(numbers(secrets), pegs, holed.number)
     codes = sorted((code_of(score(holed, secret)), place) for place, secret in enumerate(secrets))
-    assert ordered.tolist() == [number_of(secrets[place]) for _, place in codes]
+    assert ordered.tolist() == [secrets[place].number for _, place in codes]
     assert np.diff(starts)[:81].tolist() == np.bincount([code for code, _ in codes], minlength=81).tolist()
 
 
@@ -126,13 +124,15 @@ def test_every_bot_finishes_a_game_that_another_began(bot, options):
 
 
 @pytest.mark.parametrize("options", [{"level": "intermediate"}, {"level": "hard"}, {"rows": 3}], ids=str)
-def test_quick_play_is_the_bots_own_game_whatever_is_remembered(options, monkeypatch):
+def test_a_bots_game_is_the_same_whatever_is_remembered(options, monkeypatch):
     game = turnloom.load("master", **options)
-    quick = [quick_play(game, seed, None, [turnloom.make_agent(game, "best")]) for seed in range(10)]
-    monkeypatch.setattr(positions, "_MOST_BYTES", 0)
-    for seed, played in enumerate(quick):
-        state = turnloom.play(game.start(seed), [turnloom.make_agent(game, "best")]).state
-        assert played == (state.deal, [str(step.move) for step in state.history], state.outcome)
+
+    def games():
+        return [turnloom.play(game.start(seed), [turnloom.make_agent(game, "best")]) for seed in range(10)]
+
+    remembering = games()
+    monkeypatch.setattr(nodes, "_MOST_BYTES", 0)
+    assert games() == remembering
 
 
 def test_the_last_row_is_always_a_possible_secret():

@@ -6,9 +6,10 @@ from hypothesis import strategies as st
 
 import turnloom
 from boards import stacks, start
-from eram_tiles.bots.playouts import playouts
-from eram_tiles.bots.quick import quick_play
+from eram_tiles.design.playouts import tiles_left
 from eram_tiles.options import Options
+from turnloom.agents import bot_class
+from turnloom.engine.bulk import play_many
 from turnloom.rng import stream
 
 
@@ -43,8 +44,8 @@ def test_bulk_playouts_are_the_bots_own_games(bot, level, tray, blocking):
     game = turnloom.load("eram", level=level, tray=tray, blocking=blocking, deal="seed", undos=1)
     match = turnloom.play(game.start(level), [turnloom.make_agent(game, bot, seed=level)])
     moves = [str(step.move) for step in match.state.history]
-    played = quick_play(game, level, None, [turnloom.make_agent(game, bot, seed=level)])
-    assert played == (match.state.deal, moves, match.outcome)
+    played = play_many(game.compiled(), [level], [None], [(bot_class("eram", bot), {})], [[level]], written=True)
+    assert played == ([match.outcome], [len(moves)], [match.state.deal], [moves])
 
 
 def test_best_wins_twice_as_often_as_greedy_on_pinned_boards():
@@ -53,7 +54,7 @@ def test_best_wins_twice_as_often_as_greedy_on_pinned_boards():
         deal = turnloom.load("eram", level=level).start().deal
         match = turnloom.play(game.start(setup=deal.setup), [turnloom.make_agent(game, "best", seed=level)])
         wins += match.outcome.payoffs[0]
-        greedy += playouts(deal.board, 100, stream(level), Options()).wins / 100
+        greedy += tiles_left(deal.board, 100, stream(level), Options()).count(0) / 100
     assert wins >= 2 * greedy
 
 

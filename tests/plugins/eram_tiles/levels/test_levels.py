@@ -13,11 +13,11 @@ from eram_tiles import rules
 from eram_tiles.boards.board import read_setup
 from eram_tiles.boards.dealing import HARDEST, Certified, deal
 from eram_tiles.boards.shape import Shape
-from eram_tiles.bots.playouts import playouts
 from eram_tiles.design.calibration import table_row
 from eram_tiles.design.catalogue import variants_by_level
 from eram_tiles.design.checks import faults
 from eram_tiles.design.fingerprints import fingerprint
+from eram_tiles.design.playouts import tiles_left
 from eram_tiles.levels import curve
 from eram_tiles.levels.recipes import CALIBRATED, TABLE, Recipe, recipe
 from eram_tiles.notation import notations
@@ -35,7 +35,10 @@ def summary_of(level):
 
 
 def win_rate(level, games=200):
-    return playouts(recipe(level).certified(compiled=True).board, games, stream("test", level), Options()).wins / games
+    return (
+        tiles_left(recipe(level).certified(compiled=True).board, games, stream("test", level), Options()).count(0)
+        / games
+    )
 
 
 def test_released_levels_never_change():

@@ -1,10 +1,11 @@
-"""The secrets that some clues leave possible. Positions form a tree, which later games walk again."""
+"""The secrets that some clues leave possible. They form a tree, which later games walk again."""
 
 from functools import lru_cache
 from random import Random
 
 from codebreaker_master.notation import Guess
-from codebreaker_master.rules import DIGITS, Clue, Row, Rows, Size
+from codebreaker_master.position import POOL
+from codebreaker_master.rules import Clue, Row, Rows, Size, pegs_of
 from codebreaker_master.search import kernels
 from codebreaker_master.search.choosing import choose, split
 from codebreaker_master.search.criteria import Criterion
@@ -14,7 +15,7 @@ from turnloom.portable import runner
 _MOST_BYTES = 300_000_000
 
 
-class Position:
+class Node:
     __slots__ = ("_children", "_choices", "_splits", "played", "secrets", "size")
 
     def __init__(self, size: Size, secrets: Numbers, played: int) -> None:
@@ -23,18 +24,18 @@ class Position:
         """The colours guessed so far, as a bit set."""
         self._choices: dict[Criterion, tuple[Guess, bool]] = {}
         self._splits: dict[str, tuple[Numbers, list[int], int]] = {}
-        self._children: dict[tuple[str, Clue], Position] = {}
+        self._children: dict[tuple[str, Clue], Node] = {}
 
-    def after(self, guess: Row, clue: Clue) -> "Position":
+    def after(self, guess: Row, clue: Clue) -> "Node":
         child = self._children.get(key := (guess.text, clue))
         if child is None:
             if guess.text not in self._splits:
-                ordered, bounds = split(self.secrets, self.size.pegs, number_of(guess))
+                ordered, bounds = split(self.secrets, self.size.pegs, guess.number)
                 self._splits[guess.text] = ordered, bounds.tolist(), sum({1 << peg for peg in guess.pegs})
                 _tree.spend(ordered.nbytes + 2000)
             ordered, starts, colours = self._splits[guess.text]
             code = code_of(clue)
-            child = Position(self.size, ordered[starts[code] : starts[code + 1]], self.played | colours)
+            child = Node(self.size, ordered[starts[code] : starts[code + 1]], self.played | colours)
             self._children[key] = child
             _tree.spend(1000)
         return child
@@ -49,15 +50,17 @@ class Position:
     def secret(self, index: int) -> Row:
         return Row(pegs_of(int(self.secrets[index])))
 
-    def pick(self, rng: Random) -> Row:
-        return self.secret(rng.randrange(len(self.secrets)))
+    def pool(self, rng: Random) -> list[int]:
+        """The secrets' numbers; or of very many, as many as a search can afford."""
+        count = len(self.secrets)
+        return list(self.secrets[sorted(rng.sample(range(count), POOL)) if count > POOL else slice(None)].tolist())
 
 
 class _Tree:
-    """Forgets all positions when they take too much memory. No answer depends on what is remembered."""
+    """Forgets all nodes when they take too much memory. No answer depends on what is remembered."""
 
     def __init__(self) -> None:
-        self.roots: dict[Size, Position] = {}
+        self.roots: dict[Size, Node] = {}
         self._spent = 0
 
     def spend(self, size: int) -> None:
@@ -69,10 +72,10 @@ class _Tree:
 _tree = _Tree()
 
 
-def position(size: Size, rows: Rows = ()) -> Position:
+def node_at(size: Size, rows: Rows = ()) -> Node:
     found = _tree.roots.get(size)
     if found is None:
-        found = _tree.roots[size] = Position(size, _every_secret(size), 0)
+        found = _tree.roots[size] = Node(size, _every_secret(size), 0)
     for guess, clue in rows:
         found = found.after(guess, clue)
     return found
@@ -81,11 +84,3 @@ def position(size: Size, rows: Rows = ()) -> Position:
 @lru_cache(maxsize=2)
 def _every_secret(size: Size) -> Numbers:
     return runner(kernels.list_secrets, True)(*size, size.secrets)
-
-
-def number_of(row: Row) -> int:
-    return int(row.text.replace(".", "0"), 16)
-
-
-def pegs_of(number: int) -> list[int]:
-    return list(map(DIGITS.index, f"{number:X}"))

@@ -8,7 +8,7 @@ from turnloom.features import KNOWN_FEATURES
 from turnloom.registry import registry
 
 # Importing these makes their keys known. The simulator's are named here so that pytest gives the same answer as `sim`.
-_HOMES = ("turnloom.front.scenes", "turnloom.kit.features", "turnloom_sim.features")
+_HOMES = ("turnloom.engine.features", "turnloom.front.scenes", "turnloom.kit.features", "turnloom_sim.features")
 
 
 def faults_of_offers(game: str) -> list[str]:

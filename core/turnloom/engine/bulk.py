@@ -1,0 +1,151 @@
+"""Whole games with no `State` for each move: for long runs, long logs, and measuring a deal."""
+
+from array import array
+from collections.abc import Sequence
+from contextlib import suppress
+from itertools import accumulate
+from typing import TYPE_CHECKING, Any, NamedTuple
+
+from turnloom.engine import loops
+from turnloom.engine.answers import Answers
+from turnloom.engine.fields import WORD_BYTES
+from turnloom.engine.notations import notations
+from turnloom.engine.policies import Chooser, Policy, seat_policies
+from turnloom.engine.positions import Position, position_at
+from turnloom.engine.running import buffer, room_for_moves, runner, words_in
+from turnloom.errors import NotationError, SetupError, TurnloomError
+from turnloom.portable import Buffer, Ints
+from turnloom.protocols import Data, Outcome
+from turnloom.records import MAX_MOVES
+from turnloom.rng import streams
+
+if TYPE_CHECKING:
+    from turnloom.engine.games import Game
+
+_MOVES_A_GAME = 100
+"""Room is made for about so many. Longer games only take more calls."""
+
+
+class Games(NamedTuple):
+    """By game. One with no outcome did not end well: play it through `State` to learn why."""
+
+    outcomes: list[Outcome | None]
+    lengths: list[int]
+    deals: Sequence[Any]
+    moves: list[Sequence[str]]
+    """These two are filled only if they were asked for."""
+
+
+def play_many(
+    game: "Game",
+    seeds: Sequence[int],
+    setups: Sequence[Data | None],
+    choosers: Sequence[Chooser],
+    bot_seeds: Sequence[Sequence[int]],
+    *,
+    written: bool,
+    answers: Answers | None = None,
+) -> Games:
+    """The very games that `turnloom.play` would give, on the game's engine.
+
+    `bot_seeds` are by seat, then by game. `answers` serves any seat that is `loops.RECALLED`.
+    """
+    compiled, rules, count = game.is_compiled, game.position_type, len(seeds)
+    first_rows, starts, deals = _dealt(game, seeds, setups, written)
+    like = max([deal.words for deal in deals], key=len) if deals else game.blank
+    players = seat_policies(choosers, rules, compiled, answers.table if answers else None)
+    moves, played = (
+        buffer(room_for_moves(rules(like)), compiled),
+        buffer((MAX_MOVES + _MOVES_A_GAME * count) * written, compiled),
+    )
+    games, waiting, width = (
+        Games([None] * count, [0] * count, deals, [()] * count),
+        list(range(count)),
+        3 + 2 * game.players,
+    )
+    while waiting:
+        rows, summaries = (
+            buffer(bytes(first_rows), compiled) if answers else first_rows,
+            buffer(width * len(waiting), compiled, "d"),
+        )
+        given = (
+            buffer([starts[each] for each in waiting], compiled),
+            buffer([seat[each] for seat in bot_seeds for each in waiting], compiled),
+        )
+        done = runner(loops.play_all, rules, compiled)(like, rows, *given, players, moves, played, summaries)
+        lengths, data, size = (
+            list(map(int, summaries[: done * width : width].tolist())),
+            bytes(summaries),
+            WORD_BYTES * width,
+        )
+        for each, length, at in zip(waiting, lengths, range(WORD_BYTES, len(data), size), strict=False):
+            games.lengths[each], games.outcomes[each] = length, game.read_summary(data[at : at + size - WORD_BYTES])
+        if written:
+            ends = list(accumulate([max(0, length) for length in lengths], initial=0))
+            texts = list(map(notations(game).texts.__getitem__, played[: ends[-1]].tolist()))
+            for each, start, end in zip(waiting, ends, ends[1:], strict=False):
+                games.moves[each] = texts[start:end]
+        stuck, waiting = [each for each in waiting[:done] if games.lengths[each] < 0] if answers else [], waiting[done:]
+        if answers and stuck:
+            words, first = (
+                words_in(rows),
+                game.first_state(deals[0] if deals else game.deal(0, None)),
+            )
+            helped = answers.learn(first, [position_at(first.position, words, starts[each]) for each in stuck])
+            waiting += [each for each, goes_on in zip(stuck, helped, strict=True) if goes_on]
+    return games
+
+
+def replay_moves(
+    game: "Game", seed: int, setup: Data | None, moves: Sequence[str]
+) -> tuple[str, Outcome | None] | None:
+    """See `Game.replay`."""
+    with suppress(NotationError, SetupError, LookupError, ArithmeticError):
+        numbers, deal = array("q", list(map(notations(game).numbers.__getitem__, moves))), game.deal(seed, setup)
+        made, summary = _follow(game.position_type, bytearray(deal.words), game.players, numbers, game.is_compiled)
+        if made == len(moves):
+            return deal.digest, game.read_summary(summary)
+    return None
+
+
+def follow(position: Position, moves: Ints, compiled: bool) -> int:
+    """Make these moves in a position that is in a `bytearray`. Returns how many were made before one was refused."""
+    return _follow(type(position), position.words.obj, position.players, array("q", moves), compiled)[0]
+
+
+def final_values(
+    position: Position, policy: type[Policy], games: int, rng: Buffer, watched: int, compiled: bool
+) -> list[int]:
+    """Play one position many times, with every seat on one policy; and give each game's last value of one word.
+
+    The first seat goes on drawing from `rng`.
+    """
+    rules, words = type(position), bytes(position.words)
+    players, finals = seat_policies([(policy, {})] * position.players, rules, compiled), buffer(games, compiled)
+    for seat, stream in enumerate(players[1]):
+        stream[:] = buffer([word ^ seat for word in rng], compiled)
+    given = buffer(words, compiled), players, buffer(room_for_moves(position), compiled), watched, finals
+    if not runner(loops.repeat, rules, compiled)(bytearray(words), *given):
+        raise TurnloomError("the policy raised, or moved illegally")
+    rng[:] = array("q", players[1][0].tolist())
+    return list(finals.tolist())
+
+
+def _follow(rules: type[Position], words: Any, players: int, moves: Ints, compiled: bool) -> tuple[int, bytes]:
+    summary = array("d", bytes(WORD_BYTES * (2 + 2 * players)))
+    return runner(loops.replay, rules, compiled)(words, moves, summary), summary.tobytes()
+
+
+def _dealt(
+    game: "Game", seeds: Sequence[int], setups: Sequence[Data | None], kept: bool
+) -> tuple[Any, Ints, list[Any]]:
+    """The first positions end to end; where each starts; and the deals, unless they were spared."""
+    if game.deals_in_python or setups.count(None) < len(setups):
+        deals = list(map(game.deal, seeds, setups))
+        rows = buffer(b"".join([deal.words for deal in deals]), game.is_compiled)
+        return rows, list(accumulate([len(deal.words) // WORD_BYTES for deal in deals], initial=0)), deals
+    size = len(game.blank) // WORD_BYTES
+    rows, starts = buffer(game.blank * len(seeds), game.is_compiled), range(0, size * len(seeds), size)
+    runner(loops.deal_all, game.position_type, game.is_compiled)(game.blank, rows, streams(game.name, seeds))
+    wanted = zip(seeds, starts, strict=True) if kept else ()
+    return rows, starts, [game.deal_type(game, seed, False, bytes(rows[at : at + size]), True) for seed, at in wanted]

@@ -1,0 +1,274 @@
+"""Teaches Numba what a position and a view are: a pointer to the words, with the class's fields and methods.
+
+Fields become loads and stores at constant offsets, and methods are inlined, so the class costs nothing.
+"""
+
+import inspect
+from collections.abc import Callable, Sequence
+from functools import cache, wraps
+from types import FunctionType
+from typing import Any
+
+import numba
+from llvmlite import ir
+from numba.core import cgutils, errors, types
+from numba.core.typing.templates import AttributeTemplate
+from numba.extending import (
+    infer_getattr,
+    intrinsic,
+    lower_getattr_generic,
+    lower_setattr_generic,
+    models,
+    overload,
+    overload_attribute,
+    overload_method,
+    register_model,
+)
+from numba.np.arrayobj import populate_array
+
+from turnloom.engine import loops
+from turnloom.engine.fields import WORD_BYTES, Field
+from turnloom.engine.positions import PLAIN_ONLY, Position, position_at
+from turnloom.engine.views import View, view_of
+from turnloom.portable import portable
+from turnloom.portable.compiler import INLINED, has_compiled_form, kernel_for, options_for, wrapping
+from turnloom.portable.reach import describe_constant
+
+_WORD = ir.IntType(64)
+_WORDS = types.Array(types.int64, 1, "C")
+_POLICY_ARGUMENTS = (types.int64,) * 6
+"""The addresses of the words, the stream, the options, the memory and the room for moves; and that room's length."""
+
+
+def compile_loop(loop: Callable[..., Any], rules: type[Position], functions: Sequence[Callable[..., Any]]) -> Any:
+    passed = {f"function{number}": function for number, function in enumerate(functions)}
+    names = [f"argument{number}" for number in range(len(inspect.signature(loop).parameters) - len(passed) - 1)]
+    source = f"def entry(words, {', '.join(names)}): return loop(at(address(words)), {', '.join([*passed, *names])})"
+    return _kernel(loop.__name__, source, rules, loop=loop, **passed)
+
+
+@cache
+def policy_address(choose: Callable[..., Any], kinds: tuple[type, ...], memory: int, rules: type[Position]) -> int:
+    """Policies are called through pointers, so that no loop is compiled again for another line-up."""
+    options = "".join(f", {kind.__name__}(options[{number}])" for number, kind in enumerate(kinds))
+    source = f"""def entry(words, rng, options_at, memory, moves, room):
+        position, options = at(words), floats_at(options_at, {len(kinds)})
+        view = view_of(position, position.mover, array_at(moves, room), array_at(memory, {memory}))
+        return int(choose(view, array_at(rng, 4){options}))"""
+    kernel = _kernel(
+        choose.__name__, source, rules, choose=choose, view_of=view_of, array_at=_array_at, floats_at=_floats_at
+    )
+    kernel.compile(_POLICY_ARGUMENTS)
+    result = kernel.overloads[_POLICY_ARGUMENTS]
+    _kept_alive.append(kernel)
+    return int(result.library.get_pointer_to_function(result.fndesc.llvm_func_name))
+
+
+_kept_alive: list[Any] = []
+
+
+def _kernel(name: str, source: str, rules: type[Position], **names: Any) -> Any:
+    """Numba types a function by its arguments alone, so each class gets an entry that is written for it."""
+    with wrapping:
+        kind = _type_of(rules)
+    scope = {"__name__": __name__, "at": kind.at, "address": _address, **names}
+    exec(source, scope)
+    portable(allocates=False)(scope["entry"])
+    members = [*_members(rules).items(), *_members(View).items()]
+    methods = [_function(member) for _, member in members if _function(member)]
+    constants = [(name, describe_constant(_function(member) or member)) for name, member in members]
+    return kernel_for(scope["entry"], f"{rules.__name__}.{name}", methods, (rules.schema.fields, constants))
+
+
+def _members(cls: Any) -> dict[str, Any]:
+    """The methods, properties and constants that compiled code may use."""
+    skipped = PLAIN_ONLY.union(cls.schema.fields) if cls is not View else ()
+    return {name: inspect.getattr_static(cls, name) for name in dir(cls) if name[:2] != "__" and name not in skipped}
+
+
+def _function(member: Any) -> Any:
+    return member.fget if isinstance(member, property) else member if isinstance(member, FunctionType) else None
+
+
+class _PositionType(types.Type):
+    rules: type[Position]
+    view: "_ViewType"
+    at: Any
+    """Makes one from the address of its words."""
+
+
+class _ViewType(types.Type):
+    position: _PositionType
+
+
+@cache
+def _type_of(rules: type[Position]) -> _PositionType:
+    """Numba finds attributes by a type's class, so each game has classes of its own."""
+    name = f"{rules.__module__}.{rules.__qualname__}@{id(rules)}"
+    position, view = (
+        type("Position", (_PositionType,), {})(f"position({name})"),
+        type("View", (_ViewType,), {})(f"view({name})"),
+    )
+    position.rules, position.view, view.position = rules, view, position
+    parts = {"_position": position, "player": types.int64, "_moves": _WORDS, "memory": _WORDS}
+    register_model(type(position))(lambda manager, kind: models.PrimitiveModel(manager, kind, _WORD.as_pointer()))
+    register_model(type(view))(lambda manager, kind: models.StructModel(manager, kind, list(parts.items())))
+
+    def at(_: Any, address: Any) -> Any:
+        return position(address), lambda _, builder, __, given: builder.inttoptr(given[0], _WORD.as_pointer())
+
+    position.at = intrinsic(at)
+    _add_attributes(position, rules, _members(rules), {})
+    _add_attributes(view, rules, _members(rules) | _members(View), parts)
+    return position  # type: ignore[no-any-return]
+
+
+def _add_attributes(kind: Any, rules: type[Position], members: dict[str, Any], view_parts: dict[str, Any]) -> None:
+    fields, constants = rules.schema.fields, {}
+    for name, member in members.items():
+        if function := _function(member):
+            add = overload_attribute if isinstance(member, property) else overload_method
+            add(type(kind), name, jit_options=options_for(function))(wraps(function)(lambda *_, f=function, **__: f))
+        else:
+            constants[name] = member
+
+    def type_of(name: str) -> Any:
+        if view_parts and (name == "words" or (name in fields and fields[name].visibility == "hidden")):
+            raise errors.TypingError(f"'{name}' is hidden from this seat")
+        if name in fields:
+            return _field_type(fields[name], in_view=bool(view_parts))
+        return (
+            _WORDS if name == "words" else numba.typeof(constants[name]) if name in constants else view_parts.get(name)
+        )
+
+    @infer_getattr
+    class Attributes(AttributeTemplate):
+        key = type(kind)
+
+        def generic_resolve(self, _: Any, name: str) -> Any:
+            return type_of(name)
+
+    @lower_getattr_generic(type(kind))
+    def get(context: Any, builder: Any, _: Any, value: Any, name: str) -> Any:
+        if name in constants:
+            return context.get_constant_generic(builder, type_of(name), constants[name])
+        view = cgutils.create_struct_proxy(kind)(context, builder, value) if view_parts else None
+        if name in view_parts:
+            return builder.extract_value(value, list(view_parts).index(name))
+        words = _Words(context, builder, builder.extract_value(value, 0) if view else value, fields)
+        if name == "words":
+            return words.array(_WORDS, _WORD(0), [words["_size"]], [_WORD(1)])
+        return words.field(fields[name], type_of(name), view.player if view else None)
+
+    @lower_setattr_generic(type(kind))
+    def put(context: Any, builder: Any, signature: Any, given: Any, name: str) -> None:
+        if view_parts or name not in rules._numbers:
+            raise errors.TypingError(f"Cannot resolve setattr: ({'view' if view_parts else 'position'}).{name}")
+        value = context.cast(builder, given[1], signature.args[1], types.int64)
+        builder.store(value, builder.gep(given[0], [_WORD(fields[name].offset)]))
+
+
+def _field_type(field: Field, in_view: bool) -> Any:
+    by_seat = field.visibility == "private" and not in_view
+    if dimensions := len(field.shape) + by_seat:
+        return types.Array(types.int64, dimensions, "A" if by_seat else "C", readonly=in_view)
+    return types.int64
+
+
+class _Words:
+    """Writes the instructions that read a position. It is `Schema.getter` for compiled code."""
+
+    def __init__(self, context: Any, builder: Any, pointer: Any, fields: dict[str, Field]) -> None:
+        self._context, self._builder, self._pointer, self._fields = context, builder, pointer, fields
+
+    def __getitem__(self, place: Any) -> Any:
+        index = self._fields[place].offset if isinstance(place, str) else place
+        return self._builder.load(self._builder.gep(self._pointer, [_WORD(index) if isinstance(index, int) else index]))
+
+    def field(self, field: Field, kind: Any, seat: Any) -> Any:
+        start, shape = _WORD(field.offset), list(map(_WORD, field.shape)) if not field.is_sized else []
+        if field.is_sized:
+            start, shape = self[field.offset], [self[field.offset + 1]] * len(field.shape)
+        strides = [*shape[1:], _WORD(1)][: len(shape)]
+        if field.visibility == "private" and seat:
+            start = self._builder.add(start, self._builder.mul(seat, self["_block"]))
+        elif field.visibility == "private":
+            shape, strides = [self["players"], *shape], [self["_block"], *strides]
+        return self.array(kind, start, shape, strides) if shape else self[start]
+
+    def array(self, kind: Any, start: Any, shape: list[Any], strides: list[Any]) -> Any:
+        """It owns no memory, so no references to it are counted."""
+        made, builder = self._context.make_array(kind)(self._context, self._builder), self._builder
+        steps = [builder.mul(stride, _WORD(WORD_BYTES)) for stride in strides]
+        populate_array(made, builder.gep(self._pointer, [start]), shape, steps, _WORD(WORD_BYTES), meminfo=None)
+        return made._getvalue()
+
+
+@intrinsic
+def _address(_: Any, buffer: Any) -> Any:
+    def emit(context: Any, builder: Any, __: Any, given: Any) -> Any:
+        return builder.ptrtoint(context.make_array(buffer)(context, builder, given[0]).data, _WORD)
+
+    return types.int64(buffer), emit
+
+
+def _maker_of(kind: Any) -> Any:
+    """A function from an address and a length to such an array."""
+
+    def emit(context: Any, builder: Any, __: Any, given: Any) -> Any:
+        pointer = builder.inttoptr(given[0], context.get_data_type(kind.dtype).as_pointer())
+        return _Words(context, builder, pointer, {}).array(kind, _WORD(0), [given[1]], [_WORD(1)])
+
+    def array_at(_: Any, address: Any, length: Any) -> Any:
+        return kind(types.int64, types.int64), emit
+
+    return intrinsic(array_at)
+
+
+_array_at, _floats_at = _maker_of(_WORDS), _maker_of(types.Array(types.float64, 1, "C"))
+
+
+@intrinsic
+def _make_view(_: Any, position: Any, player: Any, moves: Any, memory: Any) -> Any:
+    def emit(context: Any, builder: Any, __: Any, given: Any) -> Any:
+        return cgutils.make_anonymous_struct(builder, given)
+
+    return position.view(position, types.int64, _WORDS, _WORDS), emit
+
+
+@intrinsic
+def _call_address(_: Any, address: Any, arguments: Any) -> Any:
+    def emit(context: Any, builder: Any, __: Any, given: Any) -> Any:
+        convention = context.call_conv
+        callee = builder.inttoptr(given[0], convention.get_function_type(types.int64, _POLICY_ARGUMENTS).as_pointer())
+        values = cgutils.unpack_tuple(builder, given[1])
+        status, move = convention.call_function(builder, callee, types.int64, _POLICY_ARGUMENTS, values)
+        return builder.select(status.is_error, _WORD(-1), move)
+
+    return types.int64(types.int64, arguments), emit
+
+
+# The compiled forms of three plain functions. Numba wants their signatures to match to the letter.
+has_compiled_form(position_at, view_of, loops.call_policy)
+
+
+@overload(position_at, jit_options=INLINED)
+def _position_at(like, words, start):  # type: ignore[no-untyped-def]
+    at = like.at
+    return lambda like, words, start: at(_address(words) + WORD_BYTES * start)
+
+
+@overload(view_of, jit_options=INLINED)
+def _view_of(position, player, moves, memory):  # type: ignore[no-untyped-def]
+    # A view counts no references, so its arrays must own no memory.
+    return lambda position, player, moves, memory: _make_view(
+        position, player, _array_at(_address(moves), len(moves)), _array_at(_address(memory), len(memory))
+    )
+
+
+@overload(loops.call_policy, jit_options=INLINED)
+def _call_policy(policy, position, rng, options, moves, memory):  # type: ignore[no-untyped-def]
+    return lambda policy, position, rng, options, moves, memory: _call_address(
+        policy,
+        (_address(position.words), _address(rng), _address(options), _address(memory), _address(moves), len(moves)),
+    )

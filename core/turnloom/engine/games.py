@@ -1,0 +1,264 @@
+"""The base of a game on the engine: its name, its options and its notation. All of this is plain Python."""
+
+from array import array
+from collections.abc import Hashable, Sequence
+from functools import lru_cache
+from random import Random
+from typing import Any, ClassVar, Self
+
+from attrs import field, frozen
+
+from turnloom.data import native, to_data
+from turnloom.engine import bulk, loops
+from turnloom.engine.positions import Position, cached
+from turnloom.engine.running import buffer, runner
+from turnloom.engine.states import Deal, Entry, Observation, State
+from turnloom.errors import NotationError, SetupError, quote, unknown
+from turnloom.protocols import Action, Data, Outcome
+from turnloom.rng import choose_seed, stream
+
+_MOST_NAMED = 12
+
+
+@frozen
+class NoOptions:
+    pass
+
+
+class Move(int):
+    """An action: the rules' number for it, whose `str` is its notation."""
+
+    text: str
+
+    def __new__(cls, number: int, text: str) -> Self:
+        move = super().__new__(cls, number)
+        move.text = text
+        return move
+
+    def __getnewargs__(self) -> tuple[Any, ...]:
+        return int(self), self.text
+
+    def __str__(self) -> str:
+        return self.text
+
+    def __format__(self, form: str) -> str:
+        return format(self.text, form)
+
+    def __repr__(self) -> str:
+        return f"<Move {self.text}>"
+
+
+SEALED = Move(-1, "?")
+
+
+@frozen(slots=False)
+class Game:
+    """Give a subclass a `name`, a `title`, `players`, a `position_type` and its `moves`. The engine does the rest."""
+
+    name: ClassVar[str]
+    title: ClassVar[str]
+    position_type: ClassVar[type[Position]]
+    rules: ClassVar[int] = 1
+    """Raise it whenever an old record could replay differently."""
+    options_type: ClassVar[Any] = NoOptions
+    endings: ClassVar[Sequence[str]] = ("finished",)
+    """The reasons that `Position.finish` chooses among."""
+    deal_type: ClassVar[type[Deal]] = Deal
+    state_type: ClassVar[type[State]] = State
+    observation_type: ClassVar[type[Observation]] = Observation
+
+    options: Any
+    is_compiled: bool = field(default=False, eq=False, repr=False)
+
+    @property
+    def players(self) -> int:
+        return int(self.options.players)
+
+    @property
+    def moves(self) -> Sequence[str]:
+        """Each move's notation, by its number. With too many for that, override the four methods below instead."""
+        return ()
+
+    @property
+    def move_limit(self) -> int:
+        return len(self.moves)
+
+    def action(self, move: int) -> Any:
+        return self._actions[move]
+
+    def number_of(self, action: Any) -> int | None:
+        """None for what is no move of the rules."""
+        number = native(action)
+        return int(number) if isinstance(number, int) and type(number) is not bool and abs(number) < 2**62 else None
+
+    def parse(self, text: str) -> Any:
+        action = self._by_text.get(text)
+        if action is None and (action := self._by_text.get(" ".join(text.lower().split()))) is None:
+            more = ", ..." if len(self.moves) > _MOST_NAMED else ""
+            raise NotationError(f"{quote(text)} is not a move: write {', '.join(self.moves[:_MOST_NAMED])}{more}")
+        return action
+
+    def refusal(self, position: Any, action: Any) -> str:
+        """The word for why a move is not legal."""
+        return "not-an-action" if self.number_of(action) is None else "not-legal"
+
+    def sealed_action(self, action: Any) -> Action:
+        """How a sealed move stands in the others' histories."""
+        return SEALED
+
+    def report(self, position: Any, move: int) -> Any:
+        """What the history keeps of the position after a move, for `result`."""
+        return tuple(map(position.words.__getitem__, position.schema.reported.values()))
+
+    def result(self, entry: Entry) -> Data:
+        return dict(zip(self.position_type.schema.reported, entry.report, strict=True))
+
+    def setup_of(self, position: Any) -> Data:
+        """The fields that the deal has set."""
+        blank = self.position_type(self.blank)
+        dealt = {name: position.get(name) for name in ("mover", *position.schema.own)}
+        return {name: to_data(value) for name, value in dealt.items() if value != blank.get(name)}
+
+    def pin(self, position: Any, setup: Data) -> None:
+        """Change a dealt position to the one that a setup describes. Raises SetupError.
+
+        A field that the setup leaves out is as it is before any deal.
+        """
+        blank, names = self.position_type(self.blank), ("mover", *position.schema.own)
+        if wrong := setup.keys() - names:
+            raise SetupError(f"impossible setup: {unknown('field', min(map(str, wrong)), names)}")
+        for name in names:
+            value = to_data(setup.get(name, blank.get(name)))
+            if _outline(value) != _outline(to_data(blank.get(name))) or (
+                name == "mover" and value not in range(self.players)
+            ):
+                raise SetupError(
+                    f"impossible setup: {name} must be like {quote(to_data(blank.get(name)))}, not {quote(value)}"
+                )
+            position.set(name, value)
+
+    def deal(self, seed: int, setup: Data | None) -> Any:
+        """Override it for a deal that `Position.deal` cannot make. Raises SetupError."""
+        position = self.position_type(words := bytearray(self.blank))
+        position.set("rng", stream(self.name, seed))
+        position.deal()
+        if setup is not None:
+            self.pin(position, setup)
+        return self.deal_type(self, seed, setup is not None, bytes(words), True)
+
+    def for_search(self, observation: Any, rng: Random) -> Position:
+        """What `redeal` starts from. A game may give a subclass of its position, with what it has deduced."""
+        position: Position = observation.position
+        return position
+
+    def sample(self, observation: Any, rng: Random) -> State:
+        position = self.position_type(words := bytearray(observation.words))
+        seat = observation.player
+        loops.imagine(position, position.words, -1 if seat is None else seat, stream(rng.getrandbits(64)))
+        return self.state_type(self, self.deal_type(self, 0, False, self.blank, False), bytes(words), observation.past)
+
+    def first_state(self, deal: Any) -> Any:
+        return self.state_type(self, deal, deal.words, ())
+
+    @property
+    def numbering(self) -> Hashable:
+        """Equal for games that write each move's number alike, which then share their tables of notation."""
+        return self
+
+    @property
+    def plays_in_bulk(self) -> bool:
+        """False if some of the rules lie outside the position, so that whole games need a `State`."""
+        return True
+
+    # The rest is the same for all games.
+
+    def start(self, seed: int | None = None, setup: Data | None = None) -> Any:
+        return self.first_state(self.deal(choose_seed(seed), setup))
+
+    @property
+    def deals_in_python(self) -> bool:
+        return type(self).deal is not Game.deal
+
+    def replay(self, seed: int, setup: Data | None, moves: Sequence[str]) -> tuple[str, Outcome | None] | None:
+        """The deal's digest and the outcome, quickly. None unless each move is legal and written as `str` writes it."""
+        return bulk.replay_moves(self, seed, setup, moves) if self.plays_in_bulk else None
+
+    def compiled(self) -> Self:
+        """The same game, whose states move by compiled code."""
+        return type(self)(self.options, True)
+
+    def notate(self, answer: object) -> str:
+        """A bot's answer in notation. It may be a move's plain number."""
+        number = Game.number_of(self, answer) if self._actions else None
+        return str(self._actions[number] if number is not None and 0 <= number < len(self._actions) else answer)
+
+    def outcome_of(self, position: Position) -> Outcome | None:
+        summary = buffer(2 + 2 * self.players, False, "d")
+        loops.summarise(position, summary)
+        return self.read_summary(summary.tobytes())
+
+    def read_summary(self, summary: bytes) -> Outcome | None:
+        """From what `loops.summarise` wrote."""
+        return _outcome(type(self), summary)  # type: ignore[arg-type]
+
+    @classmethod
+    def tidy_score(cls, score: float) -> float:
+        """As a log writes it."""
+        return int(score) if score.is_integer() else score
+
+    @cached
+    def blank(self) -> bytes:
+        """The words that a deal begins from. Each option is in the public field of its name, if there is one."""
+        schema = self.position_type.schema
+        position = self.position_type.blank(
+            self.players, **{name: getattr(self.options, name) for name in sorted(schema.size_names)}
+        )
+        position.move_limit = self.move_limit
+        for name, own in schema.own.items():
+            if own.visibility == "public" and hasattr(self.options, name):
+                position.set(name, getattr(self.options, name))
+        return bytes(position.words)
+
+    @cached
+    def step(self) -> Any:
+        return runner(loops.step, self.position_type, self.is_compiled)
+
+    @cached
+    def list_moves(self) -> Any:
+        return runner(loops.list_moves, self.position_type, self.is_compiled)
+
+    @cached
+    def _actions(self) -> list[Move]:
+        return [Move(number, text) for number, text in enumerate(self.moves)]
+
+    @cached
+    def _by_text(self) -> dict[str, Move]:
+        return {move.text.lower(): move for move in self._actions} | {move.text: move for move in self._actions}
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return _game, (type(self), self.options)
+
+
+@lru_cache(maxsize=64)
+def _game(cls: type[Game], options: Any) -> Game:
+    """An isolated bot is sent the game with every observation."""
+    return cls(options)
+
+
+@lru_cache(maxsize=2**16)
+def _outcome(game: type[Game], summary: bytes) -> Outcome | None:
+    ending, winners, *seats = array("d", summary)
+    if ending < 0:
+        return None
+    scores, payoffs = tuple(map(game.tidy_score, seats[::2])), tuple(seats[1::2])
+    return Outcome(
+        tuple(seat for seat in range(len(scores)) if int(winners) >> seat & 1),
+        scores,
+        payoffs,
+        game.endings[int(ending)],
+    )
+
+
+def _outline(value: Any) -> Any:
+    """Equal for values of one shape that fit in words."""
+    return list(map(_outline, value)) if isinstance(value, list) else type(value) is int and abs(value) < 2**63

@@ -1,0 +1,199 @@
+"""The engine's move loops, each written once for all games. They are portable, so their buffers are made outside."""
+
+from typing import Any
+
+from turnloom.engine.positions import END, Position, position_at
+from turnloom.engine.views import view_of
+from turnloom.portable import Buffer, Ints, portable
+from turnloom.records import MAX_MOVES
+from turnloom.rng import below, next_word, reseed
+
+RANDOM, CANDIDATES, RECALLED = range(3)
+"""In place of a policy: any legal move; any of the position's candidates; or the move noted for this view."""
+FAILED = -1
+"""In place of a count of moves: a policy raised or moved illegally, or a seat had no move."""
+
+Players = tuple[Any, Any, Any, Any, Any]
+"""By seat: the policies, and a row each of streams, options and memories. Last comes the table of answers."""
+
+
+def call_policy(policy: Any, position: Position, rng: Buffer, options: Any, moves: Buffer, memory: Buffer) -> int:
+    """Compiled, `policy` is an address, and an exception comes back as a move of -1."""
+    return int(policy(view_of(position, position.mover, moves, memory), rng))
+
+
+@portable(allocates=False)
+def step(position: Position, move: int) -> bool:
+    """Make the move, if it is legal."""
+    if not position.allows(move):
+        return False
+    position.apply(move)
+    return True
+
+
+@portable(allocates=False)
+def list_moves(position: Position, moves: Buffer) -> int:
+    return position.list_moves(moves)
+
+
+@portable(allocates=False)
+def summarise(position: Position, summary: Any) -> None:
+    """The ending, or -1 while there is none; the winners, as a bit set; and then each seat's score and payoff."""
+    summary[0], summary[1] = position.ending if position.mover == END else -1, 0
+    for seat in range(position.players if position.mover == END else 0):
+        summary[1] += position.is_winner(seat) << seat
+        summary[2 + 2 * seat], summary[3 + 2 * seat] = position.score(seat), position.payoff(seat)
+
+
+@portable(allocates=False)
+def replay(position: Position, moves: Ints, summary: Any) -> int:
+    """Returns how many moves were made before one was refused."""
+    made = 0
+    while made < len(moves) and step(position, moves[made]):
+        made += 1
+    summarise(position, summary)
+    return made
+
+
+@portable(allocates=False)
+def answer_place(position: Position, answers: Buffer) -> int:
+    """Where a hash table has the mover's view, followed by 1 + its move. It is never more than half full."""
+    key = position.view_hash()
+    place = (key >> 24) * 2 % len(answers)
+    while answers[place] and answers[place] != key:
+        place = (place + 2) % len(answers)
+    return place
+
+
+@portable(allocates=False)
+def note_answer(position: Position, answers: Buffer, move: int) -> bool:
+    """Returns whether it is news."""
+    place = answer_place(position, answers)
+    if answers[place]:
+        return False
+    answers[place], answers[place + 1] = position.view_hash(), 1 + move
+    return True
+
+
+@portable(allocates=False)
+def choose(position: Position, policy: Any, rng: Buffer, options: Any, moves: Buffer, memory: Buffer) -> int:
+    return call_policy(policy, position, rng, options, moves, memory)
+
+
+# Three ways to get the mover's move, or FAILED. A loop names the narrowest that serves, which spares compiling the rest.
+
+
+@portable(allocates=False)
+def policy_move(position: Position, players: Players, moves: Buffer) -> int:
+    policies, streams, options, memories, _ = players
+    seat = position.mover
+    move = call_policy(policies[seat], position, streams[seat], options[seat], moves, memories[seat])
+    return move if position.allows(move) else FAILED
+
+
+@portable(allocates=False)
+def imagined_move(position: Position, players: Players, moves: Buffer) -> int:
+    policy, rng = players[0][position.mover], players[1][position.mover]
+    if policy == CANDIDATES:
+        count = position.candidates(rng, moves)
+        return moves[below(rng, count)] if count > 0 else FAILED
+    return position.random_move(rng, moves) if policy == RANDOM else policy_move(position, players, moves)
+
+
+@portable(allocates=False)
+def played_move(position: Position, players: Players, moves: Buffer) -> int:
+    policy, answers = players[0][position.mover], players[4]
+    if policy == RECALLED:
+        move: int = answers[answer_place(position, answers) + 1] - 1
+        return move if position.allows(move) else FAILED
+    if policy == RANDOM:
+        return position.random_move(players[1][position.mover], moves)
+    return policy_move(position, players, moves)
+
+
+@portable(allocates=False)
+def play_out(position: Position, next_move: Any, players: Players, moves: Buffer, played: Buffer) -> int:
+    """Play to the end, or for MAX_MOVES. Returns the number of moves, which go to `played` if it has room."""
+    length = 0
+    for seat in range(position.players):
+        memory = players[3][seat]
+        for index in range(len(memory)):
+            memory[index] = 0
+    while position.mover != END and length < MAX_MOVES:
+        move = next_move(position, players, moves) if 0 <= position.mover < position.players else FAILED
+        if move == FAILED:
+            return FAILED
+        position.apply(move)
+        if length < len(played):
+            played[length] = move
+        length += 1
+    return length
+
+
+@portable(allocates=False)
+def deal_all(like: Position, rows: Any, streams: Ints) -> None:
+    """Deal each of the blank positions that lie end to end in `rows`, from its four words of `streams`."""
+    for game in range(len(streams) // 4):
+        position = position_at(like, rows, game * len(like.words))
+        for word in range(4):
+            position.rng[word] = streams[4 * game + word]
+        position.deal()
+
+
+@portable(allocates=False)
+def play_all(
+    like: Position, rows: Any, starts: Ints, seeds: Ints, players: Players, moves: Buffer, played: Any, summaries: Any
+) -> int:
+    """Play the position at each start, with its seats' streams from `seeds`, until `played` may lack room.
+
+    Returns how many were played. Each game's summary comes after its length, and its moves follow the last game's.
+    """
+    seats, width, written = like.players, len(summaries) // len(starts), 0
+    for game in range(len(starts)):
+        if 0 < len(played) < written + MAX_MOVES:
+            return game
+        position = position_at(like, rows, starts[game])
+        for seat in range(seats):
+            reseed(players[1][seat], seeds[seat * len(starts) + game])
+        summaries[game * width] = length = play_out(position, played_move, players, moves, played[written:])
+        summarise(position, summaries[game * width + 1 : (game + 1) * width])
+        written += max(0, length)
+    return len(starts)
+
+
+@portable(allocates=False)
+def repeat(position: Position, start: Any, players: Players, moves: Buffer, watched: int, finals: Buffer) -> bool:
+    """Play from one position again and again, and note one word of each last position. Returns whether all ended."""
+    for game in range(len(finals)):
+        position.load(start)
+        if play_out(position, policy_move, players, moves, moves[:0]) == FAILED:
+            return False
+        finals[game] = position.words[watched]
+    return True
+
+
+@portable(allocates=False)
+def imagine(position: Position, seen: Any, seat: int, rng: Buffer) -> None:
+    """Become a sample of what a seat has seen, with new luck to come."""
+    position.load(seen)
+    for word in range(4):
+        position.rng[word] = next_word(rng)
+    position.redeal(seat)
+
+
+@portable(allocates=False)
+def playouts(
+    position: Position, seen: Any, first: Ints, count: int, rng: Buffer, players: Players, moves: Buffer, totals: Any
+) -> bool:
+    """Add to `totals` the mover's payoff after each of the `first` moves in turn. Returns whether no policy failed."""
+    seat = position.mover
+    for game in range(count):
+        imagine(position, seen, seat, rng)
+        if (
+            not step(position, first[game % len(first)])
+            or play_out(position, imagined_move, players, moves, moves[:0]) == FAILED
+        ):
+            return False
+        if position.mover == END:
+            totals[game % len(first)] += position.payoff(seat)
+    return True

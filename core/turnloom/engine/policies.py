@@ -1,0 +1,172 @@
+"""Bots that are a portable function of what their seat sees, and so can run compiled."""
+
+import inspect
+from collections.abc import Callable, Sequence
+from random import Random
+from typing import Any, ClassVar, overload
+
+from turnloom.data import native
+from turnloom.engine import loops
+from turnloom.engine.fields import WORD_BYTES
+from turnloom.engine.loops import RANDOM, Players
+from turnloom.engine.positions import Position
+from turnloom.engine.running import buffer, room_for_moves, rows_of, runner, words_in
+from turnloom.engine.views import View, view_of
+from turnloom.errors import UsageError, quote
+from turnloom.portable import Buffer, needing_numba
+from turnloom.protocols import Action
+from turnloom.rng import below, next_word, reseed
+
+_MAX_BOUND = 2**31
+
+
+class Policy:
+    """The bot that `policy` makes of a function. Long runs call `choose` compiled, and never make one of these."""
+
+    choose: ClassVar[Callable[..., int] | None]
+    defaults: ClassVar[dict[str, float]] = {}
+    memory: ClassVar[int] = 0
+
+    def __init__(self, seed: int, **options: float) -> None:
+        self.options = self.read_options(options)
+        self._seed = seed
+        self._seat: _Seat | None = None
+
+    def __init_subclass__(cls) -> None:
+        if "act" in vars(cls) and "choose" not in vars(cls):
+            cls.choose = None  # it plays otherwise than its parent's function
+        cls._function = cls.choose or cls._function
+
+    def act(self, observation: Any) -> Action:
+        position = getattr(observation, "position", None)
+        if not isinstance(position, Position):
+            raise UsageError("a policy needs a game that is written on turnloom.engine")
+        self._seat = self._seat or _Seat(self, position, observation.game.is_compiled)
+        move = self._seat.move(position)
+        action: Action = observation.game.action(move) if 0 <= move < position.move_limit else move
+        return action
+
+    @classmethod
+    def read_options(cls, given: dict[str, Any]) -> tuple[float, ...]:
+        """All of them, each of its default's type. Raises UsageError."""
+        for name, value in given.items():
+            kind = type(cls.defaults[name])
+            if type(native(value)) not in (kind, int if kind is float else kind) or abs(value) > 2**53:
+                raise UsageError(f"{name} must be like {cls.defaults[name]}, not {quote(value)}")
+        return tuple([type(default)(given.get(name, default)) for name, default in cls.defaults.items()])
+
+    _function: ClassVar[Any]
+
+
+class _Seat:
+    """A policy's buffers, in one game that is played move by move."""
+
+    def __init__(self, bot: Policy, position: Position, compiled: bool) -> None:
+        kind, rules = type(bot), type(position)
+        self._plain, self._compiled = (
+            _handle(kind, bot.options, rules, False),
+            compiled and _handle(kind, bot.options, rules, True),
+        )
+        self._options, self._moves = buffer(bot.options, compiled, "d"), buffer(room_for_moves(position), compiled)
+        rng = buffer(4, False)
+        reseed(rng, bot._seed)
+        self._kept = buffer(rng.tobytes() + bytes(WORD_BYTES * bot.memory), compiled)
+        """The stream, and then the memory."""
+
+    def move(self, position: Position) -> int:
+        if self._compiled:
+            kept, choose = self._kept.copy(), runner(loops.choose, type(position), True)
+            move: int = choose(position.words.obj, self._compiled, kept[:4], self._options, self._moves, kept[4:])
+            if move >= 0:  # or else it is run again plainly, which raises in the author's own words
+                self._kept = kept
+                return move
+        kept, moves = words_in(self._kept), words_in(self._moves)
+        return loops.call_policy(self._plain, position, kept[:4], (), moves, kept[4:])
+
+
+@overload
+def policy(function: Callable[..., int], /) -> type[Policy]: ...
+@overload
+def policy(*, memory: int) -> Callable[[Callable[..., int]], type[Policy]]: ...
+def policy(function: Any = None, /, *, memory: int = 0) -> Any:
+    """Make a bot of a portable function from a `View` and a random stream to a move's number.
+
+    Its further parameters, whose defaults are numbers, are the bot's options. `memory` is the length of `view.memory`.
+    """
+    if function is None:
+        return lambda function: policy(function, memory=memory)  # type: ignore[call-overload]
+    options = list(inspect.signature(function).parameters.values())[2:]
+    if function.__code__.co_argcount < 2 or any(type(each.default) not in (int, float, bool) for each in options):
+        raise TypeError(f"{function.__name__} must take a view, an rng, and then only options that default to numbers")
+    seed = inspect.Parameter("seed", inspect.Parameter.POSITIONAL_OR_KEYWORD)
+    members = {
+        "choose": staticmethod(function),
+        "defaults": {each.name: each.default for each in options},
+        "memory": memory,
+        "__signature__": inspect.Signature([seed, *options]),
+        "__doc__": function.__doc__,
+        "__module__": function.__module__,
+    }
+    return type(function.__name__, (Policy,), members)
+
+
+class RandomAgent(Policy):
+    """Uniform over the legal moves, in any game."""
+
+    def __init__(self, seed: int) -> None:
+        self.rng = buffer(4, False)
+        reseed(self.rng, seed)
+
+    @staticmethod
+    def choose(view: View, rng: Buffer) -> int:
+        return view.random_move(rng)
+
+    def act(self, observation: Any) -> Action:
+        actions: Sequence[Action] = observation.actions
+        if len(actions) > _MAX_BOUND:
+            return Random(next_word(self.rng) << 32 | next_word(self.rng)).choice(actions)
+        return actions[below(self.rng, len(actions))]
+
+
+Chooser = tuple[type[Policy], dict[str, Any]] | int
+"""A policy with its options; or one of the stand-ins in `loops`."""
+
+
+def chooser_of(bot: type[Policy], options: dict[str, Any]) -> Chooser:
+    return RANDOM if bot.choose is RandomAgent.choose else (bot, options)  # the loops have that one inline
+
+
+def is_policy(bot: object) -> bool:
+    return isinstance(bot, type) and issubclass(bot, Policy) and bot.choose is not None
+
+
+def seat_policies(choosers: Sequence[Chooser], rules: type[Position], compiled: bool, answers: Any = None) -> Players:
+    """One for each seat, as the loops take them. Their streams are still to be set. Raises NotPortable."""
+    policies = [each for each in choosers if not isinstance(each, int)]
+    width, memory = (
+        max(sizes, default=0) for sizes in ([len(p.defaults) for p, _ in policies], [p.memory for p, _ in policies])
+    )
+    handles, options = [], []
+    for chooser in choosers:
+        values = () if isinstance(chooser, int) else chooser[0].read_options(chooser[1])
+        handles.append(chooser if isinstance(chooser, int) else _handle(chooser[0], values, rules, compiled))
+        options.append([*values, *[0] * (width - len(values))])
+    seats = len(choosers)
+    return (
+        buffer(handles, True) if compiled else handles,
+        rows_of([4] * seats, compiled),
+        rows_of(options, compiled, "d"),
+        rows_of([memory] * seats, compiled),
+        buffer(0, compiled) if answers is None else answers,
+    )
+
+
+def _handle(bot: type[Policy], options: tuple[float, ...], rules: type[Position], compiled: bool) -> Any:
+    choose = bot._function
+    if not compiled:
+        return lambda view, rng: choose(
+            view_of(view._position, view.player, view._moves, view.memory[: bot.memory]), rng, *options
+        )
+    with needing_numba():
+        from turnloom.engine.compiler import policy_address
+    return policy_address(choose, tuple(map(type, options)), bot.memory, rules)  # type: ignore[arg-type]

@@ -1,0 +1,294 @@
+"""The base of a game's rules. Its methods, and a subclass's, run as plain Python or compiled."""
+
+from array import array
+from collections.abc import Callable
+from functools import lru_cache
+from math import prod
+from typing import Any, ClassVar, Self
+
+from turnloom.engine.fields import WORD_BYTES, Field, Schema, hidden, public
+from turnloom.portable import Buffer, portable
+from turnloom.rng import below, shuffle
+
+END = -1
+"""The `mover` once the game is over."""
+MOST_CANDIDATES = 64
+
+_HASH_FACTOR, _HASH_MASK = 0x2545F4914F6CDD1D, (1 << 62) - 1
+
+
+class cached:  # noqa: N801
+    """As `functools.cached_property`, without its lock, which would cost more than most values here."""
+
+    def __init__(self, function: Callable[[Any], Any], name: str = "") -> None:
+        self._function, self._name, self.__doc__ = function, name or function.__name__, function.__doc__
+
+    def __get__(self, owner: Any, _: object = None) -> Any:
+        if owner is None:
+            return self
+        value = owner.__dict__[self._name] = self._function(owner)
+        return value
+
+
+class Position:
+    """All that there is to know of a game at one moment, as whole numbers; and the rules that change it.
+
+    Declare fields with `public`, `private` and `hidden`. Write `is_legal`, `apply` and `score`; and `deal` and `redeal`
+    if the game has luck or secrets. A move is a whole number from 0. docs/engine.md has the whole contract.
+    """
+
+    schema: ClassVar[Schema]
+    score_range: tuple[int, int] = (0, 0)
+    """The lowest and highest scores, if payoffs lie between them. Otherwise the highest scorers share a payoff of 1."""
+    lists_moves: ClassVar[bool] = True
+    """False for a game with too many legal moves, which writes `count_moves` and `move_at` instead."""
+
+    mover: int = public()
+    """The seat to move, or END."""
+    players: int = public()
+    ending: int = public()
+    """Which of the game's `endings` it has come to."""
+    move_limit: int = public()
+    """Every move is below this."""
+    rng: Buffer = hidden(4)
+    """The stream that chance draws on."""
+    sealed: int = public()
+    """How many moves have been sealed; and of those, how many `revealed`."""
+    revealed: int = public()
+    # Where the parts of the buffer lie.
+    _own_start: int = public()
+    _public_end: int = public()
+    _public_start: int = public()
+    _private_start: int = public()
+    _block: int = public()
+    _size: int = public()
+
+    words: memoryview
+
+    def deal(self) -> None:
+        """Set up the first position. The fields are 0, but for those named after the game's options."""
+
+    def is_legal(self, move: int) -> bool:
+        """Whether the mover may make this move. It must depend only on what that seat sees."""
+        raise NotImplementedError("a position needs is_legal")
+
+    def apply(self, move: int) -> None:
+        """Make a legal move. Then set `mover`, or call `finish`."""
+        raise NotImplementedError("a position needs apply")
+
+    def score(self, seat: int) -> float:
+        """The game's own tally at the end, such as points or chips."""
+        raise NotImplementedError("a position needs score")
+
+    def redeal(self, seat: int) -> None:
+        """Deal again all that this seat cannot see, each possible way equally likely. Those fields are 0."""
+
+    def payoff(self, seat: int) -> float:
+        """From 0 to 1, at the end."""
+        low, high = self.score_range
+        if low < high:
+            return (self.score(seat) - low) / (high - low)
+        sharing = 0
+        for other in range(self.players):
+            if self.score(other) > self.score(seat):
+                return 0.0
+            sharing += self.score(other) == self.score(seat)
+        return 1 / sharing
+
+    def is_winner(self, seat: int) -> bool:
+        """Nobody wins a draw. A lone player wins with a payoff of 1."""
+        ahead = self.players == 1 and self.payoff(seat) >= 1
+        for other in range(self.players):
+            if self.payoff(other) > self.payoff(seat):
+                return False
+            ahead |= self.payoff(other) < self.payoff(seat)
+        return ahead
+
+    def list_moves(self, moves: Buffer) -> int:
+        """Write the legal moves to `moves`, and return their count. Override it where most numbers are never legal."""
+        count = 0
+        for move in range(self.move_limit):
+            if self.is_legal(move):
+                moves[count] = move
+                count += 1
+        return count
+
+    def most_moves(self) -> int:
+        """The room that `list_moves` needs, in any position of this game."""
+        return self.move_limit if self.lists_moves else 0
+
+    def count_moves(self) -> int:
+        return 0
+
+    def move_at(self, index: int) -> int:
+        return 0
+
+    def candidates(self, rng: Buffer, moves: Buffer) -> int:
+        """As `list_moves`, but only those that a search should try. `moves` has room for 64 at least."""
+        if self.lists_moves:
+            return self.list_moves(moves)
+        for index in range(MOST_CANDIDATES):
+            moves[index] = self.random_move(rng, moves)
+        return MOST_CANDIDATES
+
+    # What the rules may call.
+
+    def finish(self, ending: int = 0) -> None:
+        """End the game, with this item of its `endings`."""
+        self.mover, self.ending = END, ending
+
+    def random(self, count: int) -> int:
+        """One of `range(count)`, by chance."""
+        return below(self.rng, count)
+
+    def shuffle(self, items: Buffer) -> None:
+        shuffle(self.rng, items)
+
+    def seal(self) -> None:
+        """Hide the move being made from the other seats' histories, until `reveal`."""
+        self.sealed += 1
+
+    def reveal(self) -> None:
+        self.revealed = self.sealed
+
+    # What the engine calls.
+
+    @portable(allocates=False)
+    def allows(self, move: int) -> bool:
+        return self.mover != END and 0 <= move < self.move_limit and self.is_legal(move)
+
+    @portable(allocates=False)
+    def random_move(self, rng: Buffer, moves: Buffer) -> int:
+        """Or -1, if there is none."""
+        count = self.list_moves(moves) if self.lists_moves else self.count_moves()
+        if count <= 0:
+            return -1
+        return moves[below(rng, count)] if self.lists_moves else self.move_at(below(rng, count))
+
+    @portable(allocates=False)
+    def load(self, words: Any) -> None:
+        """Become the position that has these words, and this one's sizes."""
+        own = self.words
+        for index in range(len(words)):
+            own[index] = words[index]
+
+    @portable(allocates=False)
+    def visible(self, seat: int) -> tuple[tuple[int, int], ...]:
+        """The start and end of each run of words that holds the game's own fields as this seat sees them."""
+        own = self._private_start + seat * self._block
+        return (self._own_start, self._public_end), (self._public_start, self._private_start), (own, own + self._block)
+
+    @portable(allocates=False)
+    def view_hash(self) -> int:
+        """Above 0, and the same for positions that the mover cannot tell apart."""
+        hashed = self.mover + 1
+        for start, end in self.visible(self.mover):
+            for word in self.words[start:end]:
+                hashed = ((hashed ^ hashed >> 31) * _HASH_FACTOR + word) & _HASH_MASK
+        return (hashed ^ hashed >> 31) * _HASH_FACTOR & _HASH_MASK | 1
+
+    # The rest is plain Python only.
+
+    def __init__(self, words: Any) -> None:
+        """A position in this buffer, which it changes in place; or, in `bytes`, one that cannot change."""
+        self.__dict__["words"] = words if type(words) is memoryview else memoryview(words).cast("q")
+
+    def __setattr__(self, name: str, value: Any) -> None:
+        offset = self._numbers.get(name)
+        if offset is None:
+            raise AttributeError(f"`{name}` is not a whole-number field: declare it, or set its items")
+        self.words[offset] = value
+
+    def __init_subclass__(cls) -> None:
+        own = {name: value for name, value in vars(cls).items() if isinstance(value, Field)}
+        if taken := own.keys() & dir(Position):
+            raise TypeError(f"{cls.__name__}.{min(taken)}: the engine uses that name, so choose another")
+        _lay_out(cls, {**cls.schema.own, **own})
+        cls.lists_moves = cls.count_moves is Position.count_moves
+
+    @classmethod
+    def blank(cls, players: int, **sizes: int) -> Self:
+        """With every field 0. `sizes` are the lengths that the fields name."""
+        return cls(bytearray(cls.schema.blank(players, tuple(sizes.items()))))
+
+    @classmethod
+    def changed(cls, words: bytes, **fields: Any) -> bytes:
+        """These words, with new values in some fields."""
+        position = cls(bytearray(words))
+        for name, value in fields.items():
+            position.set(name, value)
+        return bytes(position.words)
+
+    def copy_from(self, other: "Position") -> None:
+        """Take the values of all the game's fields that a position of a parent class has."""
+        for name in (*_PLAYED, *other.schema.own):
+            self.set(name, getattr(other, name))
+
+    def set(self, name: str, value: Any) -> None:
+        """Give a field a number, or an array its items."""
+        target = getattr(self, name)
+        if isinstance(target, int):
+            setattr(self, name, value)
+        for row, items in zip(target, value, strict=True) if isinstance(target, list) else [(target, value)]:
+            if not isinstance(row, int):
+                row[:] = items if isinstance(items, memoryview) else array("q", iter(items))
+
+    def place_of(self, name: str, index: int = 0) -> int:
+        """Which word holds this public or hidden number, or this item of a flat array."""
+        field = self.schema.fields[name]
+        start, length = (
+            self.words[field.offset : field.offset + 2]
+            if field.is_sized
+            else (field.offset, prod(map(int, field.shape)))
+        )
+        return start + range(length)[index]
+
+    def get(self, name: str) -> Any:
+        """A field as a number, or as tuples."""
+        value = getattr(self, name)
+        return value if isinstance(value, int) else tuple(map(tuple, value) if isinstance(value, list) else value)
+
+    _numbers: ClassVar[dict[str, int]]
+
+
+def _lay_out(cls: type[Position], own: dict[str, Field]) -> None:
+    cls.schema = Schema(_ENGINE_FIELDS, own)
+    cls._numbers = {
+        name: field.offset for name, field in cls.schema.fields.items() if not (field.shape or field.is_sized)
+    }
+    for name, field in cls.schema.fields.items():
+        if name in cls._numbers:
+            setattr(cls, name, property(lambda self, offset=field.offset: self.words[offset]))  # type: ignore[misc]
+        else:
+            getter = cls.schema.getter(field)
+            setattr(cls, name, cached(lambda self, get=getter: get(self.words), name))  # type: ignore[misc]
+
+
+_ENGINE_FIELDS = {name: value for name, value in vars(Position).items() if isinstance(value, Field)}
+_PLAYED = ("mover", "ending", "move_limit", "rng", "sealed", "revealed")
+PLAIN_ONLY = frozenset(["schema", "words", "blank", "changed", "copy_from", "set", "place_of", "get", "_numbers"])
+_lay_out(Position, {})
+
+
+def position_at(like: Position, words: Any, start: int) -> Position:
+    """The position of this class whose words begin here. It does not keep them alive."""
+    return type(like)(words[start : start + words[start + like._numbers["_size"]]])
+
+
+def as_seen_by(position: Position, seat: int | None) -> bytes:
+    """The words, with 0 for all that this seat cannot see. None is a spectator."""
+    seen = bytearray(position.words)
+    for span, blanks in _unseen(bytes(position.words[_LAYOUT]), seat):
+        seen[span] = blanks
+    return bytes(seen)
+
+
+_LAYOUT = slice(Position._numbers["_public_end"], Position._numbers["_size"] + 1)
+
+
+@lru_cache(maxsize=1024)
+def _unseen(layout: bytes, seat: int | None) -> list[tuple[slice, bytes]]:
+    public_end, public_start, private_start, block, size = (WORD_BYTES * word for word in array("q", layout))
+    own = size if seat is None else private_start + seat * block
+    spans = (public_end, public_start), (private_start, own), (own + block, size)
+    return [(slice(start, end), bytes(end - start)) for start, end in spans if start < end]

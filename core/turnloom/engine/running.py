@@ -1,0 +1,58 @@
+"""Calling the engine's loops on one class of position, plain or compiled."""
+
+from array import array
+from collections.abc import Callable
+from functools import cache
+from typing import Any
+
+from turnloom.engine.fields import WORD_BYTES
+from turnloom.engine.positions import MOST_CANDIDATES, Position
+from turnloom.portable import JIT_DISABLED, needing_numba
+
+
+def runner(loop: Callable[..., Any], rules: type[Position], compiled: bool, *functions: Callable[..., Any]) -> Any:
+    """A portable function whose first argument is a position, made to take that position's words instead.
+
+    The words are a `bytearray`, or `bytes` if they will not change. `functions` are passed on after the position.
+    Raises MissingLibrary; and when it is called, NotPortable.
+    """
+    return _runner(loop, rules, compiled and not JIT_DISABLED, *functions)  # type: ignore[arg-type]
+
+
+@cache
+def _runner(loop: Callable[..., Any], rules: type[Position], compiled: bool, *functions: Callable[..., Any]) -> Any:
+    if not compiled:
+        return lambda words, *arguments: loop(rules(words), *functions, *arguments)
+    with needing_numba():
+        from turnloom.engine.compiler import compile_loop
+    return compile_loop(loop, rules, functions)
+
+
+def buffer(values: Any, compiled: bool, kind: str = "q") -> Any:
+    """A buffer of so many zeros, or of these values, whose slices are views. The `kind` for floats is `d`."""
+    if compiled:
+        import numpy as np
+
+        if isinstance(values, bytes):
+            return np.frombuffer(bytearray(values), np.int64)
+        return np.zeros(values, kind) if isinstance(values, int) else np.array(values, kind)
+    return memoryview(array(kind, bytes(WORD_BYTES * values) if isinstance(values, int) else values))
+
+
+def rows_of(rows: list[Any], compiled: bool, kind: str = "q") -> Any:
+    """Several buffers of one length."""
+    made = [buffer(row, compiled, kind) for row in rows]
+    if compiled:
+        import numpy as np
+
+        return np.array(made)
+    return made
+
+
+def words_in(values: Any) -> Any:
+    """Either kind of `buffer`, as plain code takes it."""
+    return memoryview(values).cast("B").cast("q")
+
+
+def room_for_moves(position: Position) -> int:
+    return max(position.most_moves(), MOST_CANDIDATES)

@@ -1,0 +1,70 @@
+"""What a policy is given: one seat's side of a position."""
+
+from types import FunctionType, MethodType
+from typing import Any
+
+from turnloom.engine.positions import Position
+from turnloom.portable import Buffer, Ints
+
+
+class View:
+    """The game's public fields, and of each private one this seat's own; none can be changed.
+
+    It also has the position's constants, and any of its methods that read only public fields.
+    """
+
+    player: int
+    memory: Buffer
+    """The policy's own words, which are 0 at the start of each game."""
+    _position: Position
+    _moves: Buffer
+
+    def legal_moves(self) -> Ints:
+        """In a game that lists them. The next call uses the same buffer."""
+        if not self._position.lists_moves:
+            raise ValueError("this game has too many moves to list: use count_moves and move_at")
+        return self._moves[: self._position.list_moves(self._moves)]
+
+    def count_moves(self) -> int:
+        return self._position.list_moves(self._moves) if self._position.lists_moves else self._position.count_moves()
+
+    def move_at(self, index: int) -> int:
+        return self.legal_moves()[index] if self._position.lists_moves else self._position.move_at(index)
+
+    def is_legal(self, move: int) -> bool:
+        return self._position.allows(move)
+
+    def random_move(self, rng: Buffer) -> int:
+        return self._position.random_move(rng, self._moves)
+
+    def _flatten(self, cells: Any) -> None:
+        """Every visible word, and then the seat."""
+        count = 0
+        for start, end in self._position.visible(self.player):
+            words = self._position.words[start:end]
+            for index in range(len(words)):
+                cells[count + index] = words[index]
+            count += len(words)
+        cells[count] = self.player
+
+    def __getattr__(self, name: str) -> Any:
+        field = self._position.schema.fields.get(name)
+        if name == "words" or (field and field.visibility == "hidden"):
+            raise AttributeError(f"'{name}' is hidden from this seat")
+        member = getattr(type(self._position), name)
+        if not field and isinstance(member, FunctionType | property):
+            return MethodType(member, self) if isinstance(member, FunctionType) else member.__get__(self)
+        value = getattr(self._position, name)
+        value = self.__dict__[name] = value[self.player] if field and field.visibility == "private" else value
+        return value
+
+    def __setattr__(self, name: str, value: object) -> None:
+        raise AttributeError(f"a policy cannot change `{name}`: keep notes in `view.memory`")
+
+
+def view_of(position: Position, player: int, moves: Buffer, memory: Buffer) -> View:
+    """`moves` is room for the legal moves."""
+    view = View()
+    frozen = type(position)(position.words.toreadonly())
+    vars(view).update(_position=frozen, player=player, _moves=moves, memory=memory)
+    return view

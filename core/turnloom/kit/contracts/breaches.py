@@ -1,0 +1,46 @@
+"""How a broken contract is told."""
+
+import io
+import pickle
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+
+from turnloom.errors import NotPortable, TurnloomError, UsageError, describe
+from turnloom.protocols import Action
+
+BOT_CONTRACTS = ("legality", "repeatability")
+
+
+class Breach(TurnloomError, AssertionError):
+    """The first breach of a contract that was found."""
+
+
+class _Broken(Exception):
+    pass
+
+
+def require(holds: object, otherwise: str) -> None:
+    if not holds:
+        raise _Broken(otherwise)
+
+
+@contextmanager
+def contract(name: str, seed: int, played: Sequence[Action] = ()) -> Iterator[None]:
+    """Any exception within is a breach of this contract."""
+    try:
+        yield
+    except Exception as error:
+        if isinstance(error, UsageError) and name in BOT_CONTRACTS:
+            raise
+        moves = f", after {len(played)} moves, the last `{played[-1]}`" if played else ""
+        cause = str(error) if isinstance(error, _Broken | NotPortable) else describe(error)
+        raise Breach(f"{name}: {cause} (seed {seed}{moves})") from error
+
+
+def image(value: object) -> bytes:
+    """All that a value holds, whether or not `==` looks at it."""
+    _ = getattr(value, "actions", None)  # in case it is cached when first used
+    pickler = pickle.Pickler(file := io.BytesIO())
+    pickler.fast = True  # no memo, so shared and copied parts look alike
+    pickler.dump(value)
+    return file.getvalue()

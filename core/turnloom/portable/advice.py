@@ -1,0 +1,61 @@
+"""Turning Numba's typing dump into the author's file and line, and what to write there instead."""
+
+import linecache
+import re
+from collections.abc import Callable, Sequence
+from typing import Any
+
+from turnloom.errors import NotPortable
+from turnloom.portable.reach import names_in
+
+_USE_RNG = "draw with `self.random(n)` in the rules, or with `turnloom.rng.below(rng, n)` in a policy"
+_USE_LOOPS = "use whole numbers, floats, tuples, the position's arrays, and ordinary loops"
+_ADVICE = (
+    (r"'(\w+)' is hidden", "`{}` is hidden from this seat: use only what it may see"),
+    (r"Cannot resolve setattr: \((?:view)[^)]*\)\.(\w+)", "a policy cannot change `{}`: keep notes in `view.memory`"),
+    (r"Cannot resolve setattr: \([^)]*\)\.(\w+)", "`{}` is not a whole-number field: declare it, or set its items"),
+    (r"Cannot modify readonly array", "a view cannot be changed: keep notes in `view.memory`, or use `copied(...)`"),
+    (r"Unknown attribute '(\w+)' of type (?:position|view)", "there is no field, method or constant `{}`"),
+    (r"Unknown attribute '(\w+)'", "`.{}` cannot be compiled here: write a loop"),
+    (
+        r"Untyped global name '(super)'",
+        "`{}()` cannot be compiled: give the parent's method a second name in the class",
+    ),
+    (r"Untyped global name '(\w+)'", "`{}` cannot be compiled: make it a number, a tuple or a plain function"),
+    (r"yield in a closure|generator", "a generator cannot be compiled: write a `for` loop"),
+    (
+        r"Cannot unify|Can't unify|No conversion from",
+        "give each variable, and each `return`, one type: -1 serves for None",
+    ),
+)
+
+
+def check_sources_of_chance(functions: Sequence[Callable[..., Any]]) -> None:
+    """Numba would compile `random`, with a generator of its own that no seed of ours reaches."""
+    for function in functions:
+        for name, value in names_in(function):
+            home = getattr(value, "__module__", None) or type(getattr(value, "__self__", None)).__module__
+            if {home, getattr(value, "__name__", "")} & {"random", "numpy.random", "numpy.random.mtrand"}:
+                first = function.__code__.co_firstlineno
+                lines = sorted({line for _, _, line in function.__code__.co_lines() if line})
+                file = function.__code__.co_filename
+                line = next((line for line in lines if name in linecache.getline(file, line)), first)
+                raise _error(file, line, f"`{name}` would not repeat from a seed: {_USE_RNG}")
+
+
+def explain(error: Exception, functions: Sequence[Callable[..., Any]]) -> NotPortable:
+    """`functions` are all that the kernel reaches. The innermost place among an author's files is to blame."""
+    text = re.sub(r"\x1b\[[0-9;]*m", "", str(error))
+    own = [each for each in functions if (each.__module__ or "turnloom").partition(".")[0] != "turnloom"] or functions
+    files = {each.__code__.co_filename for each in own}
+    places = re.findall(r'File "([^"]+)", line (\d+)|(?:at|Raised from) (\S+?)(?: \(|:)(\d+)', text)
+    named = [(path or other, int(line or number)) for path, line, other, number in places]
+    blamed = [(file, line) for path, line in named for file in files if file.endswith(path.lstrip("./"))]
+    file, line = (blamed or named or [(own[0].__code__.co_filename, own[0].__code__.co_firstlineno)])[0]
+    advice = (form.format(*found.groups()) for pattern, form in _ADVICE if (found := re.search(pattern, text)))
+    return _error(file, line, next(advice, f"this cannot be compiled: {_USE_LOOPS}"))
+
+
+def _error(file: str, line: int, advice: str) -> NotPortable:
+    source = linecache.getline(file, line).strip()
+    return NotPortable(f"{file}, line {line}{f' ({source})' if source else ''}: {advice}")

@@ -1,0 +1,71 @@
+"""All that a portable function depends on: the functions that it calls, and the constants that they read."""
+
+import hashlib
+import sys
+from collections.abc import Callable, Iterable, Iterator
+from enum import EnumMeta
+from types import CodeType, FunctionType, ModuleType
+from typing import Any
+
+_LIBRARIES = frozenset([*sys.stdlib_module_names, "numpy", "numba"]) - {"__main__"}
+"""Numba knows their functions, or else cannot compile them."""
+
+
+def reach(roots: Iterable[Callable[..., Any]]) -> list[Callable[..., Any]]:
+    """These functions, and all that they call at any remove."""
+    found = dict.fromkeys(roots)
+    waiting = list(found)
+    while waiting:
+        for _, value in names_in(waiting.pop()):
+            if isinstance(value, FunctionType) and value not in found and not from_a_library(value):
+                found[value] = None
+                waiting.append(value)
+    return list(found)
+
+
+def from_a_library(function: Callable[..., Any]) -> bool:
+    return (function.__module__ or "").partition(".")[0] in _LIBRARIES
+
+
+def names_in(function: Any) -> Iterator[tuple[str, Any]]:
+    """What the function names outside itself, directly or as `module.name`."""
+    names = list(dict.fromkeys(name for code in _codes(function.__code__) for name in code.co_names))
+    cells = [cell.cell_contents for cell in function.__closure__ or ()]
+    waiting = [*zip(function.__code__.co_freevars, cells, strict=True)]
+    waiting += [(name, function.__globals__[name]) for name in names if name in function.__globals__]
+    modules = set()
+    for name, value in waiting:
+        yield name, value
+        if isinstance(value, ModuleType) and value not in modules:
+            modules.add(value)
+            waiting += [(name, vars(value)[name]) for name in names if name in vars(value)]
+
+
+def fingerprint(functions: Iterable[Any], *more: object) -> str:
+    """It changes whenever the compiled code could, and not for an edit elsewhere or to a comment."""
+    digest = hashlib.sha256(repr(more).encode())
+    for function in functions:
+        digest.update(repr((function.__module__, function.__qualname__, function.__defaults__)).encode())
+        for code in _codes(function.__code__):
+            constants = [each for each in code.co_consts if not isinstance(each, CodeType)]
+            digest.update(code.co_code + repr((constants, code.co_names, code.co_varnames)).encode())
+        for name, value in names_in(function):
+            digest.update(f"{name}={describe_constant(value)}".encode())
+    return digest.hexdigest()[:20]
+
+
+def describe_constant(value: Any) -> str:
+    if isinstance(value, tuple | EnumMeta):
+        return f"({','.join(map(describe_constant, value))})"
+    if hasattr(value, "tobytes") and not isinstance(value, type):
+        return (
+            f"{getattr(value, 'dtype', '')}{getattr(value, 'shape', '')}{hashlib.sha256(value.tobytes()).hexdigest()}"
+        )
+    return repr(value) if isinstance(value, int | float | str | bytes | None) else getattr(value, "__qualname__", "")
+
+
+def _codes(code: CodeType) -> Iterator[CodeType]:
+    yield code
+    for constant in code.co_consts:
+        if isinstance(constant, CodeType):
+            yield from _codes(constant)
