@@ -67,10 +67,8 @@ def edited(record: dict, kind: str, others: list[dict], rng: Random) -> dict:
     else:
         moves, at = made["moves"], rng.randrange(len(record["moves"]))
         move, letter = moves[at], rng.randrange(len(moves[at]))
-        mistyped, foreign = (
-            move[:letter] + rng.choice("0123456789.bw x") + move[letter + 1 :],
-            rng.choice(rng.choice(others)["moves"]),
-        )
+        mistyped = move[:letter] + rng.choice("0123456789.bw x") + move[letter + 1 :]
+        foreign = rng.choice(rng.choice(others)["moves"])
         moves[at : at + 2] = rng.choice(
             [[*each, *moves[at + 1 : at + 2]] for each in ([], [move, move], [mistyped], [foreign])]
             + [moves[at : at + 2][::-1]]
@@ -116,10 +114,8 @@ def try_edits(count: int, rng: Random) -> Counter:
     records, accepted = valid_records(rng), Counter()
     for _ in range(count):
         made = record = rng.choice(records)
-        kind, others = (
-            rng.choice(("moves", "moves", "seed", "options", "outcome")),
-            [r for r in records if r["game"] == record["game"]],
-        )
+        kind = rng.choice(("moves", "moves", "seed", "options", "outcome"))
+        others = [r for r in records if r["game"] == record["game"]]
         while json.dumps(made) == json.dumps(record):
             made = edited(record, kind, others, rng)
         state = truly_played(made)

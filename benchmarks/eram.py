@@ -162,10 +162,8 @@ def strength(folder: Path, peers: Namespace) -> Rows:
         command = f"run eram --levels 451-500 --games 40 --jobs 1 --json -o deal={deal_from} --bot"
         wins = [json.loads(sim(command, bot).output)["seats"][0]["payoff"] for bot in ("best", "greedy")]
         yield f"`best` and `greedy`, levels 451-500, `deal={deal_from}`", f"{wins[0]:.1%} and {wins[1]:.1%}"
-    game, setups = (
-        turnloom.load("eram"),
-        [turnloom.load("eram", level=n).start().deal.setup for n in range(451, 501)],
-    )
+    game = turnloom.load("eram")
+    setups = [turnloom.load("eram", level=n).start().deal.setup for n in range(451, 501)]
     matches = [turnloom.play(game.start(setup=each), [turnloom.make_agent(game, "best")]) for each in setups * 40]
     yield (
         "`best`, those levels as pinned setups",

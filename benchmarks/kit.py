@@ -17,7 +17,7 @@ from turnloom_sim import api
 from turnloom_sim.rl import VectorEnv
 from turnloom_sim.tournaments.sequential import Sprt, expected_share
 
-_PEERS = Path(__file__).with_name("peers.py")
+PEERS = Path(__file__).with_name("peers.py")
 
 
 def random_play(game: turnloom.Game, games: int) -> float:
@@ -37,18 +37,13 @@ def beside(ours: Callable[[], float], peers: Namespace, *names: str) -> str:
     for _ in range(3):
         rate = max(rate, ours())
         for name, best in theirs.items():
-            theirs[name] = max(best, float(measure(peers.other_python, _PEERS, name).output.split()[-1]))
+            theirs[name] = max(best, float(measure(peers.other_python, PEERS, name).output.split()[-1]))
     return "; ".join(
-        [f"{rate:,.0f} steps/s", *[f"{name} {each:,.0f}, so {rate / each:.2f}x" for name, each in theirs.items()]]
+        [f"{rate:,.0f}/s", *[f"{name} {each:,.0f}, so {rate / each:.2f}x" for name, each in theirs.items()]]
     )
 
 
-def kit_tic_tac_toe(folder: Path, peers: Namespace) -> Rows:
-    ours = partial(random_play, turnloom.load("tictactoe"), 100_000)
-    yield "random tic-tac-toe through `State`", beside(ours, peers, "open_spiel-python", "pettingzoo", "open_spiel-c++")
-
-
-def _vector_steps(game: str, steps: int, **options: int) -> float:
+def vector_steps(game: str, steps: int, **options: int) -> float:
     env, rng, spent = VectorEnv(game, 1024, **options), np.random.default_rng(), 0.0
     _, info = env.reset()
     for _ in range(steps):
@@ -61,13 +56,13 @@ def _vector_steps(game: str, steps: int, **options: int) -> float:
 
 
 def kit_vector_envs(folder: Path, peers: Namespace) -> Rows:
-    yield "`VectorEnv`, master, 1,024 games", beside(partial(_vector_steps, "master", 10_000, repeats=4), peers, "pgx")
-    yield "`VectorEnv`, eram, 1,024 games", beside(partial(_vector_steps, "eram", 500, level=500), peers)
+    yield "`VectorEnv`, master, 1,024 games", beside(partial(vector_steps, "master", 10_000, repeats=4), peers)
+    yield "`VectorEnv`, eram, 1,024 games", beside(partial(vector_steps, "eram", 500, level=500), peers)
 
 
 def kit_overhead(folder: Path, peers: Namespace) -> Rows:
     runs = (("eram", "random", 10_000), ("btc", "entropy", 5000), ("duel", "best", 2000), ("master", "random", 20_000))
-    for name, bot, games in (*runs, ("tictactoe", "random", 30_000)):
+    for name, bot, games in (*runs, ("connect_four", "random", 5000)):
         game, bare, whole = turnloom.load(name), [], []
         for _ in range(3):
             began = time.process_time()
@@ -86,7 +81,7 @@ def kit_overhead(folder: Path, peers: Namespace) -> Rows:
 
 def kit_record_floor(folder: Path, peers: Namespace) -> Rows:
     """What the log format itself asks for each game, with no game played and no record checked."""
-    games = turnloom.load("tictactoe"), turnloom.load("btc", players=4)
+    games = turnloom.load("connect_four"), turnloom.load("btc", players=4)
     ends = [turnloom.play(game.start(), [turnloom.make_agent(game, "random")] * game.players).state for game in games]
     written, line = (turnloom.record(end, run=turnloom.Run(1, 1)).to_json() for end in ends)
     data = orjson.loads(written)
@@ -100,7 +95,7 @@ def kit_record_floor(folder: Path, peers: Namespace) -> Rows:
         seed, moves = turnloom.Run(1, 1).game_seed, orjson.loads(line)["moves"]
         turnloom.checksum([seed, games[1].deal(seed, None).digest, moves])
 
-    for what, work in (("writing tic-tac-toe", write), ("dealing and reading `btc` for four", read)):
+    for what, work in (("writing Connect Four", write), ("dealing and reading `btc` for four", read)):
         seconds = min(timeit.repeat(work, number=20_000, repeat=3, timer=time.process_time)) / 20_000
         yield f"only the seeds, checksums and JSON of a record, {what}", f"{1e6 * seconds:.0f} µs"
 
@@ -127,4 +122,4 @@ def kit_error_rates(folder: Path, peers: Namespace) -> Rows:
     yield "`sim compare`'s wrong verdicts, of 4,000 simulated, with half the deals tied", "; ".join(rates)
 
 
-BENCHMARKS = (kit_tic_tac_toe, kit_vector_envs, kit_overhead, kit_record_floor, kit_two_processes, kit_error_rates)
+BENCHMARKS = (kit_vector_envs, kit_overhead, kit_record_floor, kit_two_processes, kit_error_rates)

@@ -1,8 +1,10 @@
 """Prints one peer's rate per CPU second. It runs in an environment that has the `peers` dependency group."""
 
+import json
 import random
 import sys
 import time
+from typing import Any
 
 
 def open_spiel() -> float:
@@ -60,13 +62,12 @@ def mastermind_ai() -> float:
     return games / (time.process_time() - began)
 
 
-def open_spiel_play(name: str, games: int) -> float:
-    """Random moves."""
-    import open_spiel.python.games  # noqa: F401
+def open_spiel_play() -> float:
+    """Random moves of its C++ Connect Four, in a Python loop."""
     import pyspiel
 
-    game, steps, began = pyspiel.load_game(name), 0, time.process_time()
-    for _ in range(games):
+    game, steps, began = pyspiel.load_game("connect_four"), 0, time.process_time()
+    for _ in range(100_000):
         state = game.new_initial_state()
         while not state.is_terminal():
             state.apply_action(random.choice(state.legal_actions()))
@@ -74,12 +75,65 @@ def open_spiel_play(name: str, games: int) -> float:
     return steps / (time.process_time() - began)
 
 
+def open_spiel_search(name: str) -> float:
+    """Simulations of its C++ search at the first move, 10,000 a move, each with one random playout."""
+    import pyspiel
+
+    game, evaluator = pyspiel.load_game(name), pyspiel.RandomRolloutEvaluator(1, random.randrange(2**30))
+    if name == "leduc_poker":
+        final = pyspiel.ISMCTSFinalPolicyType.MAX_VISIT_COUNT
+        bot = pyspiel.ISMCTSBot(1, evaluator, 1.4, 10_000, -1, final, False, False)
+    else:
+        bot = pyspiel.MCTSBot(game, evaluator, 1.4, 10_000, 1000, False, 1, False)
+    state, began = game.new_initial_state(), time.process_time()
+    while state.is_chance_node():
+        state.apply_action(random.choice(state.legal_actions()))
+    for _ in range(5):
+        bot.step(state)
+    return 50_000 / (time.process_time() - began)
+
+
+def open_spiel_rules() -> int:
+    """How many of the games on standard input it plays alike. Chance is told what came up in ours."""
+    import pyspiel
+
+    name, games = json.load(sys.stdin)
+    game = pyspiel.load_game("leduc_poker" if name == "leduc" else name)
+    game = pyspiel.convert_to_turn_based(game) if name == "goofspiel" else game
+    return sum(_plays_alike(game.new_initial_state(), name, **each) for each in games)
+
+
+def _plays_alike(state: Any, name: str, turns: list[dict[str, Any]], winners: list[int], scores: list[float]) -> bool:
+    ranks = [*turns[0]["before"].get("card", ()), turns[-1]["after"].get("shared")]
+
+    def take_chances(fields: dict[str, Any]) -> None:
+        while state.is_chance_node():
+            if name == "leduc":
+                rank = ranks.pop(0)
+                state.apply_action(next(card for card in state.legal_actions() if card // 2 + 1 == rank))
+            else:
+                state.apply_action(fields["die" if name == "pig" else "prize"] - 1)
+
+    take_chances(turns[0]["before"])
+    for turn in turns:
+        if state.is_terminal():  # it makes Goofspiel's last bids itself
+            if name != "goofspiel" or len(turn["legal"]) > 1:
+                return False
+            continue
+        if (state.current_player(), state.legal_actions()) != (turn["seat"], turn["legal"]):
+            return False
+        state.apply_action(turn["move"])
+        take_chances(turn["after"])
+    ahead = [seat for seat, value in enumerate(state.returns()) if value > 0]
+    return state.is_terminal() and ahead == winners and (name != "leduc" or state.returns() == scores)
+
+
 def pettingzoo() -> float:
-    """Random moves of tic-tac-toe, unwrapped."""
-    from pettingzoo.classic.tictactoe.tictactoe import raw_env
+    """Random moves of Connect Four, unwrapped."""
+    from pettingzoo.classic.connect_four.connect_four import raw_env
 
     env, steps, began = raw_env(), 0, time.process_time()
-    for _ in range(10_000):
+    for _ in range(2000):
         env.reset()
         while not env.terminations[env.agent_selection]:
             env.step(random.choice(env.observe(env.agent_selection)["action_mask"].nonzero()[0].tolist()))
@@ -88,26 +142,31 @@ def pettingzoo() -> float:
 
 
 def pgx() -> float:
-    """Steps of tic-tac-toe in a batch of 1,024, without the time to choose them."""
+    """Random steps of Connect Four in a batch of 1,024, without the time to choose them or to begin again."""
     import jax
+    import numpy as np
     from pgx import make
 
-    env, spent = make("tic_tac_toe"), 0.0
+    env, spent = make("connect_four"), 0.0
     first, step = jax.vmap(env.init)(jax.random.split(jax.random.key(0), 1024)), jax.jit(jax.vmap(env.step))
-    for game in range(301):
+    for game in range(101):
         state = first
-        for _ in range(6):
-            actions = state.legal_action_mask.argmax(1).block_until_ready()
+        for _ in range(21):
+            actions = jax.device_put((state.legal_action_mask * np.random.default_rng().random((1024, 7))).argmax(1))
+            actions.block_until_ready()
             began = time.process_time()
             state = jax.block_until_ready(step(state, actions))
             spent += (time.process_time() - began) * (game > 0)
-    return 300 * 6 * 1024 / spent
+    return 100 * 21 * 1024 / spent
 
 
 PEERS = {
     "open_spiel": open_spiel,
-    "open_spiel-python": lambda: open_spiel_play("python_tic_tac_toe", 10_000),
-    "open_spiel-c++": lambda: open_spiel_play("tic_tac_toe", 100_000),
+    "open_spiel-c++": open_spiel_play,
+    "mcts-connect_four": lambda: open_spiel_search("connect_four"),
+    "mcts-pig": lambda: open_spiel_search("pig"),
+    "mcts-leduc": lambda: open_spiel_search("leduc_poker"),
+    "rules": open_spiel_rules,
     "pettingzoo": pettingzoo,
     "pgx": pgx,
     "textarena": textarena,

@@ -13,6 +13,7 @@ from pathlib import Path
 import btc
 import codebreaker
 import edits
+import engines
 import eram
 import interfaces
 import kit
@@ -33,7 +34,9 @@ def main() -> None:
     timing.use_one_core()
     with tempfile.TemporaryDirectory() as folder:
         for benchmark in [
-            each for area in (eram, codebreaker, btc, kit, interfaces, online, edits) for each in area.BENCHMARKS
+            each
+            for area in (eram, codebreaker, btc, engines, kit, interfaces, online, edits)
+            for each in area.BENCHMARKS
         ]:
             if re.search(peers.only, benchmark.__name__):
                 for work, figure in benchmark(Path(folder), peers):

@@ -23,10 +23,8 @@ class Layout(NamedTuple):
     def hide_in(self, position: Table) -> None:
         """Put the tiles and the deck in their places."""
         for seat, hand in enumerate(self.hands):
-            position.hand[seat][:], position.targets[seat] = (
-                array("q", hand),
-                set_of(self.centre or self.hands[1 - seat]),
-            )
+            position.hand[seat][:] = array("q", hand)
+            position.targets[seat] = set_of(self.centre or self.hands[1 - seat])
         position.deck[:] = array("q", self.deck)
 
     def first_words(self, blank: bytes, moves_left: int, sealed: int = 0) -> bytes:
@@ -56,10 +54,8 @@ class Deal(engine.Deal):
 
 
 def dealt(players: int, seed: int, earlier_rounds: int) -> Layout:
-    tiles, size = (
-        draw(TILES if players > 2 else 10, TILES, "btc", "tiles", seed, earlier_rounds),
-        hand_size(players),
-    )
+    tiles = draw(TILES if players > 2 else 10, TILES, "btc", "tiles", seed, earlier_rounds)
+    size = hand_size(players)
     groups = [alike(tuple(sorted(tiles[at : at + size]))) for at in range(0, len(tiles), size)]
     deck = draw(len(CARDS), len(CARDS), "btc", "cards", seed, earlier_rounds)
     return Layout(tuple(groups[:players]), groups[players] if players > 2 else (), tuple(deck))

@@ -3,7 +3,7 @@
 from array import array
 from collections.abc import Sequence
 from contextlib import suppress
-from itertools import accumulate
+from itertools import accumulate, compress
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from turnloom.engine import loops
@@ -50,50 +50,40 @@ def play_many(
 
     `bot_seeds` are by seat, then by game. `answers` serves any seat that is `loops.RECALLED`.
     """
-    compiled, rules, count = game.is_compiled, game.position_type, len(seeds)
+    count, compiled = len(seeds), game.is_compiled
     first_rows, starts, deals = _dealt(game, seeds, setups, written)
     like = max([deal.words for deal in deals], key=len) if deals else game.blank
-    players = seat_policies(choosers, rules, compiled, answers.table if answers else None)
-    moves, played = (
-        buffer(room_for_moves(rules(like)), compiled),
-        buffer((MAX_MOVES + _MOVES_A_GAME * count) * written, compiled),
-    )
-    games, waiting, width = (
-        Games([None] * count, [0] * count, deals, [()] * count),
-        list(range(count)),
-        3 + 2 * game.players,
-    )
+    players = seat_policies(choosers, game.position_type, compiled, answers.table if answers else None)
+    moves = buffer(room_for_moves(game.position_type(like)), compiled)
+    played = buffer((MAX_MOVES + _MOVES_A_GAME * count) * written, compiled)
+    games, waiting = Games([None] * count, [0] * count, deals, [()] * count), list(range(count))
     while waiting:
-        rows, summaries = (
-            buffer(bytes(first_rows), compiled) if answers else first_rows,
-            buffer(width * len(waiting), compiled, "d"),
-        )
-        given = (
-            buffer([starts[each] for each in waiting], compiled),
-            buffer([seat[each] for seat in bot_seeds for each in waiting], compiled),
-        )
-        done = runner(loops.play_all, rules, compiled)(like, rows, *given, players, moves, played, summaries)
-        lengths, data, size = (
-            list(map(int, summaries[: done * width : width].tolist())),
-            bytes(summaries),
-            WORD_BYTES * width,
-        )
-        for each, length, at in zip(waiting, lengths, range(WORD_BYTES, len(data), size), strict=False):
-            games.lengths[each], games.outcomes[each] = length, game.read_summary(data[at : at + size - WORD_BYTES])
-        if written:
-            ends = list(accumulate([max(0, length) for length in lengths], initial=0))
-            texts = list(map(notations(game).texts.__getitem__, played[: ends[-1]].tolist()))
-            for each, start, end in zip(waiting, ends, ends[1:], strict=False):
-                games.moves[each] = texts[start:end]
-        stuck, waiting = [each for each in waiting[:done] if games.lengths[each] < 0] if answers else [], waiting[done:]
-        if answers and stuck:
-            words, first = (
-                words_in(rows),
-                game.first_state(deals[0] if deals else game.deal(0, None)),
-            )
+        rows = buffer(bytes(first_rows), compiled) if answers else first_rows
+        begun = buffer([starts[each] for each in waiting], compiled)
+        seeded = buffer([seat[each] for seat in bot_seeds for each in waiting], compiled)
+        lengths = buffer(len(waiting), compiled)
+        summaries = buffer((2 + 2 * game.players) * len(waiting), compiled, "d")
+        play = runner(loops.play_all, game.position_type, compiled)
+        done = play(like, rows, begun, seeded, players, moves, played, lengths, summaries)
+        tried, waiting = waiting[:done], waiting[done:]
+        _note(games, tried, game, lengths.tolist(), bytes(summaries), played if written else None)
+        if answers and (stuck := [each for each in tried if games.lengths[each] == loops.FAILED]):
+            first, words = game.first_state(deals[0] if deals else game.deal(0, None)), words_in(rows)
             helped = answers.learn(first, [position_at(first.position, words, starts[each]) for each in stuck])
-            waiting += [each for each, goes_on in zip(stuck, helped, strict=True) if goes_on]
+            waiting += compress(stuck, helped)
     return games
+
+
+def _note(games: Games, places: list[int], game: "Game", lengths: list[int], summaries: bytes, played: Any) -> None:
+    """What `loops.play_all` wrote of the games at these places."""
+    size = len(summaries) // len(lengths)
+    for place, length, at in zip(places, lengths, range(0, len(summaries), size), strict=False):
+        games.lengths[place], games.outcomes[place] = length, game.read_summary(summaries[at : at + size])
+    if played is not None:
+        ends = list(accumulate([max(0, length) for length in lengths], initial=0))
+        texts = list(map(notations(game).texts.__getitem__, played[: ends[-1]].tolist()))
+        for place, start, end in zip(places, ends, ends[1:], strict=False):
+            games.moves[place] = texts[start:end]
 
 
 def replay_moves(

@@ -105,10 +105,8 @@ class _ViewType(types.Type):
 def _type_of(rules: type[Position]) -> _PositionType:
     """Numba finds attributes by a type's class, so each game has classes of its own."""
     name = f"{rules.__module__}.{rules.__qualname__}@{id(rules)}"
-    position, view = (
-        type("Position", (_PositionType,), {})(f"position({name})"),
-        type("View", (_ViewType,), {})(f"view({name})"),
-    )
+    position = type("Position", (_PositionType,), {})(f"position({name})")
+    view = type("View", (_ViewType,), {})(f"view({name})")
     position.rules, position.view, view.position = rules, view, position
     parts = {"_position": position, "player": types.int64, "_moves": _WORDS, "memory": _WORDS}
     register_model(type(position))(lambda manager, kind: models.PrimitiveModel(manager, kind, _WORD.as_pointer()))

@@ -80,7 +80,7 @@ def choose(position: Position, policy: Any, rng: Buffer, options: Any, moves: Bu
     return call_policy(policy, position, rng, options, moves, memory)
 
 
-# Three ways to get the mover's move, or FAILED. A loop names the narrowest that serves, which spares compiling the rest.
+# Three ways to get the mover's move, or FAILED. A loop names the narrowest, which spares compiling the rest.
 
 
 @portable(allocates=False)
@@ -142,11 +142,12 @@ def deal_all(like: Position, rows: Any, streams: Ints) -> None:
 
 @portable(allocates=False)
 def play_all(
-    like: Position, rows: Any, starts: Ints, seeds: Ints, players: Players, moves: Buffer, played: Any, summaries: Any
-) -> int:
+    like: Position, rows: Any, starts: Ints, seeds: Ints, players: Players, moves: Buffer, played: Any,
+    lengths: Buffer, summaries: Any,
+) -> int:  # fmt: skip
     """Play the position at each start, with its seats' streams from `seeds`, until `played` may lack room.
 
-    Returns how many were played. Each game's summary comes after its length, and its moves follow the last game's.
+    Returns how many were played. Each game's moves follow the last game's.
     """
     seats, width, written = like.players, len(summaries) // len(starts), 0
     for game in range(len(starts)):
@@ -155,8 +156,8 @@ def play_all(
         position = position_at(like, rows, starts[game])
         for seat in range(seats):
             reseed(players[1][seat], seeds[seat * len(starts) + game])
-        summaries[game * width] = length = play_out(position, played_move, players, moves, played[written:])
-        summarise(position, summaries[game * width + 1 : (game + 1) * width])
+        lengths[game] = length = play_out(position, played_move, players, moves, played[written:])
+        summarise(position, summaries[game * width : (game + 1) * width])
         written += max(0, length)
     return len(starts)
 

@@ -63,10 +63,8 @@ class _Seat:
 
     def __init__(self, bot: Policy, position: Position, compiled: bool) -> None:
         kind, rules = type(bot), type(position)
-        self._plain, self._compiled = (
-            _handle(kind, bot.options, rules, False),
-            compiled and _handle(kind, bot.options, rules, True),
-        )
+        self._plain = _handle(kind, bot.options, rules, False)
+        self._compiled = compiled and _handle(kind, bot.options, rules, True)
         self._options, self._moves = buffer(bot.options, compiled, "d"), buffer(room_for_moves(position), compiled)
         rng = buffer(4, False)
         reseed(rng, bot._seed)

@@ -39,7 +39,8 @@ def kernel_for(
             if each not in _registered:
                 _registered.add(each)
                 register_jitable(**options_for(each))(each)
-    kernel: Any = numba.njit(nogil=True, boundscheck=options_for(entry)["boundscheck"])(entry)
+    options: Any = {"nogil": True, "no_cfunc_wrapper": True, "boundscheck": options_for(entry)["boundscheck"]}
+    kernel: Any = numba.njit(**options)(entry)
     kernel._cache = KernelCache(f"{name}-{fingerprint(reached, key, list(map(functions.PORTABLE.get, reached)))}")
     compile_for = kernel.compile
 

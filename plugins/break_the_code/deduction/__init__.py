@@ -133,10 +133,8 @@ class Knowledge:
     def allowed(self) -> tuple[Ids, Counts]:
         """Per seat, this player's too, the hands that fit its public answers; and how many those are."""
         answers = self.tables.answers
-        allowed, sizes = (
-            np.empty((self.players, answers.shape[1]), np.uint16),
-            np.full(self.players, answers.shape[1]),
-        )
+        allowed = np.empty((self.players, answers.shape[1]), np.uint16)
+        sizes = np.full(self.players, answers.shape[1])
         allowed[:] = np.arange(answers.shape[1], dtype=np.uint16)
         for seat, question, answer in (fact for fact in self.facts if isinstance(fact, Said)):
             hands = allowed[seat, : sizes[seat]]

@@ -51,10 +51,8 @@ class LocalVenue:
             chosen = {key: getattr(game.options, key) for key in options}
             if state.game.name != game.name or kept | chosen != kept or seed not in (None, state.deal.seed):
                 raise UsageError(f"the log's last game, of {state.game.name}, is unfinished and is not this one")
-            bots, self._options = (
-                seats.seats_of_log(state.game, log.last.record.agents, bots),
-                seats.chosen_options(state.game),
-            )
+            bots = seats.seats_of_log(state.game, log.last.record.agents, bots)
+            self._options = seats.chosen_options(state.game)
             log.take_up_last()
             self._begin(state, bots)
         else:

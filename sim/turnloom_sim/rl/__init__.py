@@ -59,10 +59,8 @@ class Env(gymnasium.Env[Cells, Any]):
 
     def __init__(self, game: str, **options: Any) -> None:
         self.game, self._encoding = _load(game, options, alone=True)
-        self.observation_space, self.action_space = (
-            _box(self._encoding),
-            spaces.Discrete(self._encoding.actions),
-        )
+        self.observation_space = _box(self._encoding)
+        self.action_space = spaces.Discrete(self._encoding.actions)
         self.state = self.game.start(0)
         self._ended_in: State | None = None
 
@@ -102,10 +100,8 @@ class VectorEnv(gymnasium.vector.VectorEnv[Cells, Any, Any]):
             raise UsageError(f"num_envs must be at least 1, not {num_envs}")
         self.metadata = {"autoreset_mode": gymnasium.vector.AutoresetMode.NEXT_STEP}
         self.num_envs, self._actions = num_envs, encoding.actions
-        self.single_observation_space, self.single_action_space = (
-            _box(encoding),
-            spaces.Discrete(encoding.actions),
-        )
+        self.single_observation_space = _box(encoding)
+        self.single_action_space = spaces.Discrete(encoding.actions)
         self.observation_space = batch_space(self.single_observation_space, num_envs)
         self.action_space = batch_space(self.single_action_space, num_envs)
         self.batch: Batch = batch_of(self.game, num_envs, 0)
@@ -117,10 +113,8 @@ class VectorEnv(gymnasium.vector.VectorEnv[Cells, Any, Any]):
         return observations, info
 
     def step(self, actions: Any) -> tuple[Cells, Any, Any, Any, dict[str, Any]]:
-        batch, numbers = (
-            self.batch,
-            np.ascontiguousarray(actions).astype(np.int64, casting="same_kind", copy=False),
-        )
+        batch = self.batch
+        numbers = np.ascontiguousarray(actions).astype(np.int64, casting="same_kind", copy=False)
         if numbers.shape != (self.num_envs,) or numbers.min() < 0 or numbers.max() >= self._actions:
             raise UsageError(f"give {self.num_envs} actions, each from 0 to {self._actions - 1}")
         batch.step(numbers)
@@ -162,14 +156,10 @@ class AECEnv(pettingzoo.AECEnv):  # type: ignore[misc]
     def reset(self, seed: int | None = None, options: dict[str, Any] | None = None) -> None:
         self._rng = self._rng if seed is None else np_random(native(seed))[0]
         self.agents = self.possible_agents.copy()
-        self.rewards, self._cumulative_rewards = (
-            dict.fromkeys(self.agents, 0.0),
-            dict.fromkeys(self.agents, 0.0),
-        )
-        self.terminations, self.truncations = (
-            dict.fromkeys(self.agents, False),
-            dict.fromkeys(self.agents, False),
-        )
+        self.rewards = dict.fromkeys(self.agents, 0.0)
+        self._cumulative_rewards = dict.fromkeys(self.agents, 0.0)
+        self.terminations = dict.fromkeys(self.agents, False)
+        self.truncations = dict.fromkeys(self.agents, False)
         self.infos: dict[str, dict[str, Any]] = {agent: {} for agent in self.agents}
         self._enter(self.game.start(int(self._rng.integers(MAX_SEED))))
 

@@ -7,8 +7,11 @@ from typing import NamedTuple
 from turnloom import UsageError, engine
 from turnloom.agents import agent_factory
 from turnloom.engine.answers import Answers
+from turnloom.engine.bulk import Games, play_many
 from turnloom.engine.loops import RECALLED
 from turnloom.engine.policies import Chooser, chooser_of, is_policy
+from turnloom.errors import MissingLibrary, NotPortable
+from turnloom.protocols import Data
 from turnloom_sim.bots.names import is_built_in
 from turnloom_sim.bots.seating import Seating
 
@@ -16,6 +19,23 @@ from turnloom_sim.bots.seating import Seating
 class BulkSeats(NamedTuple):
     choosers: list[Chooser]
     answers: Answers | None
+
+    def play(
+        self,
+        game: engine.Game,
+        seeds: list[int],
+        setups: Sequence[Data | None],
+        bot_seeds: list[list[int]],
+        *,
+        written: bool,
+    ) -> Games | None:
+        """None if the rules raise or an option is wrong: ordinary play then says so, and where."""
+        try:
+            return play_many(game, seeds, setups, self.choosers, bot_seeds, written=written, answers=self.answers)
+        except (NotPortable, MissingLibrary):
+            raise
+        except Exception:
+            return None
 
 
 def bulk_seats(game: engine.Game, bots: Sequence[str], seating: Seating) -> BulkSeats | None:

@@ -41,10 +41,8 @@ def play_in_passes(referee: Referee, slots: Iterable[Slot], workers: Workers) ->
     else:  # a pass must repay the start of its worker
         most = min(_MOST_GAMES_IN_A_BLOCK, 100 * _LONG_PASS_DEALS * lineups)
         deals = min(_LONG_PASS_DEALS, -(-schedule.total // max(lineups, workers.jobs)))
-        ahead, sizes = (
-            2 + 2 * workers.jobs // lineups,
-            Batching(min(most, deals * lineups), most, _LONG_PASS_SECONDS * lineups),
-        )
+        ahead = 2 + 2 * workers.jobs // lineups
+        sizes = Batching(min(most, deals * lineups), most, _LONG_PASS_SECONDS * lineups)
     most_idle = 2 * workers.jobs + len(set(groups.values())) if kept else 0
 
     with submitting(workers) as submit, Pool(partial(_play_here, referee), most_idle) as pool:

@@ -99,10 +99,8 @@ def _schedule(name: str, lineups: tuple[Lineup, ...], deals: int | None, given: 
     """Without its seed, which may have to come from the log."""
     validating, contest = lineups == ((),), len(lineups) > 1
     options = (fair_options(name) if contest else {}) | turnloom.to_data(given.get("options", {}))
-    game, sources = (
-        turnloom.load(name, **options),
-        Sources.of(given.get("layout"), given.get("setup"), given.get("pack")),
-    )
+    game = turnloom.load(name, **options)
+    sources = Sources.of(given.get("layout"), given.get("setup"), given.get("pack"))
     levels, campaign = _chosen_levels(game, options, given.get("levels")), None
     if validating or sources.given:
         campaign = LEVELS.require(game.name)(sources)

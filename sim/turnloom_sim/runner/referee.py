@@ -8,9 +8,7 @@ from typing import Any, NamedTuple
 from attrs import field, frozen
 
 import turnloom
-from turnloom import Forfeit, Game, Outcome, RecordError, Run, UsageError, engine
-from turnloom.engine.bulk import play_many
-from turnloom.errors import MissingLibrary, NotPortable
+from turnloom import Forfeit, Game, Outcome, RecordError, Run, engine
 from turnloom.records import options_of, write_down
 from turnloom_sim.bots.seating import Seating, Timed
 from turnloom_sim.logs.writing import LogWriter
@@ -82,33 +80,31 @@ class Referee:
         (game, _), bots, seed = self.schedule.game_at(slots[0]), slots[0].bots, self.schedule.seed
         if not (isinstance(game, engine.Game) and game.plays_in_bulk):
             return []
-        if bots not in self._bulk_seats or self._bulk_seats[bots][0] != game:
+        fresh = bots not in self._bulk_seats
+        if fresh or self._bulk_seats[bots][0] != game:
             self._bulk_seats[bots] = game, bulk_seats(game, bots, self.seating)
         if not (seats := self._bulk_seats[bots][1]):
             return []
-        deals, written = [slot.deal for slot in slots], self._is_written(slots[0])
-        seeds, bot_seeds = Run.seeds_of(seed, deals, game.players)
-        campaign = self.schedule.campaign
+        seeds, bot_seeds = Run.seeds_of(seed, [slot.deal for slot in slots], game.players)
+        campaign, written = self.schedule.campaign, self._is_written(slots[0])
         setups = [campaign.setup(game, each) for each in seeds] if campaign else [slot.setup for slot in slots]
+        if fresh and self.timed:  # loading compiled code is no thinking
+            seats.play(game, seeds[:1], setups[:1], bot_seeds, written=False)
         began = time.thread_time()
-        try:
-            games = play_many(game, seeds, setups, seats.choosers, bot_seeds, written=written, answers=seats.answers)
-        except (ArithmeticError, LookupError, UsageError) as error:
-            if isinstance(error, NotPortable | MissingLibrary):
-                raise
+        if not (games := seats.play(game, seeds, setups, bot_seeds, written=written)):
             return []
-        clocks = [Clock(sum(games.lengths), time.thread_time() - began, None)] * len(bots) if self.timed else ()
+        clock = Clock(sum(games.lengths), time.thread_time() - began, None)
         results: list[Any] = [
             outcome and _result((bots, length, outcome, None, None, ()))
             for outcome, length in zip(games.outcomes, games.lengths, strict=True)
         ]
-        for place, (slot, result) in enumerate(zip(slots, results, strict=True) if written else ()):
-            if result and self._is_written(slot):
-                record = write_down(
-                    game, games.deals[place], games.moves[place], result.outcome, agents=bots, run=Run(seed, slot.deal)
-                )
-                results[place] = _result((*result[:4], record.to_json(), ()))
-        results[0] = results[0] and results[0]._replace(clocks=clocks)
+        for place, slot in enumerate(slots if written else ()):
+            if (outcome := games.outcomes[place]) and self._is_written(slot):
+                moves, run = games.moves[place], Run(seed, slot.deal)
+                line = write_down(game, games.deals[place], moves, outcome, agents=bots, run=run).to_json()
+                results[place] = Result(bots, len(moves), outcome, None, line)
+        if self.timed and results[0]:
+            results[0] = results[0]._replace(clocks=[clock] * len(bots))
         return results
 
     def _is_written(self, slot: Slot) -> bool:

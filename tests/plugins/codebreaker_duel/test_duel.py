@@ -68,10 +68,8 @@ def test_the_breaker_sees_the_code_only_when_its_round_ends():
 @given(st.randoms(use_true_random=True))
 def test_states_samples_and_records_agree(rng):
     game = turnloom.load("duel", max_rounds=5)
-    state, bot = (
-        game.start(rng.randrange(99)),
-        turnloom.make_agent(game, rng.choice(["random", "consistent"]), 1),
-    )
+    state = game.start(rng.randrange(99))
+    bot = turnloom.make_agent(game, rng.choice(["random", "consistent"]), 1)
     while state.turn:
         assert state.observe(1 - state.turn.player).actions == ()
         state = state.apply(bot.act(state.observe(state.turn.player)))

@@ -13,10 +13,8 @@ def test_the_assistant_knows_what_the_player_would(players, sim):
     for step in view.history:
         said = [str(step.result["answers"].get(str(seat), "-")) for seat in range(1, players)]
         entries.append(f"{step.move.name}: {' '.join(said)}")
-    advice, known = (
-        sim(f"assist btc -o players={players} --json", *entries, f"cards {' '.join(view.cards)}").json,
-        view.knowledge(),
-    )
+    advice = sim(f"assist btc -o players={players} --json", *entries, f"cards {' '.join(view.cards)}").json
+    known = view.knowledge()
     assert advice["candidates"] == {hand_text(hand): chance for hand, chance in known.odds().items()}
     assert advice["questions"] == dict(zip([ask.name for ask in view.asks], known.entropies(view.asks), strict=True))
     assert [sum(tiles.values()) for tiles in advice["places"].values()] == pytest.approx([1] * len(view.tiles))

@@ -53,11 +53,9 @@ def test_entropy_plays_as_defined(players, few):
 @pytest.mark.parametrize("players", [2, 3, 4])
 def test_a_rollout_is_the_game_that_entropy_would_play(players):
     """With the deck used up and one deal imagined, a rollout must end as a real game on that deal does."""
-    game, entropy, checked = (
-        turnloom.load("btc", players=players),
-        turnloom.make_agent(turnloom.load("btc"), "entropy"),
-        0,
-    )
+    game = turnloom.load("btc", players=players)
+    entropy = turnloom.make_agent(turnloom.load("btc"), "entropy")
+    checked = 0
     for seed in range(40):
         state, rng = game.start(seed), Random(seed)
         for _ in range(4):

@@ -58,13 +58,11 @@ def test_the_campaign_goes_on_when_the_server_is_down_or_has_lost_the_account(tm
 
 
 def test_the_terminal_tells_of_a_room_that_ended_while_it_waited_at_the_prompt(server):
-    bo, child = (
-        server.player("Bo"),
-        pexpect.spawn(
-            sys.executable,
-            ["-m", "turnloom_sim", "play", "eram", "--server", server.url, "--name", "Ada"],
-            encoding="utf-8",
-        ),
+    bo = server.player("Bo")
+    child = pexpect.spawn(
+        sys.executable,
+        ["-m", "turnloom_sim", "play", "eram", "--server", server.url, "--name", "Ada"],
+        encoding="utf-8",
     )
     for typed in ("online", "new-room", "", ""):
         child.expect(r"(>|hour\]:) $")

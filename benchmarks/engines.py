@@ -1,0 +1,115 @@
+"""The benchmarks of the engine: the example games beside their peers, and users' bots."""
+
+import os
+import random
+import time
+from argparse import Namespace
+from collections.abc import Callable
+from functools import partial
+from pathlib import Path
+from typing import Any
+
+import orjson
+
+import turnloom
+from kit import PEERS, beside, random_play, vector_steps
+from timing import Rows, measure, sim
+from turnloom import engine
+
+_BOTS = Path(__file__).with_name("fast_bots.py")
+_SIMULATIONS = 10_000
+
+
+def _first_view(name: str, **options: Any) -> Any:
+    """The first with a real choice."""
+    state, rng = turnloom.load(name, **options).start(), random.Random()
+    while len(moves := engine.candidates(view := state.observe(state.turn.player), rng)) == 1:
+        state = state.apply(moves[0])
+    return view
+
+
+def _rate(count: int, work: Callable[[], object]) -> float:
+    began = time.process_time()
+    work()
+    return count / (time.process_time() - began)
+
+
+def _search_rate(name: str, iterations: int, **options: Any) -> float:
+    views = [_first_view(name, **options) for _ in range(5)]
+    bot = turnloom.make_agent(views[0].game, "ismcts", iterations=iterations)
+    return _rate(5 * iterations, lambda: list(map(bot.act, views)))
+
+
+def engine_search(folder: Path, peers: Namespace) -> Rows:
+    playouts = partial(engine.playouts, _first_view("connect_four"), 10**6, random.Random())
+    yield "`playouts`, Connect Four", beside(partial(_rate, 10**6, playouts), peers)
+    for name in ("connect_four", "pig", "leduc"):
+        yield f"`ismcts`, {name}", beside(partial(_search_rate, name, _SIMULATIONS), peers, f"mcts-{name}")
+    for name, options in (
+        ("eram", {"level": 480, "deal": "seed"}),
+        ("master", {}),
+        ("duel", {}),
+        ("btc", {"players": 3}),
+    ):
+        rates = [beside(partial(_search_rate, name, count, **options), peers) for count in (200, _SIMULATIONS)]
+        yield f"`ismcts`, {name}, 200 and 10,000 a move", " and ".join(rates)
+
+
+def _moves_a_second(command: str, *more: object) -> float:
+    cost = sim(f"{command} --jobs 1 --json", *more)
+    return float(orjson.loads(cost.output)["moves"] / cost.cpu)
+
+
+def engine_runs(folder: Path, peers: Namespace) -> Rows:
+    million = partial(_moves_a_second, "run connect_four --bot random --games 1000000")
+    yield "`sim run connect_four`, a million games", beside(million, peers, "open_spiel-c++")
+    memory = [sim(f"run connect_four --jobs 1 --games {games}").megabytes for games in (10_000, 1_000_000)]
+    yield "its memory, at 10,000 games and at a million", " and ".join(f"{each:.0f} MB" for each in memory)
+    yield "`VectorEnv`, Connect Four", beside(partial(vector_steps, "connect_four", 3000), peers, "pgx")
+    for compiled in (False, True):
+        game = turnloom.load("connect_four")
+        ours = partial(random_play, game.compiled() if compiled else game, 3000)
+        yield f"random Connect Four through `State`, {compiled=}", beside(ours, peers, "pettingzoo")
+    os.environ["NUMBA_CACHE_DIR"], kept = str(folder / "cold"), os.environ.get("NUMBA_CACHE_DIR", "")
+    for name in ("connect_four", "leduc"):
+        seconds = [sim(f"run {name} --jobs 1 {more}").cpu for more in ("--games 300", "--games 1 --bot ismcts")]
+        yield f"the first `sim run {name}`; then the first `ismcts`", "; ".join(f"{each:.1f} s" for each in seconds)
+    os.environ["NUMBA_CACHE_DIR"] = kept
+
+
+def engine_users_bots(folder: Path, peers: Namespace) -> Rows:
+    for name, bot, games in (
+        ("ordinary", f"{_BOTS}:Ordinary", 100),
+        ("portable", f"{_BOTS}:portable", 5000),
+        ("`greedy`", "greedy", 5000),
+    ):
+        ours = partial(_moves_a_second, f"run eram --levels 451-500 --games {games} --bot", bot)
+        yield f"ERAM levels 451-500, {name}", beside(ours, peers)
+    for name, bots in (("eram -o level=480 -o deal=seed", ("greedy", "random")), ("master", ("best", "knuth"))):
+        run = sum(sim(f"run {name} --bot {bot} --games 100000 --jobs 1", repeat=3).cpu for bot in bots)
+        tournament = sim(f"tournament {name} --bot {bots[0]} --bot {bots[1]} --games 100000 --jobs 1", repeat=3).cpu
+        yield f"a tournament of 100,000 deals over its two runs, {name}", f"{tournament / run:.2f}x"
+
+
+def engine_rules(folder: Path, peers: Namespace) -> Rows:
+    """Random games go to OpenSpiel, which must offer the same moves at each turn, and give the same result."""
+    for name in ("connect_four", "pig", "leduc", "goofspiel") if peers.other_python else ():
+        games = [_transcript(turnloom.load(name)) for _ in range(2000)]
+        (folder / "games").write_bytes(orjson.dumps([name, games]))
+        agreed = measure(peers.other_python, PEERS, "rules", given=folder / "games").output.split()[-1]
+        yield f"of 2,000 random games of {name}, those that OpenSpiel plays alike", agreed
+
+
+def _transcript(game: Any) -> dict[str, Any]:
+    state, turns = game.start(), []
+    while state.turn:
+        legal, before = list(map(int, state.observe(state.turn.player).actions)), state
+        state = state.apply(move := random.choice(legal))
+        fields = [{name: each.position.get(name) for name in each.position.schema.own} for each in (before, state)]
+        turns.append(
+            {"seat": before.turn.player, "legal": legal, "move": move, "before": fields[0], "after": fields[1]}
+        )
+    return {"turns": turns, "winners": state.outcome.winners, "scores": state.outcome.scores}
+
+
+BENCHMARKS = (engine_rules, engine_search, engine_runs, engine_users_bots)
