@@ -56,7 +56,7 @@ def engine_search(folder: Path, peers: Namespace) -> Rows:
 
 
 def _moves_a_second(command: str, *more: object) -> float:
-    cost = sim(f"{command} --jobs 1 --json", *more)
+    cost = sim(command, *more, "--jobs=1", "--json")
     return float(orjson.loads(cost.output)["moves"] / cost.cpu)
 
 

@@ -21,7 +21,7 @@ from turnloom.protocols import Agent, Game
 from turnloom.registry import registry
 from turnloom.rng import choose_seed
 
-_FILE_AND_CLASS = re.compile(r"((?:(?!:[\w.]+\s*,).)*?\.py:[\w.]+)\s*(,.*)?", re.DOTALL)
+_FILE_AND_CLASS = re.compile(r"((?:(?!,\s*[\w-]+\s*=).)*?\.py:[\w.]+)\s*(,.*)?", re.DOTALL)
 _OPTION = re.compile(r"""((?:"(?:[^"\\]|\\.)*"|[^,]|,(?!\s*[\w-]+\s*=))+)""")
 """It ends at a comma before `key=`, outside quotes. Any other comma belongs to its value."""
 _importing = RLock()

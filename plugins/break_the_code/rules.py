@@ -4,6 +4,8 @@ Tile `2 * n` is the black n and `2 * n + 1` the white, but both 5s are green. A 
 order.
 """
 
+from math import comb
+
 from turnloom.portable import Ints, portable
 
 TILES = 20
@@ -30,6 +32,13 @@ PASSING, GUESSING = QUESTIONS, 32
 MOVE_LIMIT = GUESSING + (1 << TILES)
 
 _FIVES, _SECOND_FIVE = 3 << 10, 1 << 11
+_HANDS = tuple(
+    tuple(
+        comb(TILES - low, size) - (comb(TILES - low - 2, size - 1) if size and low <= 10 else 0)
+        for low in range(TILES + 1)
+    )
+    for size in range(6)
+)
 
 
 def hand_size(players: int) -> int:
@@ -93,16 +102,16 @@ def set_of(hand: Ints) -> int:
 @portable(allocates=False)
 def is_hand(tiles: int, size: int) -> bool:
     """Whether `set_of` gives this bit set for some hand."""
-    count = 0
-    for tile in range(TILES):
-        count += tiles >> tile & 1
-    return count == size and tiles >> TILES == 0 and tiles & _FIVES != _SECOND_FIVE
+    last = tiles
+    for _ in range(size - 1):
+        last &= last - 1
+    return last != 0 and last & last - 1 == 0 and tiles >> TILES == 0 and tiles & _FIVES != _SECOND_FIVE
 
 
 @portable(allocates=False)
 def count_hands(size: int, lowest: int) -> int:
     """Of those that look different, and have no tile below `lowest`. From 11 up, the first 5 is taken to be held."""
-    return _choices(TILES - lowest, size) - (_choices(TILES - lowest - 2, size - 1) if lowest <= 10 else 0)
+    return _HANDS[size][lowest]
 
 
 @portable(allocates=False)
@@ -111,17 +120,9 @@ def hand_at(place: int, size: int) -> int:
     tiles = 0
     for tile in range(TILES):
         if size and (tile != 11 or tiles >> 10):
-            holding = count_hands(size - 1, tile + 1)
+            holding = _HANDS[size - 1][tile + 1]
             if place < holding:
                 tiles, size = tiles | 1 << tile, size - 1
             else:
                 place -= holding
     return tiles
-
-
-@portable(allocates=False)
-def _choices(count: int, chosen: int) -> int:
-    ways = int(0 <= chosen <= count)
-    for taken in range(chosen):
-        ways = ways * (count - taken) // (taken + 1)
-    return ways

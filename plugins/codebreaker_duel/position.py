@@ -30,7 +30,7 @@ class Track(engine.Position):
 
     def is_legal(self, move: int) -> bool:
         making = self.mover == self.maker
-        return (move >= CODE) == making and fits(move, PEGS, COLOURS, 1 if making else PEGS, False)
+        return (move >= CODE) == making and fits(move % CODE, PEGS, COLOURS, 1 if making else PEGS)
 
     def apply(self, move: int) -> None:
         if move >= CODE:

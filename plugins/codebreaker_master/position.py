@@ -1,6 +1,6 @@
 """Master on the engine. A move is a row's `number`."""
 
-from codebreaker_master.rules import clue_code, fits, row_at
+from codebreaker_master.rules import clue_code, fits, has_only, is_full, row_at
 from turnloom import engine
 from turnloom.portable import Buffer, portable
 
@@ -15,6 +15,7 @@ class Board(engine.Position):
     colours: int = engine.public()
     repeats: int = engine.public()
     used: int = engine.public()
+    rows: int = engine.public()
     guesses: Buffer = engine.public("rows")
     clues: Buffer = engine.public("rows")
     """As `clue_code` gives them."""
@@ -22,25 +23,25 @@ class Board(engine.Position):
 
     def deal(self) -> None:
         """Logs depend on these very draws."""
-        while not fits(self.secret, self.pegs, self.colours, self.repeats, False):
+        while not fits(self.secret, self.pegs, self.colours, self.repeats):
             self.secret = row_at(self.random(self.colours**self.pegs), self.pegs, self.colours, 1)
 
     def is_legal(self, row: int) -> bool:
-        return row != 0 and fits(row, self.pegs, self.colours, self.pegs, self.allows_holes())
+        return row != 0 and has_only(row, self.colours) and (self.allows_holes() or is_full(row, self.pegs))
 
     def apply(self, row: int) -> None:
         used = self.used
         self.guesses[used], self.clues[used], self.used = row, clue_code(row, self.secret), used + 1
         if row == self.secret:
             self.finish(SOLVED)
-        elif used + 1 == len(self.guesses):
+        elif used + 1 == self.rows:
             self.finish(OUT_OF_ROWS)
 
     def score(self, seat: int) -> int:
         return self.used
 
     def payoff(self, seat: int) -> float:
-        return self.is_winner(seat) * (len(self.guesses) + 1 - self.used) / len(self.guesses)
+        return self.is_winner(seat) * (self.rows + 1 - self.used) / self.rows
 
     def is_winner(self, seat: int) -> bool:
         return self.ending == SOLVED
@@ -53,7 +54,7 @@ class Board(engine.Position):
         return row_at(index + holes, self.pegs, self.colours + holes, 1 - holes)
 
     def allows_holes(self) -> bool:
-        return self.used + 1 < len(self.guesses)
+        return self.used + 1 < self.rows
 
 
 class Imagined(Board):

@@ -17,6 +17,7 @@ HOLE = 0
 DIGITS = ".123456789A"
 """How a hole and each colour are written."""
 
+_EACH_PEG = 0x11111111
 _SPELLING = DIGITS.encode().ljust(256)
 
 
@@ -107,17 +108,27 @@ def row_at(place: int, pegs: int, choices: int, lowest: int) -> int:
 
 
 @portable(allocates=False)
-def fits(row: int, pegs: int, colours: int, repeats: int, holes: bool) -> bool:
-    """Whether the row has only these colours, and each at most so often."""
+def has_only(row: int, colours: int) -> bool:
+    """Whether no peg is higher. One that is carries into the next digit."""
+    raised = (15 - colours) * _EACH_PEG
+    return (row + raised ^ row ^ raised) & _EACH_PEG << 4 == 0
+
+
+@portable(allocates=False)
+def is_full(row: int, pegs: int) -> bool:
+    return (row | row >> 1 | row >> 2 | row >> 3) & _EACH_PEG == _EACH_PEG >> 4 * (MAX_PEGS - pegs)
+
+
+@portable(allocates=False)
+def fits(row: int, pegs: int, colours: int, repeats: int) -> bool:
+    """Whether the row is full, and has only these colours, each at most so often."""
     counts = 0
-    for shift in range(0, 4 * pegs, 4):
-        peg = row >> shift & 15
-        if peg > colours or not (peg or holes):
+    for shift in range(0, 4 * pegs if repeats < pegs else 0, 4):
+        digit = 4 * (row >> shift & 15)
+        counts += 1 << digit
+        if counts >> digit & 15 > repeats:
             return False
-        counts += 1 << 4 * peg
-        if counts >> 4 * peg & 15 > repeats:
-            return False
-    return True
+    return is_full(row, pegs) and has_only(row, colours)
 
 
 def pegs_of(row: int, pegs: int = 0) -> list[int]:

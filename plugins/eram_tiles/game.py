@@ -36,7 +36,7 @@ class Eram(engine.Game):
     def numbering(self) -> Hashable:
         return Eram
 
-    @property
+    @engine.cached
     def plays_in_bulk(self) -> bool:
         return not (self.options.undos or self.options.hints or self.options.shuffles)
 

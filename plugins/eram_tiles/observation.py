@@ -8,7 +8,7 @@ from attrs import frozen
 
 from eram_tiles import rules
 from eram_tiles.boards.board import FACE_NAMES
-from eram_tiles.boards.shape import Place, Shape, Wiring
+from eram_tiles.boards.shape import Shape, Wiring
 from eram_tiles.notation import HINT, SHUFFLE, UNDO, Move
 from eram_tiles.shuffling import can_shuffle
 from turnloom import Outcome, engine
@@ -95,11 +95,16 @@ class Observation(engine.Observation):
         return [self.tile(tile) for tile in range(len(self.shape)) if not self.tableau[tile] & rules.GONE]
 
     def tile(self, number: int) -> Tile:
-        position = self.position
-        return _tile(number, self.shape.places[number], position.tableau[number], position.known[number])
+        tiles, tableau, known = self._for_tiles
+        tile: Tile = tiles[number, tableau[number], known[number]]
+        return tile
+
+    @engine.cached
+    def _for_tiles(self) -> tuple["_Tiles", Any, Any]:
+        return _tiles_of(self.shape), self.position.tableau, self.position.known
 
     def legal_actions(self) -> Sequence[Move]:
-        moves: Any = super().legal_actions()
+        moves: Any = engine.Observation.legal_actions(self)
         if self.game.plays_in_bulk or not moves:
             return moves  # type: ignore[no-any-return]
         return (*moves, *[tool for tool in (UNDO, HINT, SHUFFLE) if not self.tool_refusal(tool)])
@@ -132,10 +137,20 @@ def result_of(move: Move, left: int, tray: int, shown: bytes) -> Data:
     return result
 
 
-@lru_cache(maxsize=2**16)
-def _tile(number: int, place: Place, mark: int, face: int) -> Tile:
-    name = FACE_NAMES[face] if rules.is_visible(mark) else None
-    return Tile(number, *place, name, bool(mark & rules.DOWN), rules.is_free(mark))
+class _Tiles(dict[tuple[int, int, int], Tile]):
+    """A shape's tiles by number, mark and face. A bot looks at many each move, and few of them change."""
+
+    def __init__(self, shape: Shape) -> None:
+        self._places = shape.places
+
+    def __missing__(self, key: tuple[int, int, int]) -> Tile:
+        number, mark, face = key
+        name = FACE_NAMES[face] if rules.is_visible(mark) else None
+        tile = self[key] = Tile(number, *self._places[number], name, bool(mark & rules.DOWN), rules.is_free(mark))
+        return tile
+
+
+_tiles_of = lru_cache(maxsize=4)(_Tiles)
 
 
 @lru_cache(maxsize=2**12)

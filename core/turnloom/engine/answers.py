@@ -11,7 +11,7 @@ from attrs import evolve
 
 from turnloom.engine import loops
 from turnloom.engine.positions import Position, as_seen_by
-from turnloom.engine.running import buffer, runner
+from turnloom.engine.running import buffer, kernel
 from turnloom.match import action_of
 from turnloom.protocols import Agent
 
@@ -39,6 +39,6 @@ class Answers:
             move = game.number_of(action_of(game, self._bots[seat].act(state.observe(seat))))
             self._count += 1
             return move is not None and bool(
-                runner(loops.note_answer, game.position_type, True)(words, self.table, move)
+                kernel(loops.note_answer, game.position_type, True)(words, self.table, move)
             )
         return False

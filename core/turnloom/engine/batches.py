@@ -11,7 +11,7 @@ from turnloom.engine.fields import WORD_BYTES
 from turnloom.engine.games import Game
 from turnloom.engine.loops import step
 from turnloom.engine.positions import END, Position, position_at
-from turnloom.engine.running import buffer, room_for_moves, runner
+from turnloom.engine.running import buffer, kernel, room_for_moves
 from turnloom.engine.states import Observation
 from turnloom.engine.views import View, view_of
 from turnloom.errors import UsageError
@@ -37,9 +37,9 @@ class Encoding:
     """Whether every action is legal on every turn, so that a batch need fill no masks."""
 
     def __init__(self, game: Game) -> None:
-        position, limits = game.start(0).position, np.iinfo(np.int32)
+        position, limits = game.start(0).position, np.iinfo(np.int64)
         size = 1 + sum(end - start for start, end in position.visible(0))
-        self.lowest, self.highest = np.full(size, limits.min, np.int32), np.full(size, limits.max, np.int32)
+        self.lowest, self.highest = np.full(size, limits.min, np.int64), np.full(size, limits.max - 1, np.int64)
         self.actions = position.move_limit
         if self.actions > _MOST_ACTIONS:
             raise UsageError(f"{game.name} has over {_MOST_ACTIONS:,} moves, so it needs an encoding of its own")
@@ -78,7 +78,7 @@ class Encoding:
 
     def _fill(self, observation: Observation, write: Callable[..., None], cells: NDArray[Any]) -> NDArray[Any]:
         moves = np.empty(room_for_moves(observation.position), np.int64)
-        runner(_write_one, type(observation.position), True, write)(observation.words, observation.player, moves, cells)
+        kernel(_write_one, type(observation.position), True, write)(observation.words, observation.player, moves, cells)
         return cells
 
 
@@ -97,8 +97,9 @@ class Batch:
         self.masks = np.broadcast_to(np.int8(1), (count, encoding.actions)) if encoding.always_legal else self._masks
         self.ended, self.players = np.ones(count, np.bool_), np.zeros(count, np.int64)
         self.payoffs, self.seat_payoffs = np.zeros(count), np.zeros((count, game.players))
+        self._is_sparse = encoding.write_cells is not Encoding.write_cells
         self._moves = buffer(room_for_moves(self._rules(self._first)), True)
-        self._step = runner(_step, self._rules, True, encoding.write_cells, encoding.write_mask, encoding.move_of)
+        self._step = kernel(_step, self._rules, True, encoding.write_cells, encoding.write_mask, encoding.move_of)
 
     def position(self, index: int) -> Any:
         """One game as it stands, secrets included."""
@@ -107,7 +108,8 @@ class Batch:
     def step(self, actions: NDArray[np.int64]) -> None:
         for game in np.flatnonzero(self.ended) if self._deals_itself else ():
             self.rows[game] = np.frombuffer(self._game.deal(self._rng.randint(0, MAX_SEED), None).words, np.int64)
-        self.observations.fill(0)
+        if self._is_sparse:
+            self.observations.fill(0)
         self._masks.fill(0)
         seen, results = (self.observations, self._masks, self.players), (self.ended, self.payoffs, self.seat_payoffs)
         self._step(
@@ -135,6 +137,8 @@ def _step(
             for word in range(4):
                 position.rng[word] = next_word(rng)
             position.deal()
+        if position.mover != END and not 0 <= position.mover < position.players:
+            raise IndexError("the rules have set `mover` to a seat that is not in the game")
         ended[game] = forfeit or position.mover == END
         for each in range(position.players):
             if forfeit:

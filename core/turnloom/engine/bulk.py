@@ -9,10 +9,9 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 from turnloom.engine import loops
 from turnloom.engine.answers import Answers
 from turnloom.engine.fields import WORD_BYTES
-from turnloom.engine.notations import notations
 from turnloom.engine.policies import Chooser, Policy, seat_policies
 from turnloom.engine.positions import Position, position_at
-from turnloom.engine.running import buffer, room_for_moves, runner, words_in
+from turnloom.engine.running import buffer, kernel, room_for_moves, words_in
 from turnloom.errors import NotationError, SetupError, TurnloomError
 from turnloom.portable import Buffer, Ints
 from turnloom.protocols import Data, Outcome
@@ -63,7 +62,7 @@ def play_many(
         seeded = buffer([seat[each] for seat in bot_seeds for each in waiting], compiled)
         lengths = buffer(len(waiting), compiled)
         summaries = buffer((2 + 2 * game.players) * len(waiting), compiled, "d")
-        play = runner(loops.play_all, game.position_type, compiled)
+        play = kernel(loops.play_all, game.position_type, compiled)
         done = play(like, rows, begun, seeded, players, moves, played, lengths, summaries)
         tried, waiting = waiting[:done], waiting[done:]
         _note(games, tried, game, lengths.tolist(), bytes(summaries), played if written else None)
@@ -81,7 +80,7 @@ def _note(games: Games, places: list[int], game: "Game", lengths: list[int], sum
         games.lengths[place], games.outcomes[place] = length, game.read_summary(summaries[at : at + size])
     if played is not None:
         ends = list(accumulate([max(0, length) for length in lengths], initial=0))
-        texts = list(map(notations(game).texts.__getitem__, played[: ends[-1]].tolist()))
+        texts = list(map(game.notations.texts.__getitem__, played[: ends[-1]].tolist()))
         for place, start, end in zip(places, ends, ends[1:], strict=False):
             games.moves[place] = texts[start:end]
 
@@ -91,7 +90,7 @@ def replay_moves(
 ) -> tuple[str, Outcome | None] | None:
     """See `Game.replay`."""
     with suppress(NotationError, SetupError, LookupError, ArithmeticError):
-        numbers, deal = array("q", list(map(notations(game).numbers.__getitem__, moves))), game.deal(seed, setup)
+        numbers, deal = array("q", list(map(game.notations.numbers.__getitem__, moves))), game.deal(seed, setup)
         made, summary = _follow(game.position_type, bytearray(deal.words), game.players, numbers, game.is_compiled)
         if made == len(moves):
             return deal.digest, game.read_summary(summary)
@@ -115,7 +114,7 @@ def final_values(
     for seat, stream in enumerate(players[1]):
         stream[:] = buffer([word ^ seat for word in rng], compiled)
     given = buffer(words, compiled), players, buffer(room_for_moves(position), compiled), watched, finals
-    if not runner(loops.repeat, rules, compiled)(bytearray(words), *given):
+    if not kernel(loops.repeat, rules, compiled)(bytearray(words), *given):
         raise TurnloomError("the policy raised, or moved illegally")
     rng[:] = array("q", players[1][0].tolist())
     return list(finals.tolist())
@@ -123,7 +122,7 @@ def final_values(
 
 def _follow(rules: type[Position], words: Any, players: int, moves: Ints, compiled: bool) -> tuple[int, bytes]:
     summary = array("d", bytes(WORD_BYTES * (2 + 2 * players)))
-    return runner(loops.replay, rules, compiled)(words, moves, summary), summary.tobytes()
+    return kernel(loops.replay, rules, compiled)(words, moves, summary), summary.tobytes()
 
 
 def _dealt(
@@ -136,6 +135,6 @@ def _dealt(
         return rows, list(accumulate([len(deal.words) // WORD_BYTES for deal in deals], initial=0)), deals
     size = len(game.blank) // WORD_BYTES
     rows, starts = buffer(game.blank * len(seeds), game.is_compiled), range(0, size * len(seeds), size)
-    runner(loops.deal_all, game.position_type, game.is_compiled)(game.blank, rows, streams(game.name, seeds))
+    kernel(loops.deal_all, game.position_type, game.is_compiled)(game.blank, rows, streams(game.name, seeds))
     wanted = zip(seeds, starts, strict=True) if kept else ()
     return rows, starts, [game.deal_type(game, seed, False, bytes(rows[at : at + size]), True) for seed, at in wanted]

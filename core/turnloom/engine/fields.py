@@ -11,6 +11,7 @@ from math import prod
 from typing import Any, Literal, NamedTuple
 
 from turnloom.errors import UsageError
+from turnloom.portable.advice import WHOLE_ROW
 
 WORD_BYTES = 8
 Visibility = Literal["public", "private", "hidden"]
@@ -47,11 +48,18 @@ def hidden(*shape: int | str) -> Any:
     return Field("hidden", shape)
 
 
+class Rows(tuple[memoryview, ...]):
+    def __setitem__(self, *_: object) -> None:
+        raise TypeError(WHOLE_ROW)
+
+
 class Schema:
     """A class's fields with their offsets. `engine_fields` come first, and are no part of the game's own view."""
 
     def __init__(self, engine_fields: Mapping[str, Field], own: Mapping[str, Field]) -> None:
         for name, field in own.items():
+            if not all(type(length) is str or (type(length) is int and length >= 0) for length in field.shape):
+                raise UsageError(f"{name}: give each length as a whole number or an option's name, as in public(7, 6)")
             if len(field.shape) > (1 if field.is_sized else 2) or (field.reported and field.shape):
                 raise UsageError(f"{name}: only a fixed public or hidden array has rows, and no array is `reported`")
         self.fields: dict[str, Field] = {}
@@ -96,15 +104,15 @@ class Schema:
         """A function from a position's words to the field: a number, or a view of an array or of each row."""
         offset, block, players = field.offset, self.fields["_block"].offset, self.fields["players"].offset
 
-        def rows(words: memoryview, start: int, length: int, stride: int, count: int) -> list[memoryview]:
-            return [words[start + row * stride : start + row * stride + length] for row in range(count)]
+        def rows(words: memoryview, start: int, length: int, stride: int, count: int) -> "Rows":
+            return Rows([words[start + row * stride : start + row * stride + length] for row in range(count)])
 
         if field.visibility == "private" and field.shape:
             return lambda words: rows(words, words[offset], words[offset + 1], words[block], words[players])
         if field.visibility == "private":
             return lambda words: words[words[offset] :: words[block]][: words[players]]
         if field.is_sized:
-            return lambda words: words[words[offset] : words[offset] + words[offset + 1]]
+            return lambda words: words[(start := words[offset]) : start + words[offset + 1]]
         match field.shape:
             case (int(count), int(length)):
                 return lambda words: rows(words, offset, length, length, count)

@@ -1,7 +1,7 @@
 """The base of a game on the engine: its name, its options and its notation. All of this is plain Python."""
 
 from array import array
-from collections.abc import Hashable, Sequence
+from collections.abc import Hashable, Mapping, Sequence
 from functools import lru_cache
 from random import Random
 from typing import Any, ClassVar, Self
@@ -10,10 +10,11 @@ from attrs import field, frozen
 
 from turnloom.data import native, to_data
 from turnloom.engine import bulk, loops
+from turnloom.engine.notations import Notations, notations
 from turnloom.engine.positions import Position, cached
-from turnloom.engine.running import buffer, runner
+from turnloom.engine.running import buffer, kernel
 from turnloom.engine.states import Deal, Entry, Observation, State
-from turnloom.errors import NotationError, SetupError, quote, unknown
+from turnloom.errors import NotationError, SetupError, UsageError, quote, unknown
 from turnloom.protocols import Action, Data, Outcome
 from turnloom.rng import choose_seed, stream
 
@@ -70,6 +71,10 @@ class Game:
     options: Any
     is_compiled: bool = field(default=False, eq=False, repr=False)
 
+    def __init_subclass__(cls) -> None:
+        for name in cls.position_type.schema.own if hasattr(cls, "position_type") else ():
+            cls.observation_type.expose(name)
+
     @property
     def players(self) -> int:
         return int(self.options.players)
@@ -125,6 +130,8 @@ class Game:
         A field that the setup leaves out is as it is before any deal.
         """
         blank, names = self.position_type(self.blank), ("mover", *position.schema.own)
+        if not isinstance(setup, Mapping):
+            raise SetupError(f"impossible setup: it must give fields by name, unlike {quote(setup)}")
         if wrong := setup.keys() - names:
             raise SetupError(f"impossible setup: {unknown('field', min(map(str, wrong)), names)}")
         for name in names:
@@ -210,6 +217,11 @@ class Game:
     def blank(self) -> bytes:
         """The words that a deal begins from. Each option is in the public field of its name, if there is one."""
         schema = self.position_type.schema
+        for name in schema.size_names.union(name for name in schema.own if hasattr(self.options, name)):
+            if not isinstance(value := getattr(self.options, name, None), int | tuple | list):
+                raise UsageError(
+                    f"{self.name}: a field uses the option `{name}`, which must be a whole number, not {quote(value)}"
+                )
         position = self.position_type.blank(
             self.players, **{name: getattr(self.options, name) for name in sorted(schema.size_names)}
         )
@@ -220,12 +232,16 @@ class Game:
         return bytes(position.words)
 
     @cached
+    def notations(self) -> Notations:
+        return notations(self)
+
+    @cached
     def step(self) -> Any:
-        return runner(loops.step, self.position_type, self.is_compiled)
+        return kernel(loops.step, self.position_type, self.is_compiled)
 
     @cached
     def list_moves(self) -> Any:
-        return runner(loops.list_moves, self.position_type, self.is_compiled)
+        return kernel(loops.list_moves, self.position_type, self.is_compiled)
 
     @cached
     def _actions(self) -> list[Move]:
@@ -250,6 +266,8 @@ def _outcome(game: type[Game], summary: bytes) -> Outcome | None:
     ending, winners, *seats = array("d", summary)
     if ending < 0:
         return None
+    if ending >= len(game.endings):
+        raise IndexError(f"finish({ending:.0f}) needs an item of the game's `endings`, which are {game.endings}")
     scores, payoffs = tuple(map(game.tidy_score, seats[::2])), tuple(seats[1::2])
     return Outcome(
         tuple(seat for seat in range(len(scores)) if int(winners) >> seat & 1),

@@ -12,7 +12,7 @@ from turnloom.engine.features import CANDIDATES
 from turnloom.engine.loops import Players
 from turnloom.engine.policies import Chooser, Policy, is_policy, seat_policies
 from turnloom.engine.positions import MOST_CANDIDATES, Position
-from turnloom.engine.running import buffer, room_for_moves, runner
+from turnloom.engine.running import buffer, kernel, room_for_moves
 from turnloom.engine.states import Observation
 from turnloom.errors import TurnloomError, UsageError
 from turnloom.portable import Engine, wants_compiled
@@ -40,6 +40,8 @@ def playouts(
     >>> [round(payoff, 1) for payoff in playouts(view, 10_000, Random(1)).values()]
     [0.5, 0.5]
     """
+    if not (isinstance(rng, Random) and hasattr(observation, "actions")):
+        raise UsageError("playouts take an observation, a count, and a random.Random")
     count, compiled = whole_number(count, "count", _COUNTS), wants_compiled(engine)
     first = at_most(count, observation.actions if moves is None else moves, rng)
     if not first or (moves is not None and not all(move in observation.actions for move in first)):
@@ -101,7 +103,7 @@ class Imagination:
     def run(self, loop: Any, *arguments: Any) -> None:
         """Call a loop that takes a position, the words seen, and these; and returns whether all went well."""
         words = bytes(self._seen.words)
-        if not runner(loop, type(self._seen), self._compiled)(
+        if not kernel(loop, type(self._seen), self._compiled)(
             bytearray(words), buffer(words, self._compiled), *arguments
         ):
             raise TurnloomError(

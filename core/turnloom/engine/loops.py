@@ -19,7 +19,10 @@ Players = tuple[Any, Any, Any, Any, Any]
 
 def call_policy(policy: Any, position: Position, rng: Buffer, options: Any, moves: Buffer, memory: Buffer) -> int:
     """Compiled, `policy` is an address, and an exception comes back as a move of -1."""
-    return int(policy(view_of(position, position.mover, moves, memory), rng))
+    move = policy(view_of(position, position.mover, moves, memory), rng)
+    if move is None:
+        raise TypeError("the policy returned no move")
+    return int(move)
 
 
 @portable(allocates=False)

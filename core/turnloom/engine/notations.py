@@ -1,4 +1,4 @@
-"""Moves' numbers and their notation, remembered so that a long log runs no Python for each move."""
+"""Moves' numbers, actions and notation, remembered so that `map` runs no Python for each move."""
 
 from collections.abc import Callable
 from typing import Any, NamedTuple
@@ -21,6 +21,7 @@ class _Memo(dict[Any, Any]):
 
 
 class Notations(NamedTuple):
+    actions: dict[int, Any]
     texts: dict[int, str]
     numbers: dict[str, int]
     """It raises NotationError for all but the very text that `str` gives a move."""
@@ -39,5 +40,7 @@ def notations(game: Any) -> Notations:
     if not (found := _by_numbering.get(game.numbering)):
         if len(_by_numbering) > _MOST_NUMBERINGS:
             _by_numbering.clear()
-        found = _by_numbering[game.numbering] = Notations(_Memo(lambda move: str(game.action(move))), _Memo(number))
+        found = _by_numbering[game.numbering] = Notations(
+            _Memo(game.action), _Memo(lambda move: str(game.action(move))), _Memo(number)
+        )
     return found

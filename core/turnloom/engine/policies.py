@@ -10,7 +10,7 @@ from turnloom.engine import loops
 from turnloom.engine.fields import WORD_BYTES
 from turnloom.engine.loops import RANDOM, Players
 from turnloom.engine.positions import Position
-from turnloom.engine.running import buffer, room_for_moves, rows_of, runner, words_in
+from turnloom.engine.running import buffer, kernel, room_for_moves, rows_of, words_in
 from turnloom.engine.views import View, view_of
 from turnloom.errors import UsageError, quote
 from turnloom.portable import Buffer, needing_numba
@@ -73,7 +73,7 @@ class _Seat:
 
     def move(self, position: Position) -> int:
         if self._compiled:
-            kept, choose = self._kept.copy(), runner(loops.choose, type(position), True)
+            kept, choose = self._kept.copy(), kernel(loops.choose, type(position), True)
             move: int = choose(position.words.obj, self._compiled, kept[:4], self._options, self._moves, kept[4:])
             if move >= 0:  # or else it is run again plainly, which raises in the author's own words
                 self._kept = kept

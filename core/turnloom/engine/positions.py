@@ -3,17 +3,34 @@
 from array import array
 from collections.abc import Callable
 from functools import lru_cache
+from itertools import pairwise
 from math import prod
 from typing import Any, ClassVar, Self
 
-from turnloom.engine.fields import WORD_BYTES, Field, Schema, hidden, public
+from turnloom.engine.fields import WORD_BYTES, Field, Rows, Schema, hidden, public
 from turnloom.portable import Buffer, portable
+from turnloom.portable.advice import NOT_A_NUMBER
 from turnloom.rng import below, shuffle
 
 END = -1
 """The `mover` once the game is over."""
 MOST_CANDIDATES = 64
 
+_SEEN_AS = (
+    "player",
+    "turn",
+    "outcome",
+    "history",
+    "actions",
+    "options",
+    "game",
+    "past",
+    "position",
+    "sample",
+    "memory",
+    "words",
+)
+"""An observation's and a view's own attributes."""
 _HASH_FACTOR, _HASH_MASK = 0x2545F4914F6CDD1D, (1 << 62) - 1
 
 
@@ -139,6 +156,8 @@ class Position:
 
     def random(self, count: int) -> int:
         """One of `range(count)`, by chance."""
+        if not 0 < count <= 2**31:
+            raise ValueError("random(n) needs an n from 1 to 2**31")
         return below(self.rng, count)
 
     def shuffle(self, items: Buffer) -> None:
@@ -196,12 +215,12 @@ class Position:
     def __setattr__(self, name: str, value: Any) -> None:
         offset = self._numbers.get(name)
         if offset is None:
-            raise AttributeError(f"`{name}` is not a whole-number field: declare it, or set its items")
+            raise AttributeError(NOT_A_NUMBER.format(name))
         self.words[offset] = value
 
     def __init_subclass__(cls) -> None:
         own = {name: value for name, value in vars(cls).items() if isinstance(value, Field)}
-        if taken := own.keys() & dir(Position):
+        if taken := own.keys() & {*dir(Position), *_SEEN_AS}:
             raise TypeError(f"{cls.__name__}.{min(taken)}: the engine uses that name, so choose another")
         _lay_out(cls, {**cls.schema.own, **own})
         cls.lists_moves = cls.count_moves is Position.count_moves
@@ -229,7 +248,7 @@ class Position:
         target = getattr(self, name)
         if isinstance(target, int):
             setattr(self, name, value)
-        for row, items in zip(target, value, strict=True) if isinstance(target, list) else [(target, value)]:
+        for row, items in zip(target, value, strict=True) if isinstance(target, Rows) else [(target, value)]:
             if not isinstance(row, int):
                 row[:] = items if isinstance(items, memoryview) else array("q", iter(items))
 
@@ -246,9 +265,19 @@ class Position:
     def get(self, name: str) -> Any:
         """A field as a number, or as tuples."""
         value = getattr(self, name)
-        return value if isinstance(value, int) else tuple(map(tuple, value) if isinstance(value, list) else value)
+        return value if isinstance(value, int) else tuple(map(tuple, value) if isinstance(value, Rows) else value)
 
     _numbers: ClassVar[dict[str, int]]
+
+
+class _Array(cached):
+    """It is cut from the words when it is first used."""
+
+    def __get__(self, owner: Any, _: object = None) -> Any:
+        if owner is None:
+            return self
+        value = owner.__dict__[self._name] = self._function(owner.words)
+        return value
 
 
 def _lay_out(cls: type[Position], own: dict[str, Field]) -> None:
@@ -260,8 +289,7 @@ def _lay_out(cls: type[Position], own: dict[str, Field]) -> None:
         if name in cls._numbers:
             setattr(cls, name, property(lambda self, offset=field.offset: self.words[offset]))  # type: ignore[misc]
         else:
-            getter = cls.schema.getter(field)
-            setattr(cls, name, cached(lambda self, get=getter: get(self.words), name))  # type: ignore[misc]
+            setattr(cls, name, _Array(cls.schema.getter(field), name))
 
 
 _ENGINE_FIELDS = {name: value for name, value in vars(Position).items() if isinstance(value, Field)}
@@ -277,18 +305,21 @@ def position_at(like: Position, words: Any, start: int) -> Position:
 
 def as_seen_by(position: Position, seat: int | None) -> bytes:
     """The words, with 0 for all that this seat cannot see. None is a spectator."""
-    seen = bytearray(position.words)
-    for span, blanks in _unseen(bytes(position.words[_LAYOUT]), seat):
-        seen[span] = blanks
-    return bytes(seen)
+    words = position.words
+    return b"".join([words[part] if type(part) is slice else part for part in _parts(words[_LAYOUT].tobytes(), seat)])
 
 
 _LAYOUT = slice(Position._numbers["_public_end"], Position._numbers["_size"] + 1)
 
 
 @lru_cache(maxsize=1024)
-def _unseen(layout: bytes, seat: int | None) -> list[tuple[slice, bytes]]:
-    public_end, public_start, private_start, block, size = (WORD_BYTES * word for word in array("q", layout))
+def _parts(layout: bytes, seat: int | None) -> list[Any]:
+    """Slices of the words that are seen, and blanks for those between."""
+    public_end, public_start, private_start, block, size = array("q", layout)
     own = size if seat is None else private_start + seat * block
-    spans = (public_end, public_start), (private_start, own), (own + block, size)
-    return [(slice(start, end), bytes(end - start)) for start, end in spans if start < end]
+    edges = pairwise((0, public_end, public_start, private_start, own, min(size, own + block), size))
+    return [
+        bytes(WORD_BYTES * (end - start)) if place % 2 else slice(start, end)
+        for place, (start, end) in enumerate(edges)
+        if start < end
+    ]

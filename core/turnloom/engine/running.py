@@ -10,17 +10,27 @@ from turnloom.engine.positions import MOST_CANDIDATES, Position
 from turnloom.portable import JIT_DISABLED, needing_numba
 
 
-def runner(loop: Callable[..., Any], rules: type[Position], compiled: bool, *functions: Callable[..., Any]) -> Any:
+def runner(function: Callable[..., Any], rules: type[Position], compiled: bool) -> Callable[..., Any]:
     """A portable function whose first argument is a position, made to take that position's words instead.
 
-    The words are a `bytearray`, or `bytes` if they will not change. `functions` are passed on after the position.
-    Raises MissingLibrary; and when it is called, NotPortable.
+    It changes a `bytearray` in place, and works on a copy of `bytes`. Raises MissingLibrary; and when it is called,
+    NotPortable.
     """
-    return _runner(loop, rules, compiled and not JIT_DISABLED, *functions)  # type: ignore[arg-type]
+    call = kernel(function, rules, compiled)
+
+    def checked(words: bytes | bytearray, *arguments: Any) -> Any:
+        return call(words if type(words) is bytearray else bytearray(words), *arguments)
+
+    return checked
+
+
+def kernel(loop: Callable[..., Any], rules: type[Position], compiled: bool, *functions: Callable[..., Any]) -> Any:
+    """As `runner`, but `bytes` must not be written to. `functions` are passed on after the position."""
+    return _kernel(loop, rules, compiled and not JIT_DISABLED, *functions)  # type: ignore[arg-type]
 
 
 @cache
-def _runner(loop: Callable[..., Any], rules: type[Position], compiled: bool, *functions: Callable[..., Any]) -> Any:
+def _kernel(loop: Callable[..., Any], rules: type[Position], compiled: bool, *functions: Callable[..., Any]) -> Any:
     if not compiled:
         return lambda words, *arguments: loop(rules(words), *functions, *arguments)
     with needing_numba():

@@ -1,14 +1,14 @@
 """The `Deal`, `State` and `Observation` of every game on the engine. A game may subclass them to add attributes."""
 
 from array import array
-from collections.abc import Sequence
-from functools import lru_cache
+from collections.abc import Callable, Sequence
+from functools import lru_cache, partial
 from random import Random
 from threading import local
-from typing import TYPE_CHECKING, Any, NamedTuple, Self
+from typing import Any, NamedTuple, Self
 
 import attrs
-from attrs import frozen
+from attrs import evolve, frozen
 
 from turnloom.data import checksum, whole_number
 from turnloom.engine.positions import END, as_seen_by, cached
@@ -32,7 +32,7 @@ class Entry(NamedTuple):
     """Its number among the sealed moves, from 1; or 0."""
 
 
-_entry = Entry._make
+_entry = partial(tuple.__new__, Entry)  # skips a constructor that is written in Python
 
 
 class _Value:
@@ -106,7 +106,10 @@ class State(_Progress):
     def followed_by(self, position: Any, entry: Entry, *more: Any) -> Self:
         """The next state. `more` are the fields that a subclass adds."""
         state = type(self)(self.game, self.deal, position.words.obj, (*self.past, entry), *more)
-        state.__dict__["position"] = position
+        known, mover = state.__dict__, position.mover
+        known["position"] = position
+        if mover != END:
+            known["turn"], known["outcome"] = _turn(mover, len(state.past)), None
         return state
 
     def advanced(self, action: Any) -> tuple[Any, Entry]:
@@ -119,12 +122,14 @@ class State(_Progress):
             if move is None or not game.step(words, move):
                 raise IllegalAction(game.refusal(self.position, action), action)
         except (ArithmeticError, LookupError) as error:
+            if game.is_compiled:  # plain Python raises it again, with the author's line
+                evolve(self, game=type(game)(game.options)).advanced(action)
             if not self.deal.pinned:
                 raise
             raise SetupError(f"the rules cannot play this setup: {describe(error)}") from error
         position = game.position_type(bytes(words))
         seal = (sealed := position.sealed) and (sealed if sealed > self.position.sealed else 0)
-        return position, _entry((turn.player, game.action(move), game.report(position, move), seal))
+        return position, _entry((turn.player, game.notations.actions[move], game.report(position, move), seal))
 
     def observe(self, player: int | None) -> Any:
         """What this seat may know; or with None, what a spectator may."""
@@ -135,18 +140,29 @@ class State(_Progress):
         game, position, past = self.game, self.position, self.past
         if player is not None and not (type(player) is int and 0 <= player < position.players):
             player = whole_number(player, "player", range(position.players))
-        if position.sealed and position.sealed > (revealed := position.revealed):
-            unseen = game.sealed_action
-            past = tuple(
-                [e._replace(action=unseen(e.action)) if e.seal > revealed and e.seat != player else e for e in past]
-            )
-        return game, player, as_seen_by(position, player), past, self.outcome if position.mover == END else None
+        if (sealed := position.sealed) and sealed > (revealed := position.revealed):
+            past = _sealed_from(player, past, revealed, game.sealed_action)
+        return game, player, as_seen_by(position, player), past, None if self.turn else self.outcome
 
     def _repr_html_(self) -> str:
         return draw(self.game, self.observe(0), self)
 
 
+def _sealed_from(
+    player: int | None, past: tuple[Entry, ...], revealed: int, unseen: Callable[[Any], Any]
+) -> tuple[Entry, ...]:
+    entries = list(past)
+    for place in reversed(range(len(past))):
+        seat, action, report, seal = past[place]
+        if 0 < seal <= revealed:
+            break
+        if seal and seat != player:
+            entries[place] = _entry((seat, unseen(action), report, seal))
+    return tuple(entries)
+
+
 class _Room(local):
+    made_for: object = None
     moves = array("q")
 
 
@@ -166,17 +182,21 @@ class Observation(_Progress):
     past: tuple[Entry, ...]
     outcome: Outcome | None
 
-    if not TYPE_CHECKING:  # so that a type checker still finds a misspelt attribute of a subclass
+    @classmethod
+    def expose(cls, name: str) -> None:
+        """Make a field an attribute. A `__getattr__` would do, but slows every other attribute."""
 
-        def __getattr__(self, name):
-            field = "game" in self.__dict__ and self.game.position_type.schema.own.get(name)
-            if not field or field.visibility == "hidden" or (field.visibility == "private" and self.player is None):
-                raise AttributeError(
-                    f"'{name}' is hidden from this seat" if field else f"there is no attribute '{name}'"
-                )
+        def read(self: Observation) -> Any:
+            field = self.game.position_type.schema.own.get(name)
+            if not field:  # it is another game's
+                raise AttributeError(f"there is no attribute '{name}'")
+            if field.visibility == "hidden" or (field.visibility == "private" and self.player is None):
+                raise AttributeError(f"'{name}' is hidden from this seat")
             value = self.position.get(name)
-            value = self.__dict__[name] = value[self.player] if field.visibility == "private" else value
-            return value
+            return value[self.player] if field.visibility == "private" else value
+
+        if not hasattr(cls, name):
+            setattr(cls, name, cached(read, name))
 
     @property
     def options(self) -> Any:
@@ -192,9 +212,10 @@ class Observation(_Progress):
             return ()
         if not position.lists_moves:
             return LazySequence(position.count_moves(), self._action_at, self._allows)
-        if len(_room.moves) < (room := room_for_moves(position)):
-            _room.moves = array("q", [0]) * room
-        return tuple(map(game.action, _room.moves[: game.list_moves(self.words, _room.moves)]))
+        if _room.made_for != (kind := (game, len(self.words))):
+            _room.made_for, _room.moves = kind, array("q", [0]) * room_for_moves(position)
+        moves = _room.moves
+        return tuple(map(game.notations.actions.__getitem__, moves[: game.list_moves(self.words, moves)]))
 
     def sample(self, rng: Random) -> Any:
         return self.game.sample(self, rng)

@@ -8,12 +8,22 @@ from typing import Any
 from turnloom.errors import NotPortable
 from turnloom.portable.reach import names_in
 
+WHOLE_ROW = "a row cannot be assigned whole: set its items one by one"
+FRACTION = "fields and arrays hold only whole numbers: divide with `//`, or use `int(...)`"
+NOT_A_NUMBER = "`{}` is not a field of one number: declare it, or if it is an array, set its items"
 _USE_RNG = "draw with `self.random(n)` in the rules, or with `turnloom.rng.below(rng, n)` in a policy"
 _USE_LOOPS = "use whole numbers, floats, tuples, the position's arrays, and ordinary loops"
 _ADVICE = (
+    *[(re.escape(said), said) for said in (WHOLE_ROW, FRACTION)],
+    (
+        r"'staticmethod'|'classmethod'",
+        "a static method cannot be compiled: make it a plain function, or give it `self`",
+    ),
+    (r"get(?:item|iter)\(int64", "that is one number, not an array; in a view, a private field is the seat's own"),
+    (r"make_function|key=", "a function cannot be passed on, as to `key=`: write a loop"),
     (r"'(\w+)' is hidden", "`{}` is hidden from this seat: use only what it may see"),
     (r"Cannot resolve setattr: \((?:view)[^)]*\)\.(\w+)", "a policy cannot change `{}`: keep notes in `view.memory`"),
-    (r"Cannot resolve setattr: \([^)]*\)\.(\w+)", "`{}` is not a whole-number field: declare it, or set its items"),
+    (r"Cannot resolve setattr: \([^)]*\)\.(\w+)", NOT_A_NUMBER),
     (r"Cannot modify readonly array", "a view cannot be changed: keep notes in `view.memory`, or use `copied(...)`"),
     (r"Unknown attribute '(\w+)' of type (?:position|view)", "there is no field, method or constant `{}`"),
     (r"Unknown attribute '(\w+)'", "`.{}` cannot be compiled here: write a loop"),
@@ -22,7 +32,7 @@ _ADVICE = (
         "`{}()` cannot be compiled: give the parent's method a second name in the class",
     ),
     (r"Untyped global name '(\w+)'", "`{}` cannot be compiled: make it a number, a tuple or a plain function"),
-    (r"yield in a closure|generator", "a generator cannot be compiled: write a `for` loop"),
+    (r"yield in a closure|generator", "a generator cannot be compiled: put it in [brackets], or write a `for` loop"),
     (
         r"Cannot unify|Can't unify|No conversion from",
         "give each variable, and each `return`, one type: -1 serves for None",
@@ -53,7 +63,15 @@ def explain(error: Exception, functions: Sequence[Callable[..., Any]]) -> NotPor
     blamed = [(file, line) for path, line in named for file in files if file.endswith(path.lstrip("./"))]
     file, line = (blamed or named or [(own[0].__code__.co_filename, own[0].__code__.co_firstlineno)])[0]
     advice = (form.format(*found.groups()) for pattern, form in _ADVICE if (found := re.search(pattern, text)))
+    for each in own:
+        if each.__code__.co_firstlineno == line and each.__name__ in each.__code__.co_names:
+            return _error(file, line, next(advice, "a function that calls itself cannot be compiled: write a loop"))
     return _error(file, line, next(advice, f"this cannot be compiled: {_USE_LOOPS}"))
+
+
+def outdated(function: Any) -> NotPortable:
+    advice = "a constant or function that it uses has changed since it was compiled: run its definition again"
+    return _error(function.__code__.co_filename, function.__code__.co_firstlineno, advice)
 
 
 def _error(file: str, line: int, advice: str) -> NotPortable:

@@ -7,12 +7,14 @@ from typing import Any
 
 import numba
 import numpy as np
+from numba.core import errors, ir, types
+from numba.core.rewrites.registry import Rewrite, register_rewrite
 from numba.extending import overload, register_jitable
 
 from turnloom.portable import functions
-from turnloom.portable.advice import check_sources_of_chance, explain
+from turnloom.portable.advice import FRACTION, WHOLE_ROW, check_sources_of_chance, explain, outdated
 from turnloom.portable.cache import KernelCache
-from turnloom.portable.reach import fingerprint, reach
+from turnloom.portable.reach import digest_of, fingerprint, helpers_of, reach
 
 INLINED: Any = {"_nrt": False, "forceinline": True}
 
@@ -20,6 +22,7 @@ wrapping = RLock()
 """Held while Numba's registries are added to."""
 
 _registered: set[Callable[..., Any]] = {functions.zeros, functions.copied, functions.overwrite}
+_as_compiled: dict[Callable[..., Any], object] = {}
 
 
 @cache
@@ -34,14 +37,20 @@ def kernel_for(
     """As `jit`. The code may also call `methods`, and `key` describes whatever else it depends on."""
     reached = reach([entry, *methods])
     check_sources_of_chance(reached)
+    digests = {each: digest_of(each) for each in reached}
     with wrapping:
-        for each in reached:
+        for each, digest in digests.items():
             if each not in _registered:
                 _registered.add(each)
                 register_jitable(**options_for(each))(each)
+            # Numba keeps a function's code for the life of the process, with the constants and helpers that it had.
+            if _as_compiled.setdefault(each, now := (digest, helpers_of(each))) != now:
+                raise outdated(each)
     options: Any = {"nogil": True, "no_cfunc_wrapper": True, "boundscheck": options_for(entry)["boundscheck"]}
     kernel: Any = numba.njit(**options)(entry)
-    kernel._cache = KernelCache(f"{name}-{fingerprint(reached, key, list(map(functions.PORTABLE.get, reached)))}")
+    kernel._cache = KernelCache(
+        f"{name}-{fingerprint(*digests.values(), key, list(map(functions.PORTABLE.get, reached)))}"
+    )
     compile_for = kernel.compile
 
     def compile_or_explain(signature: Any) -> Any:
@@ -70,6 +79,23 @@ def options_for(function: Callable[..., Any]) -> Any:
         "boundscheck": checked,
         "no_cfunc_wrapper": True,
     }
+
+
+@register_rewrite("after-inference")  # type: ignore[no-untyped-call]
+class _StrictStores(Rewrite):
+    """Refuses, in an author's function, the stores that Numba allows and plain Python does not. It rewrites nothing."""
+
+    def match(self, function: Any, block: Any, kinds: Any, _: Any) -> bool:
+        if function.func_id.func not in _registered or function.func_id.func in functions.PORTABLE:
+            return False
+        for store in block.find_insts((ir.SetAttr, ir.SetItem, ir.StaticSetItem)):
+            target, index = kinds[store.target.name], getattr(store, "index_var", getattr(store, "index", None))
+            if isinstance(store, ir.SetAttr) or getattr(target, "dtype", None) == types.int64:
+                if isinstance(kinds[store.value.name], types.Float):
+                    raise errors.TypingError(FRACTION, store.loc)
+                if getattr(target, "ndim", 1) > 1 and index and isinstance(kinds[index.name], types.Integer):
+                    raise errors.TypingError(WHOLE_ROW, store.loc)
+        return False
 
 
 # The compiled forms of the three buffer functions. Numba wants their signatures to match to the letter.
@@ -109,4 +135,4 @@ def _float_of_a_truth(value: Any) -> Any:
     def of_a_truth(value: Any) -> Any:
         return 1.0 if value else 0.0
 
-    return of_a_truth if isinstance(value, numba.types.Boolean) else None
+    return of_a_truth if isinstance(value, types.Boolean) else None

@@ -3,7 +3,7 @@
 import hashlib
 import sys
 from collections.abc import Callable, Iterable, Iterator
-from enum import EnumMeta
+from enum import Enum, EnumMeta
 from types import CodeType, FunctionType, ModuleType
 from typing import Any
 
@@ -16,7 +16,8 @@ def reach(roots: Iterable[Callable[..., Any]]) -> list[Callable[..., Any]]:
     found = dict.fromkeys(roots)
     waiting = list(found)
     while waiting:
-        for _, value in names_in(waiting.pop()):
+        for _, named in names_in(waiting.pop()):
+            value = getattr(named, "py_func", named)  # what is under Numba's own `njit`
             if isinstance(value, FunctionType) and value not in found and not from_a_library(value):
                 found[value] = None
                 waiting.append(value)
@@ -41,27 +42,41 @@ def names_in(function: Any) -> Iterator[tuple[str, Any]]:
             waiting += [(name, vars(value)[name]) for name in names if name in vars(value)]
 
 
-def fingerprint(functions: Iterable[Any], *more: object) -> str:
-    """It changes whenever the compiled code could, and not for an edit elsewhere or to a comment."""
-    digest = hashlib.sha256(repr(more).encode())
-    for function in functions:
-        digest.update(repr((function.__module__, function.__qualname__, function.__defaults__)).encode())
-        for code in _codes(function.__code__):
-            constants = [each for each in code.co_consts if not isinstance(each, CodeType)]
-            digest.update(code.co_code + repr((constants, code.co_names, code.co_varnames)).encode())
-        for name, value in names_in(function):
-            digest.update(f"{name}={describe_constant(value)}".encode())
-    return digest.hexdigest()[:20]
+def helpers_of(function: Callable[..., Any]) -> list[FunctionType]:
+    return [value for _, value in names_in(function) if isinstance(value, FunctionType)]
+
+
+def digest_of(function: Any) -> str:
+    """It changes whenever the function's own compiled code could, and not for an edit elsewhere or to a comment."""
+    codes = [
+        (
+            code.co_code,
+            [each for each in code.co_consts if not isinstance(each, CodeType)],
+            code.co_names,
+            code.co_varnames,
+        )
+        for code in _codes(function.__code__)
+    ]
+    constants = [(name, describe_constant(value)) for name, value in names_in(function)]
+    return fingerprint(function.__module__, function.__qualname__, function.__defaults__, codes, constants)
+
+
+def fingerprint(*parts: object) -> str:
+    return hashlib.sha256(repr(parts).encode()).hexdigest()[:20]
 
 
 def describe_constant(value: Any) -> str:
+    if isinstance(value, Enum):
+        return f"{value.name}={describe_constant(value.value)}"
     if isinstance(value, tuple | EnumMeta):
-        return f"({','.join(map(describe_constant, value))})"
+        return f"{getattr(value, '_fields', '')}({','.join(map(describe_constant, value))})"
     if hasattr(value, "tobytes") and not isinstance(value, type):
         return (
             f"{getattr(value, 'dtype', '')}{getattr(value, 'shape', '')}{hashlib.sha256(value.tobytes()).hexdigest()}"
         )
-    return repr(value) if isinstance(value, int | float | str | bytes | None) else getattr(value, "__qualname__", "")
+    if isinstance(value, int | float | complex | str | bytes | slice | range | None):
+        return repr(value)
+    return f"{getattr(value, '__qualname__', '')}{getattr(value, '_fields', '')}"
 
 
 def _codes(code: CodeType) -> Iterator[CodeType]:

@@ -46,7 +46,7 @@ class Encoding(batches.Encoding):
 @portable(allocates=False)
 def _mark_codes(mask: Any) -> None:
     for number in range(len(mask)):
-        mask[number] = fits(row_at(number, PEGS, COLOURS, 1), PEGS, COLOURS, 1, False)
+        mask[number] = fits(row_at(number, PEGS, COLOURS, 1), PEGS, COLOURS, 1)
 
 
 _IS_CODE = np.zeros(COLOURS**PEGS, np.int8)

@@ -113,11 +113,11 @@ class VectorEnv(gymnasium.vector.VectorEnv[Cells, Any, Any]):
         return observations, info
 
     def step(self, actions: Any) -> tuple[Cells, Any, Any, Any, dict[str, Any]]:
-        batch = self.batch
-        numbers = np.ascontiguousarray(actions).astype(np.int64, casting="same_kind", copy=False)
-        if numbers.shape != (self.num_envs,) or numbers.min() < 0 or numbers.max() >= self._actions:
+        batch, numbers = self.batch, np.ascontiguousarray(actions)
+        whole = numbers.dtype.kind in "iub" and numbers.shape == (self.num_envs,)
+        if not whole or numbers.min() < 0 or numbers.max() >= self._actions:
             raise UsageError(f"give {self.num_envs} actions, each from 0 to {self._actions - 1}")
-        batch.step(numbers)
+        batch.step(numbers.astype(np.int64, copy=False))
         masks = batch.masks.copy() if batch.masks.flags.writeable else batch.masks
         info = {"action_mask": masks, "_action_mask": np.ones(self.num_envs, np.bool_)}
         if isinstance(batch, batches.Batch) and self.game.players > 1:

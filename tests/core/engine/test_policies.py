@@ -77,6 +77,9 @@ def test_a_tournament_times_compiled_bots_by_the_batch(sim, tmp_path):
         ("view.staked[0] = 0; return 1", "a view cannot be changed"),
         ("return random.randrange(3)", "`random` would not repeat from a seed"),
         ("return max(move for move in view.legal_moves())", "write a `for` loop"),
+        ("view.memory[0] = 1 / 2; return 1", "divide with `//`"),
+        ("return max(view.legal_moves(), key=lambda move: -move)", "as to `key=`"),
+        ("return view.card[view.player]", "a private field is the seat's own"),
         ("return WORTH[view.card]", "`WORTH` cannot be compiled: make it a number, a tuple or a plain function"),
     ],
 )

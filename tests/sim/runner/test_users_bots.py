@@ -196,6 +196,7 @@ def test_a_scripts_bot_that_cannot_be_pickled_plays_in_its_own_process(tmp_path)
     ("text", "name", "options"),
     [
         ("wrap:B,base=b.py:R", "wrap:B", {"base": "b.py:R"}),
+        ("ismcts,policy=b.py:R", "ismcts", {"policy": "b.py:R"}),
         ("wrap:B,a=1,learning-rate=2", "wrap:B", {"a": 1, "learning-rate": 2}),
         ('x.py:B,a=1,b=5"', "x.py:B", {"a": 1, "b": '5"'}),
         ('x.py:B,a="1,b=2",c=[1,2]', "x.py:B", {"a": '"1,b=2"', "c": [1, 2]}),

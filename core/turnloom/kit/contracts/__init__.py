@@ -7,6 +7,8 @@ from random import Random
 
 import turnloom
 from turnloom import engine
+from turnloom.agents import agent_factory
+from turnloom.engine.policies import is_policy
 from turnloom.errors import NotationError, SetupError
 from turnloom.kit.contracts.breaches import BOT_CONTRACTS, Breach, contract, image, require
 from turnloom.kit.contracts.compiled import check_compiled
@@ -15,7 +17,7 @@ from turnloom.kit.contracts.offers import faults_of_offers
 from turnloom.kit.contracts.positions import check_position
 from turnloom.kit.contracts.samples import check_samples_vary
 from turnloom.kit.features import ENCODING
-from turnloom.portable import wants_compiled
+from turnloom.portable import on_engine, wants_compiled
 from turnloom.protocols import Action, Agent, Game, State
 from turnloom.records import MAX_MOVES
 from turnloom.registry import registry
@@ -121,18 +123,24 @@ def _agents(game: Game, bots: Sequence[str], seeds: Sequence[int]) -> list[Agent
     return [turnloom.make_agent(game, bot, seeds[seat], seat) for seat, bot in enumerate(bots)]
 
 
+def _is_policy(game: Game, bot: str) -> bool:
+    with suppress(turnloom.UsageError):  # making it says why
+        return is_policy(agent_factory(game.name, bot).cls)
+    return False
+
+
 def check_bot(
     game: Game, bot: str, games: int = 10, make: Callable[[Game, Sequence[str], Sequence[int]], list[Agent]] = _agents
 ) -> None:
-    """Play the bot in each seat against `random`, twice over. Raises Breach."""
+    """Play the bot in each seat against `random`, twice over; a policy the second time compiled. Raises Breach."""
     for number in range(games):
         seed, seat = derive_seed("check", number), number % game.players
         matches = []
-        for _ in range(2):
+        for playing in (game, on_engine(game, wants_compiled("auto") and _is_policy(game, bot))):
             with contract("legality", seed, []):
                 names = [bot if each == seat else "random" for each in range(game.players)]
                 agents = make(game, names, [derive_seed(seed, each) for each in range(game.players)])
-                matches.append(turnloom.play(game.start(seed), agents))
+                matches.append(turnloom.play(playing.start(seed), agents))
             with contract("legality", seed, list(matches[-1].moves)):
                 if forfeit := matches[-1].forfeit:
                     require(False, forfeit.cause)

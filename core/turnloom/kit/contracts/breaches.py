@@ -2,9 +2,12 @@
 
 import io
 import pickle
+import traceback
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
+from pathlib import Path
 
+import turnloom
 from turnloom.errors import NotPortable, TurnloomError, UsageError, describe
 from turnloom.protocols import Action
 
@@ -33,8 +36,16 @@ def contract(name: str, seed: int, played: Sequence[Action] = ()) -> Iterator[No
         if isinstance(error, UsageError) and name in BOT_CONTRACTS:
             raise
         moves = f", after {len(played)} moves, the last `{played[-1]}`" if played else ""
-        cause = str(error) if isinstance(error, _Broken | NotPortable) else describe(error)
+        cause = str(error) if isinstance(error, _Broken | NotPortable) else describe(error) + _place(error)
         raise Breach(f"{name}: {cause} (seed {seed}{moves})") from error
+
+
+def _place(error: Exception) -> str:
+    """The innermost line that is neither ours nor Python's own."""
+    ours, pythons = Path(turnloom.__file__).parent, Path(traceback.__file__).parent
+    frames = [(Path(each.filename), each) for each in traceback.extract_tb(error.__traceback__)]
+    theirs = [each for path, each in frames if path.is_file() and path.parent != pythons and ours not in path.parents]
+    return f", at {theirs[-1].filename}, line {theirs[-1].lineno}" if theirs else ""
 
 
 def image(value: object) -> bytes:

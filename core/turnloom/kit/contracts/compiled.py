@@ -10,7 +10,7 @@ from turnloom.kit.contracts.breaches import contract, require
 
 _GAMES = 20
 _SIMULATIONS = 12
-_CAUSES = "compiled, a number has only 64 bits"
+_CAUSES = "look for a number of over 64 bits, or a write through a slice"
 
 
 def check_compiled(game: engine.Game, endings: list[turnloom.State]) -> None:
