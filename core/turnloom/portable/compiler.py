@@ -81,7 +81,7 @@ def options_for(function: Callable[..., Any]) -> Any:
     }
 
 
-@register_rewrite("after-inference")  # type: ignore[no-untyped-call]
+@register_rewrite("after-inference")
 class _StrictStores(Rewrite):
     """Refuses, in an author's function, the stores that Numba allows and plain Python does not. It rewrites nothing."""
 
