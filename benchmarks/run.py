@@ -18,6 +18,7 @@ import eram
 import interfaces
 import kit
 import online
+import packs
 import timing
 
 
@@ -35,7 +36,7 @@ def main() -> None:
     with tempfile.TemporaryDirectory() as folder:
         for benchmark in [
             each
-            for area in (eram, codebreaker, btc, engines, kit, interfaces, online, edits)
+            for area in (eram, packs, codebreaker, btc, engines, kit, interfaces, online, edits)
             for each in area.BENCHMARKS
         ]:
             if re.search(peers.only, benchmark.__name__):

@@ -38,7 +38,7 @@ class Eram(engine.Game):
 
     @engine.cached
     def plays_in_bulk(self) -> bool:
-        return not (self.options.undos or self.options.hints or self.options.shuffles)
+        return not self.options.has_tools
 
     def number_of(self, action: Any) -> int | None:
         return action.number if isinstance(action, Move) else None

@@ -23,3 +23,7 @@ class Options:
     @property
     def pairs_only(self) -> bool:
         return self.tray == "pairs"
+
+    @property
+    def has_tools(self) -> bool:
+        return bool(self.undos or self.hints or self.shuffles)

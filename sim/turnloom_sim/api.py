@@ -3,7 +3,6 @@
 `Settings` describes what they all take. Wrong settings raise UsageError before any work is done or any file changed.
 """
 
-from collections import deque
 from collections.abc import Callable, Iterable, Sequence
 from concurrent.futures import Executor
 from contextlib import closing
@@ -16,20 +15,20 @@ from turnloom.portable import Engine, wants_compiled
 from turnloom.registry import registry
 from turnloom.replays import MAX_WORK
 from turnloom_sim.features import LevelReport
-from turnloom_sim.files import CSV, HTML
+from turnloom_sim.files import CSV, HTML, csv_rows
 from turnloom_sim.logs.verifying import check_logs, megabytes
 from turnloom_sim.results import Comparison, Failure, LevelResult, RunResult, Tournament, Validation, Verification
 from turnloom_sim.runner.planning import planned, workers_for
 from turnloom_sim.runner.playing import results_of
 from turnloom_sim.runner.settings import Settings
-from turnloom_sim.runner.tally import Tally
+from turnloom_sim.runner.tally import Tally, by_level
 from turnloom_sim.runner.thresholds import COMPILE_FROM_MEGABYTES, WORKERS_FROM_MEGABYTES
 from turnloom_sim.tournaments.contests import play_comparison, play_tournament
 from turnloom_sim.tournaments.pairing import lineups
 from turnloom_sim.tournaments.sequential import Sprt
-from turnloom_sim.validation.validating import validate_levels
+from turnloom_sim.validation.validating import TOLERANCE, validate_levels
 
-__all__ = ["Settings", "compare", "run", "tournament", "validate", "verify"]
+__all__ = ["PLAYOUTS", "TOLERANCE", "Settings", "compare", "run", "tournament", "validate", "verify"]
 
 PLAYOUTS = 200
 MAX_PLAYOUTS = 10**6
@@ -41,9 +40,11 @@ def run(
     games: int | None = None,
     *,
     every_deal: bool = False,
+    csv: str | Path | None = None,
+    each_level: Callable[[LevelResult], object] | None = None,
     **settings: Unpack[Settings],
 ) -> RunResult:
-    """Play games with a bot for each seat, or one for all. `every_deal` is `--all`.
+    """Play games with a bot for each seat, or one for all. `every_deal` is `--all`; `each_level` is as in `validate`.
 
     >>> run("master", ["best"], every_deal=True)["moves"]
     1435
@@ -55,34 +56,57 @@ def run(
     if len(names) not in (1, players):
         raise UsageError(f"{registry().game(game).name} has {players} seat(s), but {len(names)} bots are named")
     lineup = names * players if len(names) == 1 else names
-    tally = Tally()
+    tally, levels = Tally(), list[LevelResult]()
     with (
-        planned(game, (lineup,), games, settings, every_deal=every_deal) as job,
+        planned(game, (lineup,), games, settings, [(csv, CSV)], every_deal=every_deal) as job,
         closing(results_of(job, tally)) as results,
+        csv_rows(Path(csv) if csv else None) as write,
     ):
-        deque(results, maxlen=0)
-    return {**tally.play_totals(job.schedule), "seats": [tally.seat(*each) for each in enumerate(lineup)]}
+        if csv and not job.schedule.levels:
+            raise UsageError("--csv has a row for each level, so it needs --levels or --pack")
+        for row in by_level(job.schedule, results):
+            write(row)
+            (each_level or levels.append)(row)
+    seats = [tally.seat(*each) for each in enumerate(lineup)]
+    return {**tally.play_totals(job.schedule), "seats": seats, "levels": levels}
 
 
 def validate(
     game: str,
     *,
     playouts: int = PLAYOUTS,
+    tolerance: float = TOLERANCE,
+    strict: bool = False,
     html: str | Path | None = None,
+    csv: str | Path | None = None,
     each_level: Callable[[LevelReport], object] | None = None,
     **settings: Unpack[Settings],
 ) -> Validation:
     """Check a game's levels, and measure each over `playouts` games.
 
+    With `strict`, a level that is near the line of its `tolerance` is played more, so that no flag is by chance.
     Given `each_level`, the levels go to it as they come, and not into the result, so memory stays flat.
 
     >>> [level["tiles"] for level in validate("eram", levels="1-2")["levels"]]
     [16, 24]
     """
     playouts, levels = whole_number(playouts, "playouts", range(MAX_PLAYOUTS + 1)), list[LevelResult]()
-    with planned(game, ((),), None, settings, [(html, HTML)]) as job:
-        keep = each_level or (lambda report: levels.append(report.to_data()))
-        return {**validate_levels(job, playouts, Path(html) if html else None, keep), "levels": levels}
+    if not (isinstance(tolerance, int | float) and 0 < tolerance <= 1):
+        raise UsageError(f"the tolerance is a difference of win rates, above 0 and up to 1, not {tolerance}")
+    with (
+        planned(game, ((),), None, settings, [(html, HTML), (csv, CSV)]) as job,
+        csv_rows(Path(csv) if csv else None) as write,
+    ):
+
+        def keep(report: LevelReport) -> None:
+            if csv:
+                write(report.to_data())
+            each_level(report) if each_level else levels.append(report.to_data())
+
+        return {
+            **validate_levels(job, playouts, tolerance, strict, Path(html) if html else None, keep),
+            "levels": levels,
+        }
 
 
 def verify(

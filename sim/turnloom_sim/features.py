@@ -9,6 +9,7 @@ from attrs import frozen
 from turnloom import Run, UsageError, to_data
 from turnloom.features import Feature
 from turnloom.protocols import Data
+from turnloom_sim.intervals import rate_with_interval
 
 if TYPE_CHECKING:
     from typer import Typer
@@ -40,6 +41,8 @@ class LevelReport:
     """What validation found of one level."""
 
     level: int
+    id: str | None = None
+    """It stays with the board when the level moves."""
     template: str
     facts: Data
     """Numbers that describe the board, by name."""
@@ -51,9 +54,13 @@ class LevelReport:
     moves: int = 0
     """The certificate's length."""
     win_rate: float | None = None
+    playouts: int = 0
+    """That the win rate is of."""
     target: float | None = None
     flags: tuple[str, ...] = ()
     """Doubts that are no fault: `off-target`, `duplicate`."""
+    advice: str | None = None
+    """What could be done about a missed target."""
     duplicate_of: int | None = None
     needs: tuple[str, ...] = ()
     """The options, as `KEY=VALUE`, without which the certificate does not hold."""
@@ -63,8 +70,9 @@ class LevelReport:
     """Whatever the campaign's `html` needs."""
 
     def to_data(self) -> dict[str, Any]:
-        names = ("digest", "win_rate", "target", "flags", "duplicate_of", "faults", "needs")
-        known = {"level": self.level, "ok": not self.faults, "template": self.template, **self.facts}
+        names = ("target", "flags", "duplicate_of", "faults", "needs", "advice")
+        known = {"level": self.level, "id": self.id, "ok": not self.faults, "template": self.template, **self.facts}
+        known |= {"digest": self.digest, "playouts": self.playouts, **rate_with_interval(self.win_rate, self.playouts)}
         data: dict[str, Any] = to_data(known | {name: getattr(self, name) for name in names})
         return data
 
@@ -73,6 +81,8 @@ class Campaign(Protocol):
     """A game's levels, which are chosen by its option `level`. Picklable, so that workers read no files.
 
     One that reads other files than its sources lists them in an attribute `files`, so that no output replaces them.
+    It may also have `options`, which its levels are played with unless a run says otherwise, and `id_of(level)`.
+    With `is_slow`, even a short validation uses all cores.
     """
 
     def __init__(self, sources: Sources) -> None: ...

@@ -1,9 +1,12 @@
 """Writing a user's files without harming any: what may be replaced, by whom, and how."""
 
+import csv
 import os
-from collections.abc import Iterable, Iterator
-from contextlib import contextmanager, suppress
+import shutil
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
+from typing import Any
 
 from turnloom import UsageError
 
@@ -95,3 +98,47 @@ def sync_folder_of(path: Path) -> None:
 def write_report(path: Path, text: str) -> None:
     with naming(path):
         path.write_text(text, encoding="utf-8", errors="replace", newline="")
+
+
+def replace_file(path: Path, data: bytes) -> None:
+    """Whatever stops it, the file is left whole: the old one, or the new."""
+    target = path.resolve()
+    draft = target.with_name(f".{target.name}.{os.getpid()}.tmp")
+    try:
+        with naming(path), draft.open("wb") as file:
+            file.write(data)
+            file.flush()
+            sync(file.fileno())
+        with suppress(OSError):
+            shutil.copymode(target, draft)
+        with naming(path):
+            draft.replace(target)
+        sync_folder_of(target)
+    finally:
+        draft.unlink(missing_ok=True)
+
+
+@contextmanager
+def csv_rows(path: Path | None) -> Iterator[Callable[[Mapping[str, Any]], None]]:
+    """A function that writes a row, under the first row's keys. The file is untouched until there is one."""
+    with ExitStack() as stack:
+        writer: csv.DictWriter[str] | None = None
+
+        def write(row: Mapping[str, Any]) -> None:
+            nonlocal writer
+            if path is None:
+                return
+            with naming(path):
+                if not writer:
+                    file = stack.enter_context(path.open("w", encoding="utf-8", errors="replace", newline=""))
+                    writer = csv.DictWriter(file, list(row))
+                    writer.writeheader()
+                writer.writerow({key: _cell(value) for key, value in row.items()})
+
+        yield write
+
+
+def _cell(value: Any) -> Any:
+    """A spreadsheet would run text that begins like a formula."""
+    value = "; ".join(value) if isinstance(value, list) else value
+    return f"'{value}" if isinstance(value, str) and value.lstrip().startswith(("=", "+", "-", "@")) else value

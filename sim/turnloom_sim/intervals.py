@@ -14,3 +14,8 @@ def wilson(rate: float, trials: int) -> tuple[float, float]:
 def _bound(rate: float, trials: int, side: int) -> float:
     spread = _Z * sqrt(rate * (1 - rate) / trials + (_Z / (2 * trials)) ** 2)
     return (rate + _Z**2 / (2 * trials) + side * spread) / (1 + _Z**2 / trials)
+
+
+def rate_with_interval(rate: float | None, trials: int) -> dict[str, float | None]:
+    low, high = (None, None) if rate is None or not trials else (round(end, 4) for end in wilson(rate, trials))
+    return {"win_rate": rate, "low": low, "high": high}

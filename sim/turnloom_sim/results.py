@@ -44,6 +44,8 @@ class SeatResult(TypedDict):
 
 class RunResult(PlayTotals):
     seats: list[SeatResult]
+    levels: list[dict[str, Any]]
+    """Each one's `level`, `id`, `games`, `wins`, `win_rate` with its `low` and `high`, `moves` and `failed`."""
 
 
 class Block(TypedDict):

@@ -1,7 +1,6 @@
 """What surrounds a board: whose turn it is, menus and results. A venue says it as data, and a front end shows it."""
 
 from collections.abc import Callable, Mapping, Sequence
-from pathlib import Path
 from typing import Any, NamedTuple, Protocol
 
 from attrs import frozen
@@ -87,7 +86,8 @@ class Venue(Protocol):
     def close(self) -> None: ...
 
 
-VENUE = Feature[Callable[[Path | None, str | None, str | None], Venue]]("venue", "a profile or a server")
+VENUE = Feature[Callable[..., Venue]]("venue", "a profile or a server")
+"""From a profile's path, a server and a name, each or None; and from `pack=`, if one is to be the campaign."""
 
 ROUND = Feature[Callable[[Any], int]]("round", "rounds")
 """From a state to a number that changes whenever new secrets are dealt or chosen. A shared screen is then covered."""

@@ -2,8 +2,8 @@
 
 import typer
 
-from eram_tiles.commands import account, levels, serve, solve
+from eram_tiles.commands import account, levels, packs, serve, solve
 
 app = typer.Typer(help="Tools for ERAM Tiles.", no_args_is_help=True, rich_markup_mode=None)
-for command in (solve.solve, levels.export, levels.calibrate, *account.COMMANDS, serve.serve):
+for command in (solve.solve, packs.lock, packs.diff, levels.export, levels.calibrate, *account.COMMANDS, serve.serve):
     app.command()(command)

@@ -35,14 +35,23 @@ def profile(file: ProfileFile = None, json: Json = False) -> None:
         raise UsageError(f"there is no profile at {file}")
     with Profile(file) as saved:
         level, tools, state, intents = saved.level, saved.tools, saved.board, saved.xp_intents
-        accounts = [_standing(account, level) for account in saved.outbox.accounts.values()]
+        accounts = [_standing(account, saved) for account in saved.outbox.accounts.values()]
+        packs = {each.pack: each.cleared for each in saved.pack_outbox.standings()}
     board = state and state.turn and {"level": state.game.options.level, "left": state.view.left}
-    data = {"level": level, "tools": asdict(tools), "xp_intents": intents, "board": board, "accounts": accounts}
+    data = {
+        "level": level,
+        "tools": asdict(tools),
+        "xp_intents": intents,
+        "board": board,
+        "packs": packs,
+        "accounts": accounts,
+    }
     lines = [
         f"Profile: {saved.path}",
         f"Level {level} is open.",
         f"Tools: {tools.undos} undo, {tools.hints} hint, {tools.shuffles} shuffle. XP intents: {len(intents)}.",
         *([f"In play: level {board['level']}, with {board['left']} tiles left."] if board else []),
+        *[f"Levels cleared in {name}: {cleared}." for name, cleared in packs.items()],
         *map(_tell_standing, accounts),
         *([f"Completions waiting for `sim eram sync`: {level - 1}."] if level > 1 and not accounts else []),
     ]
@@ -54,9 +63,9 @@ def sync(server: Server = None, name: Name = None, file: ProfileFile = None, jso
     with _signed_in(file, server, name) as (saved, client):
         from eram_tiles.online import syncing
 
-        standing = _standing(syncing.sync(saved, client), saved.level)
+        standing = _standing(syncing.sync(saved, client), saved)
     _show(standing, [_tell_standing(standing)], json)
-    raise typer.Exit(1 if standing["refusal"] else 0)
+    raise typer.Exit(1 if standing["refusal"] or any(pack["refusals"] for pack in standing["packs"]) else 0)
 
 
 def top(server: Server = None, name: Name = None, file: ProfileFile = None, json: Json = False) -> None:
@@ -169,15 +178,22 @@ def _signed_in(file: Path | None, server: str | None, name: str | None) -> Itera
         raise
 
 
-def _standing(account: "Account", level: int) -> dict[str, Any]:
+def _standing(account: "Account", saved: "Profile") -> dict[str, Any]:
+    packs = [
+        each._asdict() | {"waiting": max(0, each.cleared - each.confirmed)}
+        for each in saved.pack_outbox.standings(account.id)
+    ]
     known = {key: value for key, value in asdict(account).items() if key != "token"}
-    return known | {"waiting": max(0, level - 1 - account.confirmed_level)}
+    return known | {"waiting": max(0, saved.level - 1 - account.confirmed_level), "packs": packs}
 
 
 def _tell_standing(standing: dict[str, Any]) -> str:
     said = "{name} at {server}: level {confirmed_level} is confirmed, and {waiting} wait.".format(**standing)
     if standing["refusal"]:
         said += f" Level {standing['confirmed_level'] + 1} was refused: {standing['refusal']}. Clear it again."
+    for pack in standing["packs"]:
+        said += " In {pack}, {confirmed} are confirmed, and {waiting} wait.".format(**pack)
+        said += "".join(f" {id} was refused: {reason}. Clear it again." for id, reason in pack["refusals"].items())
     return said
 
 

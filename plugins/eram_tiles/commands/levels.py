@@ -23,8 +23,11 @@ def export(
 ) -> None:
     """Print levels as JSON for a game client: tiles, certificate and digest."""
     from eram_tiles.design.export import export_levels
+    from eram_tiles.design.packs.reading import read_pack
     from eram_tiles.design.sources import open_source
 
+    if pack and (read := read_pack(pack)).lock:
+        read.shipped()
     source, chosen = open_source(Sources(layout, setup, pack)), options.read_options(option)
     if "level" in chosen or str(chosen.get("deal")).lower() == "seed":
         raise UsageError("export writes each level's own board: choose them with --levels, not -o level or -o deal")

@@ -1,5 +1,6 @@
 """`sim eram serve`. It imports no server library until it runs."""
 
+from pathlib import Path
 from typing import Annotated, get_args
 
 import typer
@@ -26,6 +27,7 @@ def serve(
             help="sqlite:///FILE or postgresql://USER@HOST/NAME. Default: SQLite in your data folder.",
         ),
     ] = "",
+    pack: Annotated[Path | None, typer.Option(metavar="FILE", help="Confirm and rank this locked pack too.")] = None,
     workers: Annotated[int, typer.Option(min=1, max=64, metavar="N", help="Processes.")] = 1,
     modes: Annotated[str, typer.Option("--open", metavar="race,rooms,top", help="Default: all are closed.")] = "",
     race_level: Annotated[
@@ -48,10 +50,18 @@ def serve(
     opened = modes.lower().replace(",", " ").split()
     if wrong := set(opened).difference(get_args(Mode)):
         raise UsageError(f"--open: {unknown('mode', min(wrong), get_args(Mode))}")
+    lock = ""
+    if pack:
+        from eram_tiles.design.packs.reading import LOCK, read_pack
+
+        shipped = read_pack(pack).shipped()
+        for level in (*shipped.levels, *shipped.retired):
+            _ = level.board  # so that a damaged one is refused now
+        lock = str((pack if pack.suffix.lower() == LOCK else pack.with_suffix(LOCK)).resolve())
     with needing("server"):
         from eram_tiles.online.server.running import serve as run
 
         tools = {"undos": undos, "hints": hints, "shuffles": shuffles}
         chosen = {"database": database, "race_level": race_level, "pace": pace, "allowance": allowance, "rate": rate}
-        settings = from_data({"open": opened, **chosen, **tools}, Settings)
+        settings = from_data({"open": opened, "lock": lock, **chosen, **tools}, Settings)
         run(settings, host, port, workers)

@@ -25,9 +25,7 @@ def calibrate(
 
     If none is, the nearest: validation then flags the level.
     """
-    means = _mean_win_rates(shape, rules, peeling)
-    hardness = min(range(HARDEST + 1), key=lambda each: (abs(means[each] - target), -each))
-    tried = []
+    hardness, tried = nearest_hardness(shape, target, rules, peeling), []
     for number in range(_DEALS):
         recipe = Recipe(level, name, shape, face_down, hardness, number, target, peeling)
         board, rng = recipe.certified(compiled=True).board, stream("eram", "calibration", level, number)
@@ -39,6 +37,11 @@ def calibrate(
         else:
             return recipe
     return evolve(recipe, deal=min(tried)[2])
+
+
+def nearest_hardness(shape: Shape, target: int, rules: Options, peeling: Peeling) -> int:
+    means = _mean_win_rates(shape, rules, peeling)
+    return min(range(HARDEST + 1), key=lambda each: (abs(means[each] - target), -each))
 
 
 @lru_cache(maxsize=4096)

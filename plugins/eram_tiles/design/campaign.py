@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from eram_tiles.design.fingerprints import fingerprint
 from eram_tiles.design.playouts import tiles_left
-from eram_tiles.design.sources import open_source
+from eram_tiles.design.sources import Source, open_source
 from eram_tiles.game import Eram
 from eram_tiles.notation import notations
 from turnloom import Outcome, Run
@@ -17,17 +17,21 @@ _CLEARED = Outcome((0,), (1,), (1.0,), "cleared")
 
 
 class Campaign:
-    def __init__(self, sources: Sources) -> None:
-        self._source = open_source(sources)
+    def __init__(self, sources: Sources, opened: Source | None = None) -> None:
+        self._source = opened or open_source(sources)
         self._pinned = bool(sources.given)
-        self.length, self.files = self._source.length, self._source.files
+        self.length, self.files, self.options = self._source.length, self._source.files, dict(self._source.options)
+        self.is_slow = self._source.is_slow
+
+    def id_of(self, level: int) -> str | None:
+        return self._source.id_of(level)
 
     def setup(self, game: Eram, seed: int) -> Data | None:
         return self._source.board(game, seed).setup if self._pinned else None
 
     def validate(self, game: Eram, run: Run, playouts: int, *, certificate: bool, detail: bool) -> LevelReport:
         seed = run.game_seed
-        template, certified, faults, target, needs = self._source.level(game, seed)
+        template, certified, faults, target, needs, flags, advice = self._source.level(game, seed)
         if not certified:
             facts = {"tiles": 0, "face_down": 0}
             return LevelReport(level=game.options.level, template=template, facts=facts, faults=tuple(faults))
@@ -44,6 +48,7 @@ class Campaign:
             study = study_level(game.first_state(deal), () if faults else moves, ends, run)
         return LevelReport(
             level=game.options.level,
+            id=self.id_of(game.options.level),
             template=template,
             facts={"tiles": len(board.faces), "face_down": board.down.count(1)},
             digest=board.digest,
@@ -52,6 +57,9 @@ class Campaign:
             moves=len(moves),
             win_rate=ends.count(0) / playouts if ends else None,
             target=target,
+            playouts=len(ends or ()),
+            flags=flags,
+            advice=advice,
             needs=needs,
             certificate=line,
             detail=study,

@@ -27,10 +27,10 @@ FIRST = Variant("gate", 4, 3, 2)
 
 
 @cache
-def catalogue() -> dict[Variant, int]:
-    """Every sound and distinct variant, with its number of tiles."""
+def catalogue(*templates: str) -> dict[Variant, int]:
+    """Every sound and distinct variant of these templates, or of all, with its number of tiles."""
     variants: dict[tuple[Place, ...], Variant] = {}
-    for template in TEMPLATES:
+    for template in templates or TEMPLATES:
         least_width, least_height = SMALLEST[template]
         for width, height, layers in product(range(least_width, 14), range(least_height, 10), range(2, 7)):
             if height - 1 <= width <= 2 * height:

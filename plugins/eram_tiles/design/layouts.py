@@ -1,14 +1,15 @@
-"""Reading a designer's shape: JSON, KMahjongg's `.layout`, or GNOME Mahjongg's `.map`."""
+"""Reading a designer's shape: JSON, KMahjongg's `.layout`, GNOME Mahjongg's `.map`, Kyodai's `.lay`, or `.mah`."""
 
 import re
 from collections.abc import Iterator
-from itertools import islice, product
+from contextlib import contextmanager
+from itertools import islice
 from pathlib import Path
-from typing import NamedTuple
-from xml.parsers import expat
+from typing import Any, NamedTuple
 
 from eram_tiles.boards.dealing import Peeling
-from eram_tiles.boards.shape import MAX_COORDINATE, Place, Shape
+from eram_tiles.boards.shape import Place, Shape
+from eram_tiles.design import gnome
 from eram_tiles.design.files import naming, read_json, read_text
 from eram_tiles.design.peeling import peeling_for
 from eram_tiles.options import Options
@@ -16,8 +17,16 @@ from eram_tiles.rules import MAX_TILES
 from turnloom import UsageError
 from turnloom.errors import printable, quote, unknown
 
-Element = tuple[int, str, dict[str, str]]
-"""A line number, a tag and its attributes."""
+SUFFIXES = (".json", ".layout", ".map", ".lay", ".mah")
+
+Boards = list[tuple[str, Iterator[Place]]]
+"""Each one's name, and its places, which are checked as they are read."""
+
+
+class BadLayout(NamedTuple):
+    name: str
+    fault: str
+    path: Path
 
 
 class Layout(NamedTuple):
@@ -31,26 +40,74 @@ class Layout(NamedTuple):
 
 
 def read_layout(source: str, folder: Path = Path()) -> Layout:
-    """From `FILE` or `FILE.map:NAME`. Raises UsageError."""
-    named = re.fullmatch(r"(.*\.map):(.*)", source, re.IGNORECASE)
+    """From `FILE`, or from `FILE:NAME` where a file holds several. Raises UsageError."""
+    named = re.fullmatch(r"(.*?\.ma[ph]):(.*)", source, re.IGNORECASE)
     path = folder / (named[1] if named else source)
-    name, suffix = path.stem, path.suffix.lower()
     with naming(path):
-        if suffix == ".json":
-            places = _json_places(read_json(path))
-        elif suffix == ".layout":
-            places = _kmahjongg_places(read_text(path))
-        elif suffix == ".map":
-            name, elements = _choose_map(_gnome_maps(read_text(path)), named[2] if named else "")
-            places = _gnome_places(elements)
-        else:
-            raise UsageError("a layout's name must end in .json, .layout or .map")
-        listed = tuple(islice(places, MAX_TILES + 1))
-        if len(listed) > MAX_TILES:
-            raise UsageError(f"a board has at most {MAX_TILES:,} tiles, and this has more")
-        Shape(listed)  # names any fault by the file's own numbering
-        shape = Shape(tuple(sorted(listed, key=lambda place: place[::-1])))
-    return Layout(printable(name), shape, path)
+        return _layout(path, *_choose(_boards_in(path), named[2] if named else ""))
+
+
+def read_folder(folder: Path) -> list[Layout | BadLayout]:
+    """Every board of every layout in the folder and those below it, by name. Raises UsageError if there is none."""
+    found: list[Layout | BadLayout] = []
+    paths = [path for path in folder.rglob("*") if path.suffix.lower() in SUFFIXES and path.is_file()]
+    for path in sorted(
+        [path for path in paths if not path.name.startswith(".")], key=lambda each: each.as_posix().casefold()
+    ):
+        name, boards = path.stem, []
+        with _noting(found, name, path):
+            boards = _boards_in(path)
+            _choose(boards[:1], "")
+        for name, places in boards:
+            with _noting(found, name, path):
+                found.append(_layout(path, name, places))
+    if not found:
+        raise UsageError(f"{folder} holds no layout: no name in it ends in {', '.join(SUFFIXES)}")
+    return found
+
+
+@contextmanager
+def _noting(found: list[Layout | BadLayout], name: str, path: Path) -> Iterator[None]:
+    try:
+        with naming(path):
+            yield
+    except UsageError as error:
+        found.append(BadLayout(printable(name), str(error), path))
+
+
+def _boards_in(path: Path) -> Boards:
+    match path.suffix.lower():
+        case ".json":
+            return [(path.stem, _json_places(read_json(path)))]
+        case ".layout":
+            return [(path.stem, _kmahjongg_places(read_text(path)))]
+        case ".lay":
+            return [(path.stem, _kyodai_places(read_text(path)))]
+        case ".map":
+            return gnome.boards_of(read_text(path))
+        case ".mah":
+            return _mah_boards(read_json(path))
+    raise UsageError(f"a layout's name must end in {', '.join(SUFFIXES[:-1])} or {SUFFIXES[-1]}")
+
+
+def _choose(boards: Boards, wanted: str) -> tuple[str, Iterator[Place]]:
+    names, wanted = [quote(name) for name, _ in boards], wanted.strip().casefold()
+    for name, places in boards:
+        if wanted == name.strip().casefold() or (not wanted and len(boards) == 1):
+            return name, places
+    if wanted:
+        raise UsageError(unknown("map", wanted, names))
+    if not boards:
+        raise UsageError("it holds no <map>, or board")
+    raise UsageError(f"it holds {len(boards)} maps, so name one as FILE:NAME: {', '.join(names)}")
+
+
+def _layout(path: Path, name: str, places: Iterator[Place]) -> Layout:
+    listed = tuple(islice(places, MAX_TILES + 1))
+    if len(listed) > MAX_TILES:
+        raise UsageError(f"a board has at most {MAX_TILES:,} tiles, and this has more")
+    Shape(listed)  # names any fault by the file's own numbering
+    return Layout(printable(name), Shape(tuple(sorted(listed, key=lambda place: place[::-1]))), path)
 
 
 def _json_places(data: object) -> Iterator[Place]:
@@ -84,71 +141,38 @@ def _kmahjongg_places(text: str) -> Iterator[Place]:
         yield from ((x, y, z) for x, corner in enumerate(row) if corner == "1")
 
 
-def _gnome_maps(text: str) -> list[list[Element]]:
-    """Each map's own element, then those within it, with their layer's `z` filled in."""
-    maps: list[list[Element]] = []
-    layers: list[dict[str, str] | None] = [None]  # None outside a map
-    parser = expat.ParserCreate()
-
-    def start(tag: str, attributes: dict[str, str]) -> None:
-        tag, layer = tag.lower(), layers[-1]
-        attributes = {key.lower(): value for key, value in attributes.items()}
-        if tag == "map":
-            layer = {"z": "0"}
-            maps.append([])
-        if layer:
-            maps[-1].append((parser.CurrentLineNumber, tag, layer | attributes))
-        layers.append({"z": attributes.get("z", "0")} if layer and tag == "layer" else layer)
-
-    parser.StartElementHandler, parser.EndElementHandler = start, lambda tag: layers.pop()
-    try:
-        # The format allows several roots. Within one of ours, no entity can be declared either.
-        parser.Parse("<file>" + re.sub(r"<\?xml[^<>]*>", "", text, count=1) + "</file>", True)
-    except expat.ExpatError as error:
-        raise UsageError(f"line {error.lineno} is not XML: {expat.ErrorString(error.code)}") from None
-    return maps
+def _kyodai_places(text: str) -> Iterator[Place]:
+    header, _, grid = [*text.lstrip().split("\n", 2), "", ""][:3]  # the second line is a title
+    if not re.fullmatch(r"kyodai\s+[36]\.0", header.strip().lower()):
+        raise UsageError(f"it must begin with Kyodai 3.0 or Kyodai 6.0, not {quote(header)}")
+    cells = "".join(grid.split()).rstrip("\x1a")  # which ended a file under DOS
+    if len(cells) != 5 * 20 * 34:
+        raise UsageError(f"it has {len(cells):,} cells after its title, but 5 layers of 20 rows of 34 are 3,400")
+    return ((index % 34, index // 34 % 20, index // (34 * 20)) for index, cell in enumerate(cells) if cell == "1")
 
 
-def _choose_map(maps: list[list[Element]], wanted: str) -> tuple[str, list[Element]]:
-    names = [elements[0][2].get("name", f"map {number}") for number, elements in enumerate(maps, 1)]
-    wanted = wanted.strip().casefold()
-    for name, elements in zip(names, maps, strict=True):
-        if wanted == name.strip().casefold() or (not wanted and len(maps) == 1):
-            return name, elements
-    if wanted:
-        raise UsageError(unknown("map", wanted, map(quote, names)))
-    if not maps:
-        raise UsageError("it holds no <map>")
-    raise UsageError(f"it holds {len(maps)} maps, so name one as FILE:NAME: {', '.join(map(quote, names))}")
+def _mah_boards(data: Any) -> Boards:
+    match data:
+        case {"mah": _, "boards": [*boards]} if all(isinstance(board, dict) for board in boards):
+            return [
+                (str(each.get("name", f"board {n}")), _mah_places(each.get("map"))) for n, each in enumerate(boards, 1)
+            ]
+    raise UsageError('a .mah file is {"mah": "1.0", "boards": [{"name": ..., "map": ...}]}')
 
 
-def _gnome_places(elements: list[Element]) -> Iterator[Place]:
-    for element in elements:
-        line, tag, _ = element
-        if tag in ("tile", "row", "column", "block"):
-            xs = _gnome_span(element, *(("left", "right") if tag in ("row", "block") else ("x", "x")))
-            ys = _gnome_span(element, *(("top", "bottom") if tag in ("column", "block") else ("y", "y")))
-            yield from product(xs, ys, [_gnome_number(element, "z", 1)])
-        elif tag not in ("map", "layer"):
-            raise UsageError(f"line {line}: {unknown('element', tag, ['layer', 'tile', 'row', 'column', 'block'])}")
+def _mah_places(layers: Any) -> Iterator[Place]:
+    for z, rows in _pairs(layers, "a map is a list of [z, rows]"):
+        for y, cells in _pairs(rows, f"layer {z} must be a list of [y, cells]"):
+            runs = [each if type(each) is list else [each, 1] for each in (cells if type(cells) is list else [cells])]
+            for x, count in _pairs(runs, f"in layer {z}, row {y}, a cell is x or [x, count]"):
+                if type(count) is not int or count < 1:
+                    raise UsageError(f"in layer {z}, row {y}, a count is a whole number from 1, not {quote(count)}")
+                yield from ((x + 2 * step, y, z) for step in range(count))
 
 
-def _gnome_span(element: Element, first: str, last: str) -> range:
-    span = range(_gnome_number(element, first, 2), _gnome_number(element, last, 2) + 1, 2)
-    if not span:
-        raise UsageError(f"line {element[0]}: {first} is beyond {last}")
-    return span
-
-
-def _gnome_number(element: Element, key: str, parts: int) -> int:
-    """An attribute in whole tiles, as a count of 1/`parts` tiles. The format's default is 0."""
-    line, _, attributes = element
-    text = attributes.get(key, "0")
-    try:
-        value = float(text) * parts
-    except ValueError:
-        value = 0.5
-    if not value.is_integer() or abs(value) > MAX_COORDINATE:
-        limit = MAX_COORDINATE // parts
-        raise UsageError(f"line {line}: {key} must be a multiple of {1 / parts:g} up to {limit:,}, not {quote(text)}")
-    return int(value)
+def _pairs(items: Any, form: str) -> Any:
+    """A list of pairs that each begin with a whole number."""
+    for each in items if type(items) is list else [items]:
+        if type(each) is not list or len(each) != 2 or type(each[0]) is not int:
+            raise UsageError(f"{form}, unlike {quote(each)}")
+    return items

@@ -1,34 +1,31 @@
-"""Where levels come from: the built-in campaign, or a designer's layout, pack or board."""
+"""Where levels come from: the built-in campaign, or a designer's layouts, pack or board."""
 
-import re
-import tomllib
-from array import array
-from collections.abc import Mapping, Sequence
-from functools import cache, lru_cache
+from collections.abc import Sequence
+from functools import lru_cache
 from pathlib import Path
-from typing import Any, NamedTuple, Protocol
+from types import MappingProxyType
+from typing import NamedTuple
 
-from attrs import frozen
-
-from eram_tiles import rules
-from eram_tiles.boards.board import DealtBoard, read_setup
-from eram_tiles.boards.dealing import NEUTRAL, Certified, Peeling
-from eram_tiles.design.calibration import calibrate
+from eram_tiles.boards.board import DealtBoard
+from eram_tiles.boards.dealing import NEUTRAL, Certified
+from eram_tiles.boards.shape import Shape
+from eram_tiles.design.calibration import nearest_hardness
 from eram_tiles.design.checks import faults, faults_of_play
-from eram_tiles.design.files import naming, read_json, read_text
-from eram_tiles.design.layouts import Layout, read_layout
+from eram_tiles.design.files import naming
+from eram_tiles.design.hand_made import certify, read_board
+from eram_tiles.design.layouts import BadLayout, Layout, read_folder, read_layout
+from eram_tiles.design.packs.plans import Plan, advice, make
+from eram_tiles.design.packs.reading import Pack, read_pack
+from eram_tiles.design.peeling import peeling_for
 from eram_tiles.game import Eram
+from eram_tiles.levels.locks import LockedLevel, Rules
 from eram_tiles.levels.recipes import Recipe, recipe
 from eram_tiles.options import Options
-from eram_tiles.solver import solve
-from turnloom import SetupError, UsageError, from_data
+from turnloom import SetupError, UsageError, to_data
 from turnloom.errors import printable
+from turnloom.events import log
+from turnloom.protocols import Data
 from turnloom_sim.features import Sources
-
-MAX_PACK = 10_000
-_LONG_KEY = re.compile(r"""(?:\.[ \t]*+(?:[\w-]++|"(?:[^"\\\n]|\\.)*+"|'[^'\n]*+')[ \t]*+){20}""")
-"""tomllib's memory grows with the square of a key's parts."""
-_EXPORT_KEYS = {"level", "template", "target", "digest", "certificate", "needs"}
 
 
 class Level(NamedTuple):
@@ -39,39 +36,39 @@ class Level(NamedTuple):
     faults: list[str]
     target: float | None = None
     needs: tuple[str, ...] = ()
+    flags: tuple[str, ...] = ()
+    advice: str | None = None
 
 
-class Source(Protocol):
-    @property
-    def length(self) -> int: ...
-
-    @property
-    def files(self) -> Sequence[Path]:
-        """The layouts that it was read from."""
-
-    def board(self, game: Eram, seed: int) -> DealtBoard: ...
-
-    def level(self, game: Eram, seed: int) -> Level: ...
-
-
-def open_source(sources: Sources) -> Source:
+def open_source(sources: Sources) -> "Source":
     if sources.layout is not None:
-        return _Layout(sources.layout)
+        return (
+            _Folder(Path(sources.layout))
+            if sources.layout and Path(sources.layout).is_dir()
+            else _Layout(sources.layout)
+        )
     if sources.pack:
-        return _Pack(sources.pack)
-    return _HandMade(sources.setup) if sources.setup else _BuiltIn()
+        return PackSource(read_pack(sources.pack))
+    return _HandMade(sources.setup) if sources.setup else Source()
 
 
-class _BuiltIn:
+class Source:
+    """The built-in levels. Its subclasses are a designer's."""
+
     length = 500
     files: Sequence[Path] = ()
+    """Those that it was read from."""
+    options: Data = MappingProxyType({})
+    """Those that it is meant to be played with."""
+
+    is_slow = False
+    """Whether its levels must first be calibrated."""
+
+    def id_of(self, level: int) -> str | None:
+        return None
 
     def recipe(self, options: Options) -> Recipe:
         return recipe(options.level)
-
-    def aims_at(self, options: Options) -> bool:
-        """Whether the target is meant for these rules."""
-        return options.blocking == "strict" and not options.pairs_only
 
     def board(self, game: Eram, seed: int) -> DealtBoard:
         return self.recipe(game.options).certified(game.dealer_seed(seed), compiled=game.is_compiled).board
@@ -83,12 +80,12 @@ class _BuiltIn:
             certified = made.certified(game.dealer_seed(seed), compiled=game.is_compiled)
         except SetupError as error:
             return Level(made.template if made else "", None, [str(error)])
-        target = made.target / 1000 if made.target is not None and self.aims_at(game.options) else None
+        target = made.target / 1000 if made.target is not None and Rules.of(game.options) == Rules() else None
         found = faults(certified, made.peeling, compiled=game.is_compiled)
         return Level(made.template, certified, found, target, made.peeling.needs)
 
 
-class _Layout(_BuiltIn):
+class _Layout(Source):
     length = 100
 
     def __init__(self, source: str) -> None:
@@ -96,79 +93,99 @@ class _Layout(_BuiltIn):
         self.files = [self._layout.path]
 
     def recipe(self, options: Options) -> Recipe:
-        (name, shape, _), peeling = self._layout, self._layout.peeling(options)
-        return Recipe(options.level, name, shape, face_down=0, hardness=NEUTRAL, deal=0, target=None, peeling=peeling)
+        return _neutral(self._layout, options)
 
 
-@frozen
-class _Entry:
-    layout: str
-    target: float
-    face_down: int = 0
+class _Folder(Source):
+    """A level for each layout. A bad one is an invalid level."""
 
-
-@frozen
-class _PackFile:
-    levels: tuple[Mapping[str, Any], ...]
-
-
-class _Pack(_BuiltIn):
-    def __init__(self, path: Path) -> None:
-        self._path, self._levels = path, []
-        self._peelings: dict[Options, dict[Layout, Peeling]] = {}
-        read = cache(read_layout)
-        with naming(path):
-            if _LONG_KEY.search(text := read_text(path)):
-                raise UsageError("a key has more than 20 dotted parts")
-            try:
-                entries = from_data(tomllib.loads(text), _PackFile).levels
-            except (tomllib.TOMLDecodeError, RecursionError) as error:
-                raise UsageError(f"not TOML: {error}") from None
-            if not 0 < len(entries) <= MAX_PACK:
-                raise UsageError(f"a pack has 1 to {MAX_PACK:,} [[levels]], not {len(entries):,}")
-        for level, data in enumerate(entries, 1):
-            with naming(f"{path}: level {level}"):
-                entry = from_data(data, _Entry)
-                layout = read(entry.layout.strip(), path.parent)
-                if not 0 <= entry.target <= 1:
-                    raise UsageError(f"target is a win rate from 0 to 1, not {entry.target}")
-                if not 0 <= entry.face_down <= len(layout.shape):
-                    raise UsageError(f"face_down must be from 0 to {len(layout.shape)}, not {entry.face_down}")
-                self._levels.append((layout, entry.face_down, round(1000 * entry.target)))
-        self.length, self.files = len(entries), list({layout.path for layout, _, _ in self._levels})
+    def __init__(self, folder: Path) -> None:
+        self._folder, self._layouts = folder, read_folder(folder)
+        self.length, self.files = len(self._layouts), [each.path for each in self._layouts]
 
     def recipe(self, options: Options) -> Recipe:
         if options.level > self.length:
-            raise UsageError(f"{self._path} ends at level {self.length}, so it has no level {options.level}")
-        played_by = Options(blocking=options.blocking, tray=options.tray)
-        if played_by not in self._peelings:  # all at once, so that a shape that cannot be won is refused at the start
-            layouts = {layout for layout, _, _ in self._levels}
-            self._peelings[played_by] = {layout: layout.peeling(played_by) for layout in layouts}
-        layout, face_down, target = self._levels[options.level - 1]
-        peeling = self._peelings[played_by][layout]
-        return _calibrated(options.level, layout.name, layout.shape, face_down, target, played_by, peeling)
+            raise UsageError(f"{self._folder} holds {self.length} layouts, so it has no level {options.level}")
+        layout = self._layouts[options.level - 1]
+        if isinstance(layout, BadLayout):
+            raise SetupError(layout.fault)
+        try:
+            return _neutral(layout, options)
+        except UsageError as error:
+            raise SetupError(str(error)) from None
 
-    def aims_at(self, options: Options) -> bool:
-        return True
-
-
-_calibrated = lru_cache(maxsize=64)(calibrate)
+    def level(self, game: Eram, seed: int) -> Level:
+        return super().level(game, seed)._replace(template=self._layouts[game.options.level - 1].name)
 
 
-class _HandMade:
+def _neutral(layout: Layout, options: Options) -> Recipe:
+    return Recipe(
+        options.level, layout.name, layout.shape, 0, NEUTRAL, deal=0, target=None, peeling=layout.peeling(options)
+    )
+
+
+class PackSource(Source):
+    """Locked levels have their boards. The others are calibrated when asked for, under the options given."""
+
+    def __init__(self, pack: Pack) -> None:
+        self._pack, self._winnable = pack, set[Rules]()
+        self.length, self.files = len(pack.levels), pack.files
+        self.options = to_data(pack.rules) if pack.rules else {}
+        self.is_slow = sum(isinstance(each, Plan) for each in pack.levels) > 10
+        if pack.staleness:
+            log().warning(pack.staleness)
+
+    def id_of(self, level: int) -> str | None:
+        return self._pack.levels[level - 1].id
+
+    def board(self, game: Eram, seed: int) -> DealtBoard:
+        return self._dealt(game, seed).board
+
+    def level(self, game: Eram, seed: int) -> Level:
+        made, options, certified = self._made(game.options), game.options, self._dealt(game, seed)
+        found = faults_of_play(certified, options.blocking, options.pairs_only, compiled=game.is_compiled)
+        if found and made.rules != Rules.of(options):
+            certified, found = certify(game, certified.board)
+        target = made.target if made.rules == Rules.of(options) else None
+        flags = ("not-locked",) if self._pack.lock and isinstance(self._pack.levels[options.level - 1], Plan) else ()
+        return Level(made.template, certified, found, target, made.needs, flags, advice(made))
+
+    def _dealt(self, game: Eram, seed: int) -> Certified:
+        """With `deal=seed`, fresh faces on the level's shape."""
+        made, asked = self._made(game.options), self._pack.levels[game.options.level - 1]
+        if game.options.deal == "level":
+            return made.certified
+        board, options, target = made.board, Rules.of(game.options).options(), round(1000 * made.win_rate)
+        peeling, face_down = peeling_for(board.shape, options), board.down.count(1)
+        if isinstance(asked, Plan) and asked.target is not None:
+            target = round(1000 * asked.target)
+        hardness = nearest_hardness(board.shape, target, options, peeling)
+        kind = Recipe(game.options.level, made.template, board.shape, face_down, hardness, 0, target, peeling)
+        return kind.certified(seed, compiled=game.is_compiled)
+
+    def _made(self, options: Options) -> LockedLevel:
+        if options.level > self.length:
+            raise UsageError(f"{self._pack.path} ends at level {self.length}, so it has no level {options.level}")
+        if (
+            rules := Rules.of(options)
+        ) not in self._winnable:  # all at once, so that one that is not is refused at the start
+            for plan in self._pack.levels:
+                if isinstance(plan, Plan) and isinstance(plan.form, Shape) and rules.tray == "pairs":
+                    with naming(plan.place):
+                        peeling_for(plan.form, options)
+            self._winnable.add(rules)
+        level = self._pack.levels[options.level - 1]
+        return _make(rules, level) if isinstance(level, Plan) else level
+
+
+_make = lru_cache(maxsize=64)(make)
+
+
+class _HandMade(Source):
     length = 1
-    files = ()
 
     def __init__(self, path: Path) -> None:
-        self._path = path
-        with naming(path):
-            data = read_json(path)
-            match data:  # an exported level is a setup too
-                case {"game": str(game), "levels": [level]} if game.strip().lower() == Eram.name:
-                    data = level
-            if isinstance(data, dict):
-                data = {key: value for key, value in data.items() if key not in _EXPORT_KEYS}
-            self._board = read_setup(data)
+        self._path, self._board = path, read_board(path)
 
     def board(self, game: Eram, seed: int) -> DealtBoard:
         if game.options.level != 1:
@@ -176,12 +193,4 @@ class _HandMade:
         return self._board
 
     def level(self, game: Eram, seed: int) -> Level:
-        solution = solve(game.first_state(game.deal_of(self.board(game, seed), seed)), compiled=game.is_compiled)
-        moves = array("q", [rules.pack(*move.code) for move in solution.moves if move.code])
-        certified = Certified(self._board, moves)
-        found = {
-            "win": faults_of_play(certified, game.options.blocking, game.options.pairs_only, compiled=game.is_compiled),
-            "loss": ["the solver has proved that it cannot be won"],
-            "unknown": ["the solver could not tell within its budget whether it can be won"],
-        }
-        return Level(printable(self._path.stem), certified, found[solution.verdict])
+        return Level(printable(self._path.stem), *certify(game, self.board(game, seed)))

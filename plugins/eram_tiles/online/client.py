@@ -11,13 +11,15 @@ from typing import Any, Self, TypeVar
 
 import httpx
 import tenacity
+from attrs import evolve
 from pydantic import TypeAdapter, ValidationError
 
+from eram_tiles.boards.board import read_setup
 from eram_tiles.notation import Move
 from eram_tiles.online import messages
 from eram_tiles.online.messages import MAX_WAIT, Match, Problem, Refusal
 from eram_tiles.online.settings import Mode
-from turnloom import TurnloomError, UsageError
+from turnloom import Record, TurnloomError, UsageError
 from turnloom.data import native
 from turnloom.errors import quote
 from turnloom.events import log
@@ -110,6 +112,15 @@ class Client:
     def complete(self, record: str) -> int:
         """Send a won record's line. Returns the confirmed level."""
         return self._call(messages.Confirmation, "POST", "completions", content=record).confirmed_level
+
+    def complete_in_pack(self, id: str, record: str) -> int:
+        """Send a won record of the server's pack. Returns how many of its levels are confirmed."""
+        won = Record.from_json(record)
+        parts = {
+            "params": {"id": id, "board": read_setup(won.setup).digest},
+            "content": evolve(won, setup=None).to_json(),
+        }
+        return self._call(messages.Confirmation, "POST", "pack/completions", **parts).confirmed_level
 
     def top(self) -> list[messages.Ranked]:
         return self._call(list[messages.Ranked], "GET", "top")

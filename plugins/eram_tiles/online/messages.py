@@ -93,12 +93,18 @@ class Registration(Person):
     token: str
 
 
+class PackProgress(BaseModel):
+    name: str
+    confirmed: list[str] = Field(description="The levels' ids.")
+
+
 class Me(Person):
     confirmed_level: int
     hidden: bool
     blocked: list[Person]
     wins: list[str] = Field(description="The latest races and rooms won. Each earns one XP intent.")
     match: str | None = Field(description="The race or room that you are in.")
+    pack: PackProgress | None = Field(default=None, description="If the server has one.")
 
 
 class Confirmation(BaseModel):

@@ -10,6 +10,8 @@ Mode = Literal["race", "rooms", "top"]
 @frozen(kw_only=True)
 class Settings:
     database: str = ""
+    lock: str = ""
+    """The path of a pack's lock, if one is served."""
     open: tuple[Mode, ...] = ()
     race_level: int = 40
     undos: int = 2

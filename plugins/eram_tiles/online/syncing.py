@@ -6,10 +6,13 @@ from typing import Any
 from urllib.parse import urlsplit
 
 from eram_tiles.online.client import Client, server_address
-from eram_tiles.online.messages import Refusal
+from eram_tiles.online.messages import PackProgress, Refusal
 from eram_tiles.progress import Account, Profile
 from turnloom import UsageError
 from turnloom.events import log
+
+_AGAINST_THE_RECORD = (409, 413, 422)
+"""Any other status says nothing of it."""
 
 
 def sign_in(profile: Profile, server: str | None = None, name: str | None = None, **manner: Any) -> Client:
@@ -74,12 +77,32 @@ def sync(profile: Profile, client: Client) -> Account:
         try:
             level = max(level + 1, client.complete(record))
         except Refusal as refusal:
-            if refusal.status not in (409, 413, 422):  # any other says nothing against the record
+            if refusal.status not in _AGAINST_THE_RECORD:
                 raise
             outbox.refuse(client.server, level + 1, record, str(refusal))
             break
         outbox.confirm(client.server, level)
+    if me.pack:
+        _sync_pack(profile, client, me.id, me.pack)
     return outbox.accounts[client.server]
+
+
+def _sync_pack(profile: Profile, client: Client, account: str, pack: PackProgress) -> None:
+    outbox, confirmed, behind = profile.pack_outbox, dict.fromkeys(pack.confirmed), False
+    try:
+        for id, record in outbox.completions(pack.name).items():
+            try:
+                if id not in confirmed:
+                    client.complete_in_pack(id, record)
+                    confirmed[id] = None
+            except Refusal as refusal:
+                if refusal.status not in _AGAINST_THE_RECORD:
+                    raise
+                behind |= refusal.reason == "unknown-board"
+                if not behind:  # or else it waits for the server's pack to catch up, with tools that it may have earned
+                    outbox.refuse(account, pack.name, id, record, str(refusal))
+    finally:
+        outbox.confirm(account, pack.name, list(confirmed))
 
 
 def delete_account(profile: Profile, client: Client) -> None:

@@ -4,19 +4,20 @@ import sqlite3
 import threading
 from collections.abc import Iterator
 from contextlib import contextmanager
+from itertools import chain
 from pathlib import Path
 
 from eram_tiles.progress.grants import FIRST_TOOLS
 from turnloom import UsageError
 
-FORMAT = 1
+FORMAT = 2
 _APPLICATION = int.from_bytes(b"ERAM")
 _BUSY_TIMEOUT_SECONDS = 30  # for another program's transaction
 
 DURABLE = ("PRAGMA synchronous = EXTRA", "PRAGMA fullfsync = ON")
 """Without these a commit can be lost to a power cut: in the first case with its journal, in the second on macOS."""
 
-_SCHEMA = (
+_FORMAT_1 = (
     """CREATE TABLE player (
         id INTEGER PRIMARY KEY CHECK (id = 1),
         undos INTEGER NOT NULL CHECK (undos >= 0),
@@ -34,8 +35,23 @@ _SCHEMA = (
         refusal TEXT)""",
     f"INSERT INTO player VALUES (1, {FIRST_TOOLS}, {FIRST_TOOLS}, {FIRST_TOOLS}, NULL)",
     f"PRAGMA application_id = {_APPLICATION}",
-    f"PRAGMA user_version = {FORMAT}",
 )
+_FORMAT_2 = (
+    """CREATE TABLE packs (
+        name TEXT PRIMARY KEY,
+        undos INTEGER NOT NULL CHECK (undos >= 0),
+        hints INTEGER NOT NULL CHECK (hints >= 0),
+        shuffles INTEGER NOT NULL CHECK (shuffles >= 0),
+        board TEXT,
+        board_id TEXT)""",
+    # A level that is open has a row. One that is cleared has a record too, and its place in the order of clearing.
+    """CREATE TABLE pack_levels (
+        pack TEXT NOT NULL, id TEXT NOT NULL, record TEXT, cleared INTEGER, PRIMARY KEY (pack, id))""",
+    # A verdict is a confirmation, unless it has a refusal.
+    """CREATE TABLE pack_verdicts (
+        account TEXT NOT NULL, pack TEXT NOT NULL, id TEXT NOT NULL, refusal TEXT, PRIMARY KEY (account, pack, id))""",
+)
+_MIGRATIONS = (_FORMAT_1, _FORMAT_2)
 
 
 class ProfileError(UsageError):
@@ -57,11 +73,12 @@ class Database:
                 for setting in DURABLE:
                     self._connection.execute(setting)
             with self.transaction(writing=False):
-                empty = self._check()
-            if empty:
+                found = self._check()
+            if found < FORMAT:
                 with self.transaction() as connection:
-                    path.chmod(0o600)  # it will hold tokens
-                    for statement in _SCHEMA if self._check() else ():
+                    if not found:
+                        path.chmod(0o600)  # it will hold tokens
+                    for statement in chain(*_MIGRATIONS[self._check() :], [f"PRAGMA user_version = {FORMAT}"]):
                         connection.execute(statement)
         except ProfileError:
             self.close()
@@ -84,14 +101,14 @@ class Database:
     def close(self) -> None:
         self._connection.close()
 
-    def _check(self) -> bool:
-        """Returns whether the file is still empty."""
+    def _check(self) -> int:
+        """Returns the file's format, which is 0 while it is empty."""
         application, version, tables = (
             self._connection.execute(query).fetchone()[0]
             for query in ("PRAGMA application_id", "PRAGMA user_version", "SELECT count(*) FROM sqlite_master")
         )
         if (application, version, tables) == (0, 0, 0):
-            return True
+            return 0
         if application != _APPLICATION:
             raise ProfileError(f"{self.path} is not an ERAM profile; it was left as it is")
         if version > FORMAT:
@@ -99,7 +116,7 @@ class Database:
         (verdict,) = self._connection.execute("PRAGMA integrity_check(1)").fetchone()
         if verdict != "ok":
             raise self.damaged(verdict.splitlines()[-1])
-        return False
+        return max(1, int(version))
 
     @contextmanager
     def _reporting(self) -> Iterator[None]:

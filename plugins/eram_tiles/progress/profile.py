@@ -2,7 +2,7 @@
 
 import os
 from pathlib import Path
-from typing import Self
+from typing import Any, Self
 
 import platformdirs
 from attrs import asdict, astuple, frozen
@@ -15,6 +15,7 @@ from eram_tiles.options import Options
 from eram_tiles.progress.database import Database
 from eram_tiles.progress.grants import earned
 from eram_tiles.progress.outbox import Outbox
+from eram_tiles.progress.pack_outbox import PackOutbox
 from eram_tiles.state import State
 from turnloom import RecordError, TurnloomError, UsageError
 from turnloom.data import native
@@ -28,7 +29,8 @@ class BoardChanged(TurnloomError):
 class Reward:
     """What a level's first completion gives, beside its XP intent."""
 
-    opened: int
+    opened: int | None
+    """None at the end of a pack."""
     tools: int
     """How many more of each."""
 
@@ -46,12 +48,21 @@ def data_folder() -> Path:
 class Profile:
     """Each change is one transaction, so any number of programs and threads may share a profile."""
 
+    title = "ERAM"
+    length: int | None = None
+    """How many levels there are, if they end."""
+    _owner: tuple[str, str, object] = "player", "id", 1
+    """The table, column and key of the row that has the tools and the board."""
+
     def __init__(self, path: str | os.PathLike[str] | None = None) -> None:
         self.path = data_folder() / "eram-profile.db" if path is None else Path(path)
         self._database = Database(self.path)
         self._seen: tuple[str, State] | None = None
-        self.outbox = Outbox(self._database)
+        """The board that the caller last got."""
+        self._parsed: tuple[str, State] | None = None
+        self.outbox, self.pack_outbox = Outbox(self._database), PackOutbox(self._database)
         try:
+            self._join()
             self._stored()
         except TurnloomError:
             self.close()
@@ -65,8 +76,7 @@ class Profile:
 
     @property
     def tools(self) -> Tools:
-        with self._database.transaction(writing=False) as connection:
-            return Tools(*connection.execute("SELECT undos, hints, shuffles FROM player").fetchone())
+        return Tools(*self._read("undos, hints, shuffles"))
 
     @property
     def xp_intents(self) -> list[str]:
@@ -80,38 +90,45 @@ class Profile:
         stored = self._stored()
         return stored[1] if stored else None
 
+    @property
+    def playing(self) -> int | None:
+        """The level of the board last played."""
+        return board.game.options.level if (board := self.board) else None
+
+    @property
+    def following(self) -> int | None:
+        """The level to go on to, once that board is cleared."""
+        return (self.playing or 0) + 1
+
     def open(self, level: int | None = None) -> State:
         """Resume the board in play. If there is none, or `level` is another, start `level` or the highest open."""
         with self._database.transaction():
-            stored = self._stored()
-            if not (stored and stored[1].turn and level in (None, stored[1].game.options.level)):
+            stored, playing = self._stored(), self.playing
+            if not (stored and playing and stored[1].turn and level in (None, playing)):
                 stored = self._start(self.level if level is None else level)
-            elif self.outbox.is_refused((options := stored[1].game.options).level) and options != Options(
-                options.level
-            ):
-                stored = self._start(options.level)  # begun with tools, before the refusal was known
+            elif self._is_refused(playing) and stored[1].game.options.has_tools:
+                stored = self._start(playing)  # begun with tools, before the refusal was known
         self._seen = stored
         return stored[1]
 
     def retry(self) -> State:
         """Start the last board again. It is free, and refills no tools."""
         with self._database.transaction():
-            board = self.board
-            stored = self._start(board.game.options.level if board else self.level)
+            stored = self._start(self.playing or self.level)
         self._seen = stored
         return stored[1]
 
     def play(self, move: Move) -> Saved:
         """Make a move on the board last returned. The move, its tool and any reward are saved before it returns."""
-        with self._database.transaction() as connection:
+        with self._database.transaction():
             if not self._seen:
                 raise UsageError("open a board before playing on it")
             if self._stored() != self._seen:
                 raise BoardChanged("another program has played on this profile")
             stored = line, state = self._save(self._seen[1].apply(move))
             if not move.tiles:
-                connection.execute(f"UPDATE player SET {move.verb}s = {move.verb}s - 1")
-            reward = self._complete(state.game.options.level, line) if state.view.left == 0 else None
+                self._write(f"{move.verb}s = {move.verb}s - 1")
+            reward = self._complete(line) if state.view.left == 0 else None
         self._seen = stored
         return Saved(state, reward)
 
@@ -133,41 +150,59 @@ class Profile:
         if type(level := native(level)) is not int or not 1 <= level <= self.level:
             raise UsageError(f"level {level!r} is not open: this profile has reached level {self.level}")
         # A replacement for a refused completion must not be refused for tools that later levels gave.
-        tools = Tools(0, 0, 0) if self.outbox.is_refused(level) else self.tools
+        tools = Tools(0, 0, 0) if self._is_refused(level) else self.tools
         return self._save(Eram(Options(level=level, **asdict(tools))).start())
 
-    def _complete(self, level: int, line: str) -> Reward | None:
+    def _join(self) -> None:
+        """Make whatever rows the campaign needs."""
+
+    def _is_refused(self, level: int) -> bool:
+        return self.outbox.is_refused(level)
+
+    def _complete(self, line: str) -> Reward | None:
+        level = self.playing or 0
         first = level == self.level
         if first or self.outbox.is_refused(level):
             self.outbox.put(level, line)
         if not first:
             return None
         self.earn_xp(f"level {level}")
-        granted = earned(level) - earned(level - 1)
-        with self._database.transaction() as connection:
-            tools = [count + granted for count in astuple(self.tools)]
-            connection.execute("UPDATE player SET undos = ?, hints = ?, shuffles = ?", tools)
-        return Reward(level + 1, granted)
+        return Reward(level + 1, self._grant(earned(level) - earned(level - 1)))
+
+    def _grant(self, count: int) -> int:
+        self._write("undos = ?, hints = ?, shuffles = ?", *[held + count for held in astuple(self.tools)])
+        return count
 
     def _save(self, state: State) -> tuple[str, State]:
         line = turnloom.record(state).to_json()
-        with self._database.transaction() as connection:
-            connection.execute("UPDATE player SET board = ?", (line,))
+        self._write("board = ?", line)
+        self._parsed = line, state
         return line, state
 
-    def _stored(self) -> tuple[str, State] | None:
+    def _write(self, assignments: str, *values: object) -> None:
+        table, column, key = self._owner
+        with self._database.transaction() as connection:
+            connection.execute(f"UPDATE {table} SET {assignments} WHERE {column} = ?", (*values, key))
+
+    def _read(self, columns: str) -> Any:
+        table, column, key = self._owner
         with self._database.transaction(writing=False) as connection:
-            row = connection.execute("SELECT board FROM player").fetchone()
+            row = connection.execute(f"SELECT {columns} FROM {table} WHERE {column} = ?", (key,)).fetchone()
         if not row:
             raise self._database.damaged("it has no player")
+        return row
+
+    def _stored(self) -> tuple[str, State] | None:
+        row, parsed = self._read("board"), self._parsed
         if row[0] is None:
             return None
-        if self._seen and self._seen[0] == row[0]:
-            return self._seen
+        if parsed and parsed[0] == row[0]:
+            return parsed
         try:
             state = turnloom.resume(row[0], max_work=0)
         except RecordError as error:
             raise self._database.damaged(f"its board: {error}") from None
         if not isinstance(state, State):
             raise self._database.damaged(f"its board is a game of {state.game.name}")
+        self._parsed = row[0], state
         return row[0], state

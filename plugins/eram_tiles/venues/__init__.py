@@ -8,11 +8,16 @@ from turnloom.front.scenes import Venue
 from turnloom.kit.extras import needing
 
 
-def open_venue(profile: Path | None, server: str | None, name: str | None) -> Venue:
+def open_venue(profile: Path | None, server: str | None, name: str | None, pack: Path | None = None) -> Venue:
+    lock = None
+    if pack:
+        from eram_tiles.design.packs.reading import read_pack  # a player of the built-in levels needs none of it
+
+        lock = read_pack(pack).shipped()
     if server is None:
         if name is not None:
             raise UsageError("--name is for an account, so it needs --server")
-        return CampaignVenue(profile)
+        return CampaignVenue(profile, lock)
     with needing("server"):
         from eram_tiles.venues.online import OnlineVenue
-    return OnlineVenue(profile, server, name)
+    return OnlineVenue(profile, server, name, lock)

@@ -4,7 +4,9 @@ from collections.abc import Mapping
 from pathlib import Path
 
 import turnloom
+from eram_tiles.levels.locks import Lock
 from eram_tiles.notation import HINT, Move
+from eram_tiles.progress.pack_profile import PackProfile
 from eram_tiles.progress.profile import BoardChanged, Profile, Reward
 from eram_tiles.state import State
 from turnloom import Advice, UsageError
@@ -12,6 +14,7 @@ from turnloom.front.scenes import Board, Button, Dialog, Field, Scene
 
 BACK = Button("back", "Back")
 _RETRY = Button("retry", "Try again")
+_AGAIN = Button("retry", "Play it again")
 _IS_FREE = "A retry is free, and refills no tools."
 
 
@@ -22,16 +25,16 @@ def tell_advice(advice: Advice) -> str:
 class CampaignVenue:
     _dialog: Dialog | None
 
-    def __init__(self, path: Path | None) -> None:
-        self.profile, self._deals = Profile(path), 0
+    def __init__(self, path: Path | None, lock: Lock | None = None) -> None:
+        self.profile, self._deals = PackProfile(lock, path) if lock else Profile(path), 0
         self._begin(self.profile.open())
 
     def scene(self) -> Scene:
-        state, advice = self._state, self._advice
-        level = state.game.options.level
-        first = "Match two free tiles of one face. A lone tile can wait in the tray." if level == 1 else ""
+        state, advice, level = self._state, self._advice, self._level
+        waiting = "" if state.game.options.pairs_only else " A lone tile can wait in the tray."
+        first = f"Match two free tiles of one face.{waiting}" if level == 1 else ""
         return Scene(
-            heading=f"ERAM level {level}",
+            heading=f"{self.profile.title} level {level}",
             status=tell_advice(advice) if advice else first if state.turn else "",
             board=Board(self._deals, state.game, state.view, advised=advice and advice.move),
             menu=(Button("restart", "Restart"), Button("levels", "Levels")),
@@ -51,7 +54,7 @@ class CampaignVenue:
             self._dialog = Dialog("Start this level again?", [_IS_FREE], [Button("retry", "Start again"), BACK])
         elif button == "levels":
             highest = self.profile.level
-            lines = [f"The highest open level is {highest}. Leaving a board gives up its moves."]
+            lines = [f"You have reached level {highest}. Leaving a board gives up its moves."]
             self._dialog = Dialog(
                 "Levels", lines, [Button("open", "Play"), BACK], [Field("level", "Level", str(highest))]
             )
@@ -61,7 +64,7 @@ class CampaignVenue:
                 raise UsageError("a level is a whole number")
             self._begin(self.profile.open(int(typed)))
         elif button == "next":
-            self._begin(self.profile.open(self._state.game.options.level + 1))
+            self._begin(self.profile.open(self.profile.following))
         elif button == "retry":
             self._begin(self.profile.retry())
         else:
@@ -75,6 +78,7 @@ class CampaignVenue:
 
     def _begin(self, state: State) -> None:
         self._deals += 1
+        self._level = self.profile.playing or 0
         self._take(state, None)
 
     def _take(self, state: State, reward: Reward | None) -> None:
@@ -86,8 +90,14 @@ class CampaignVenue:
         if self._state.turn:
             return None
         if self._state.view.left:
-            return Dialog("The tray is full", [_IS_FREE], [_RETRY])
+            return Dialog(
+                "No moves are left" if self._state.game.options.pairs_only else "The tray is full", [_IS_FREE], [_RETRY]
+            )
         reward = self._reward
-        lines = [f"Level {reward.opened} is open." if reward else "You had cleared it before."]
+        lines = (
+            ["You had cleared it before."] if not reward else [f"Level {reward.opened} is open."] * bool(reward.opened)
+        )
         lines += ["You gain an undo, a hint and a shuffle."] if reward and reward.tools else []
-        return Dialog(f"Level {level} cleared", lines, [Button("next", "Next level"), Button("retry", "Play it again")])
+        if not self.profile.following:
+            return Dialog("Every level is cleared", lines, [Button("levels", "Levels"), _AGAIN])
+        return Dialog(f"Level {level} cleared", lines, [Button("next", "Next level"), _AGAIN])

@@ -6,6 +6,7 @@ from pathlib import Path
 
 from attrs import evolve
 
+from eram_tiles.levels.locks import Lock
 from eram_tiles.notation import Move
 from eram_tiles.online.boards import read_advice, read_board
 from eram_tiles.online.client import Unreachable, server_address
@@ -33,9 +34,10 @@ _FORMS = {
 
 
 class OnlineVenue:
-    def __init__(self, path: Path | None, server: str, name: str | None) -> None:
+    def __init__(self, path: Path | None, server: str, name: str | None, lock: Lock | None = None) -> None:
         server = server_address(server)
-        self._campaign = CampaignVenue(path)
+        self._campaign = CampaignVenue(path, lock)
+        self._pack = lock and lock.name
         self._link = link = Link(self._campaign.profile, server)
         self._dialog: Dialog | None = None
         self._name = name or ""
@@ -113,6 +115,15 @@ class OnlineVenue:
             return "Playing offline."
         if self._link.disowned:
             return f"The server no longer knows {account.name}. Online makes a new account."
+        for pack, cleared, confirmed, refusals in self._campaign.profile.pack_outbox.standings(account.id):
+            if pack == self._pack:
+                refused = [f"The server refused {id}: {reason}. Clear it again." for id, reason in refusals.items()]
+                trouble = f" ({self._link.trouble})" if self._link.trouble else ""
+                return (
+                    refused[0]
+                    if refused
+                    else f"{account.name[:_NAME_SHOWN]}: {confirmed} of {cleared} confirmed.{trouble}"
+                )
         if account.refusal:
             return f"The server refused level {account.confirmed_level + 1}: {account.refusal}. Clear it again."
         waiting = self._campaign.profile.level - 1 - account.confirmed_level

@@ -17,9 +17,11 @@ Options = Annotated[
 Seed = Annotated[int | None, typer.Option(metavar="N", help="Repeats a run. Default: drawn and printed.")]
 
 LevelRanges = Annotated[str | None, typer.Option("--levels", metavar="1-5,9", help="Which levels.")]
-Layout = Annotated[str | None, typer.Option(metavar="FILE", help="Deal the levels on your own shape.")]
+Layout = Annotated[
+    str | None, typer.Option(metavar="FILE", help="Deal the levels on your own shape; or a folder, for one on each.")
+]
 Setup = Annotated[Path | None, typer.Option(metavar="FILE", help="Use your own board.")]
-Pack = Annotated[Path | None, typer.Option(metavar="FILE", help="Build your own campaign.")]
+Pack = Annotated[Path | None, typer.Option(metavar="FILE", help="Your own campaign, or its lock.")]
 
 Jobs = Annotated[int | None, typer.Option(min=1, max=256, metavar="N", help="How many at once. Default: all cores.")]
 Scheduler = Annotated[str | None, typer.Option(metavar="ADDRESS", help="Work on this Dask cluster.")]

@@ -45,17 +45,19 @@ def play(
     from turnloom_sim.runner.planning import check_outputs
 
     chosen, sources = game and registry().game(game).name, Sources(layout, setup, pack)
-    single = bool(bot or option or log or sources.given or seed is not None)
-    if not chosen and (single or not web):
+    single = bool(bot or option or log or layout or setup or seed is not None)
+    # A pack is a saved campaign once it is locked.
+    single |= bool(pack and not (profile or server or name or pack.with_suffix(".lock").exists()))
+    if not chosen and (single or pack or not web):
         raise UsageError(f"name a game ({', '.join(registry().games())}), or give --web alone for a start page")
     file = writing.LogFile.of(log, force, resume)
-    if chosen and (profile or server or name):
+    if chosen and (profile or server or name or (pack and not single)):
         VENUE.require(chosen)
         if single:
             raise UsageError(
                 "--profile, --server and --name are for the campaign, which takes no board, option, seed, bot or log"
             )
-    boards = LEVELS.require(chosen)(sources) if chosen and sources.given else None
+    boards = LEVELS.require(chosen)(sources) if chosen and sources.given and single else None
     check_outputs([(log, ())], sources, boards, bot or ())
 
     def open_venue(wanted: str) -> Venue:
@@ -64,7 +66,7 @@ def play(
                 wanted, read_options(option), bot or (), seed, play_log.PlayLog(file) if file else None, boards
             )
         if own := VENUE.find(wanted):
-            return own(profile, server, name)
+            return own(profile, server, name, **({"pack": pack} if pack and wanted == chosen else {}))
         venue = LocalVenue(wanted, {}, (), None)
         if web:
             venue.press("new", {})

@@ -11,7 +11,7 @@ import typer
 from turnloom import UsageError
 from turnloom.registry import registry
 from turnloom_sim.commands import options, summaries
-from turnloom_sim.commands.printing import JsonList, guarding_stdout, print_json
+from turnloom_sim.commands.printing import JsonList, guarding_stdout
 from turnloom_sim.features import LEVELS
 
 Bots = Annotated[
@@ -47,10 +47,17 @@ def run(
     engine: options.Engine = "auto",
     json: options.Json = False,
     playouts: Playouts = None,
+    tolerance: Annotated[
+        float | None, typer.Option(metavar="T", help="How far from its target a level may be. Default: 0.15.")
+    ] = None,
+    strict: Annotated[
+        bool, typer.Option("--strict", help="Exit with 1 on any flag, and play more where it is close.")
+    ] = False,
     layout: options.Layout = None,
     setup: options.Setup = None,
     pack: options.Pack = None,
     html: Annotated[Path | None, typer.Option(metavar="FILE", help="Write a visual report.")] = None,
+    csv: Annotated[Path | None, typer.Option(metavar="FILE", help="Write a row for each level.")] = None,
     log: options.LogFile = None,
     force: options.Force = False,
     resume: options.Resume = False,
@@ -65,11 +72,20 @@ def run(
         jobs=jobs or "auto", scheduler=scheduler, engine=engine,
     )  # fmt: skip
     if bot or LEVELS.name not in registry().features(game):
-        if playouts is not None or html:
-            raise UsageError("--playouts and --html validate levels, without --bot")
+        if playouts is not None or tolerance is not None or strict or html:
+            raise UsageError("--playouts, --tolerance, --strict and --html validate levels, without --bot")
+        listed = JsonList()
         with redirect_stdout(sys.stderr) if only is None else guarding_stdout():
-            played = api.run(game, bot, games, every_deal=every_deal, **settings)
-        print_json(played) if json else summaries.show_run(played, time.perf_counter() - began)
+            played = api.run(
+                game,
+                bot,
+                games,
+                every_deal=every_deal,
+                csv=csv,
+                each_level=lambda row: listed.append(row) if json else None,
+                **settings,
+            )
+        listed.print_within(played, "levels") if json else summaries.show_run(played, time.perf_counter() - began)
         raise typer.Exit(1 if played["failed"] else 0)
     if games is not None or every_deal:
         raise UsageError(f"{'--all' if every_deal else '--games'} needs --bot; to validate levels, use --playouts")
@@ -77,9 +93,12 @@ def run(
     checked = api.validate(
         game,
         playouts=playouts,
+        tolerance=api.TOLERANCE if tolerance is None else tolerance,
+        strict=strict,
         html=html,
+        csv=csv,
         each_level=lambda level: listed.append(level.to_data()) if json else None,
         **settings,
     )
     listed.print_within(checked, "levels") if json else summaries.show_validation(checked, time.perf_counter() - began)
-    raise typer.Exit(1 if checked["failed"] else 0)
+    raise typer.Exit(1 if checked["failed"] or (strict and checked["summary"]["flags"]) else 0)

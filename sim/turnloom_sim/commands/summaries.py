@@ -110,7 +110,10 @@ def _show_blocks(data: Validation) -> None:
 def _show_flags(data: Validation) -> None:
     summary = data["summary"]
     if summary["flags"]:
-        lines = [f"  level {each['level']} ({each['template']}): {_doubts(each)}" for each in summary["flagged"]]
+        lines = [
+            f"  level {each['level']} ({each['id'] or each['template']}): {_doubts(each)}"
+            for each in summary["flagged"]
+        ]
         heading = "Flags: " + ", ".join(f"{number:,} {flag}" for flag, number in summary["flags"].items())
         show(heading, *lines, *_more(sum(block["flagged"] for block in summary["blocks"]) - len(lines)), style="yellow")
     elif data["playouts"] and any(block["target"] is not None for block in summary["blocks"]):
@@ -140,7 +143,8 @@ def _doubts(level: LevelResult) -> str:
     doubts = [f"the same board as level {level['duplicate_of']}"] if level["duplicate_of"] else []
     if "off-target" in level["flags"]:
         doubts.append(f"wins {level['win_rate']:.0%}, target {level['target']:.0%}")
-    return "; ".join(doubts)
+        doubts += [level["advice"]] if level["advice"] else []
+    return "; ".join(doubts + ["not locked"] * ("not-locked" in level["flags"]))
 
 
 def _more(number: int) -> list[str]:

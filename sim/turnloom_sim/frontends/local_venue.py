@@ -44,7 +44,12 @@ class LocalVenue:
         log: PlayLog | None = None,
         boards: Campaign | None = None,
     ) -> None:
-        self._options, self._log, self._boards, self._deals = dict(options), log, boards, 0
+        self._options, self._log, self._boards, self._deals = (
+            {**getattr(boards, "options", {}), **options},
+            log,
+            boards,
+            0,
+        )
         game, self._seating = turnloom.load(name, **options), Seating()
         if log and log.last and log.last.state and log.last.record and not log.last.outcome:
             state, kept = log.last.state, options_of(log.last.state.game)

@@ -1,14 +1,14 @@
 """From settings to a job that is ready to start. All that can be refused is refused here, before any work."""
 
 from collections.abc import Iterator, Mapping, Sequence
-from contextlib import ExitStack, contextmanager
+from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
 from typing import Any
 
 from attrs import evolve, frozen
 
 import turnloom
-from turnloom import Game, UsageError
+from turnloom import Game, SetupError, UsageError
 from turnloom.data import whole_number
 from turnloom.errors import unknown
 from turnloom.events import log
@@ -104,10 +104,14 @@ def _schedule(name: str, lineups: tuple[Lineup, ...], deals: int | None, given: 
     levels, campaign = _chosen_levels(game, options, given.get("levels")), None
     if validating or sources.given:
         campaign = LEVELS.require(game.name)(sources)
+        options = {**getattr(campaign, "options", {}), **options}
         if not levels and (validating or sources.pack or (sources.layout and not contest)):
             levels = read_levels(f"1-{campaign.length}")
         if levels:
-            campaign.setup(turnloom.load(name, **options, level=levels.last), 0)  # it raises if there is no such level
+            with suppress(*[SetupError] * validating):  # a bad board is for validation to report
+                campaign.setup(
+                    turnloom.load(name, **options, level=levels.last), 0
+                )  # it raises if there is no such level
     elif contest and not levels and (level := CONTEST_LEVEL.find(game.name)):
         levels = read_levels(str(level))
     if every_deal:

@@ -1,12 +1,15 @@
 """What a run's games add up to."""
 
-from collections import Counter, defaultdict
+from collections import Counter, defaultdict, deque
+from collections.abc import Iterator
+from itertools import groupby
 from math import sqrt
 
 from attrs import define, field
 
 from turnloom import Outcome
-from turnloom_sim.results import Fault, PlayTotals, SeatResult, Totals
+from turnloom_sim.intervals import rate_with_interval
+from turnloom_sim.results import Fault, LevelResult, PlayTotals, SeatResult, Totals
 from turnloom_sim.runner.referee import Result
 from turnloom_sim.runner.schedule import Schedule
 
@@ -82,3 +85,23 @@ class Tally(Counts):
 
     def _all(self) -> list[tuple[Outcome, int]]:
         return [*self.outcomes.items(), *self.forfeited.items()]
+
+
+def by_level(schedule: Schedule, results: Iterator[Result]) -> Iterator[LevelResult]:
+    """The first seat's figures on each level, if the run has levels. It uses the results up."""
+    if not schedule.levels:
+        deque(results, maxlen=0)
+    id_of = getattr(schedule.campaign, "id_of", lambda level: None)
+    for level, pairs in groupby(zip(results, schedule.slots(), strict=False), lambda pair: pair[1].level):
+        games = wins = moves = failed = 0
+        for result, _ in pairs:
+            games, moves, failed = games + 1, moves + result.moves, failed + bool(result.fault)
+            wins += 0 in result.outcome.winners
+        counts = {
+            "games": games,
+            "wins": wins,
+            **rate_with_interval(wins / games, games),
+            "moves": moves,
+            "failed": failed,
+        }
+        yield {"level": level, "id": id_of(level), **counts}

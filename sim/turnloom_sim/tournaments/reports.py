@@ -1,13 +1,12 @@
 """A tournament's result, for a spreadsheet or a browser."""
 
-import csv
 from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
 import turnloom
 from turnloom.front.drawing import templates
-from turnloom_sim.files import naming, write_report
+from turnloom_sim.files import csv_rows, write_report
 from turnloom_sim.frontends.viewer import Viewer
 from turnloom_sim.results import Tournament
 
@@ -17,22 +16,16 @@ def write_csv(data: Tournament, path: Path) -> None:
     ends = {"": "value", "_low": "low", "_high": "high"}
     rows = [
         {
-            "bot": _as_text(bot["bot"]),
+            "bot": bot["bot"],
             **{key + suffix: bot[key][end] for key in ("score", "elo") for suffix, end in ends.items()},
             **{key: bot[key] for key in ("games", "seconds_per_move", "longest_move", "faults")},
             **{f"against {each['bot']}": bot["against"].get(each["bot"], {}).get("value") for each in data["bots"]},
         }
         for bot in standings
     ]
-    with naming(path), path.open("w", newline="", encoding="utf-8") as file:
-        writer = csv.DictWriter(file, rows[0])
-        writer.writeheader()
-        writer.writerows(rows)
-
-
-def _as_text(name: str) -> str:
-    """A spreadsheet would run a cell that begins like a formula."""
-    return f"'{name}" if name.lstrip().startswith(("=", "+", "-", "@")) else name
+    with csv_rows(path) as write:
+        for row in rows:
+            write(row)
 
 
 def write_html(data: Tournament, samples: Sequence[str], path: Path) -> None:

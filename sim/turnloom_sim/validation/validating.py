@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import closing
 from functools import partial
+from math import sqrt
 from pathlib import Path
 
 from attrs import evolve
@@ -21,21 +22,30 @@ from turnloom_sim.workers.progress import track
 TOLERANCE = 0.15
 """How far a win rate may be from its target without a flag."""
 MAX_REPORTED = 5000
+_SURE = 5
+"""Standard errors. A strict run plays a level more until it is this far from the line, or has `_MOST_PLAYOUTS`."""
+_MOST_PLAYOUTS = 200_000
 
 
-def validate_levels(job: Job, playouts: int, html: Path | None, each: Callable[[LevelReport], object]) -> Validation:
+def validate_levels(
+    job: Job, playouts: int, tolerance: float, strict: bool, html: Path | None, each: Callable[[LevelReport], object]
+) -> Validation:
     """The levels go to `each`, and not into the result."""
     schedule, tally, reports = job.schedule, LevelTally(total=job.schedule.total), []
     if html and schedule.total > MAX_REPORTED:
         raise UsageError(f"a report holds at most {MAX_REPORTED:,} levels")
-    is_long = html or schedule.sources.pack or schedule.total * (playouts + PLAYOUTS_PER_CHECK) > WORKERS_FROM_PLAYOUTS
-    check = partial(_check, schedule, playouts, job.log is not None, html is not None)
+    is_long = (
+        html
+        or getattr(schedule.campaign, "is_slow", False)
+        or schedule.total * (playouts + PLAYOUTS_PER_CHECK) > WORKERS_FROM_PLAYOUTS
+    )
+    check = partial(_check, schedule, playouts, tolerance if strict else None, job.log is not None, html is not None)
     # The summary needs every level, so a resumed run checks them all again, and the log against them.
     with (
         workers_for(job.settings, bool(is_long)) as workers,
         closing(parallel_map(check, schedule.slots(), workers)) as checked,
     ):
-        for report in track(flagged(checked), "validating", schedule.total):
+        for report in track(flagged(checked, tolerance), "validating", schedule.total):
             tally.add(report)
             each(report)
             if html:
@@ -43,29 +53,45 @@ def validate_levels(job: Job, playouts: int, html: Path | None, each: Callable[[
             if job.log and report.certificate:
                 job.log.write(report.certificate)
     if html and schedule.campaign:
-        write_report(html, schedule.campaign.html(str(schedule), reports, playouts, TOLERANCE))
+        write_report(html, schedule.campaign.html(str(schedule), reports, playouts, tolerance))
     return {
         **tally.totals(schedule),
         "playouts": playouts,
-        "tolerance": TOLERANCE,
+        "tolerance": tolerance,
         "summary": tally.summary(),
         "levels": [],
     }
 
 
-def flagged(reports: Iterable[LevelReport]) -> Iterator[LevelReport]:
+def flagged(reports: Iterable[LevelReport], tolerance: float) -> Iterator[LevelReport]:
     """The reports, with flags on those that are off their target or like an earlier one."""
     first_like: dict[str, int] = {}
     for report in reports:
         measured, target = report.win_rate, report.target
-        if measured is not None and target is not None and round(abs(measured - target), 9) > TOLERANCE:
+        if measured is not None and target is not None and round(abs(measured - target), 9) > tolerance:
             report = evolve(report, flags=(*report.flags, "off-target"))
         if report.fingerprint and (first := first_like.setdefault(report.fingerprint, report.level)) != report.level:
             report = evolve(report, flags=(*report.flags, "duplicate"), duplicate_of=first)
         yield report
 
 
-def _check(schedule: Schedule, playouts: int, certificate: bool, detail: bool, slot: Slot) -> LevelReport:
+def _check(
+    schedule: Schedule, playouts: int, line: float | None, certificate: bool, detail: bool, slot: Slot
+) -> LevelReport:
     assert schedule.campaign
     game, run = schedule.game_at(slot)
-    return schedule.campaign.validate(game, run, playouts, certificate=certificate, detail=detail)
+    report = schedule.campaign.validate(game, run, playouts, certificate=certificate, detail=detail)
+    while line is not None and playouts < _MOST_PLAYOUTS and _could_be_either_side(report, playouts, line):
+        playouts = min(4 * playouts, _MOST_PLAYOUTS)
+        again = schedule.campaign.validate(game, run, playouts, certificate=False, detail=False)
+        report = evolve(report, win_rate=again.win_rate, playouts=again.playouts)
+    return report
+
+
+def _could_be_either_side(report: LevelReport, playouts: int, tolerance: float) -> bool:
+    if report.win_rate is None or report.target is None:
+        return False
+    lines = [line for line in (report.target - tolerance, report.target + tolerance) if 0 < line < 1]
+    return any(
+        abs(report.win_rate - line) < _SURE * sqrt(line * (1 - line) / playouts) + 4 / playouts for line in lines
+    )

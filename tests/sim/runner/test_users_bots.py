@@ -154,7 +154,7 @@ RANDOM = "    def act(self, view): return view.actions[0]\n"
 @pytest.mark.parametrize("jobs", [1, 2])
 def test_a_bots_exit_handlers_run(jobs, sim, tmp_path):
     (tmp_path / "learn.py").write_text(
-        f"import atexit\natexit.register(open('saved', 'x').write, 'all')\nclass B:\n{RANDOM}"
+        f"import atexit\natexit.register(lambda: print('all', end='', file=open('saved', 'w')))\nclass B:\n{RANDOM}"
     )
     assert sim(f"run master --bot learn.py:B --games 5 --jobs {jobs}").status == 0
     assert (tmp_path / "saved").read_text() == "all"

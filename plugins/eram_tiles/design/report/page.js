@@ -6,6 +6,7 @@ const percent = (rate) => (rate == null ? "–" : Math.round(100 * rate) + "%");
 const sum = (numbers) => numbers.reduce((a, b) => a + b, 0);
 const keeping = (counts) => (counts && sum(counts) ? counts[0] / sum(counts) : null);
 const doubt = (level) => (level.ok ? level.flags.join(", ") : "invalid");
+const interval = (level) => (level.low == null ? "" : `${Math.round(100 * level.low)}–${percent(level.high)}`);
 let chosen, steps = [], playing = null;
 
 // Text from the designer's files is only ever set as text. The markup built here holds numbers alone.
@@ -48,7 +49,7 @@ function drawCurve() {
   const marked = (level, at) => (level.flags.length ? `M${at} ${y(level.win_rate) - 6}l6 6-6 6-6-6Z` : "");
   parts.push(
     path("target", line(edge(0)), gap > 6 ? 1.5 : 0.6),
-    path("interval", each("interval", (level, at) => `M${at} ${y(level.interval[0])}V${y(level.interval[1])}`), Math.min(3, gap * 0.6)),
+    path("interval", each("low", (level, at) => `M${at} ${y(level.low)}V${y(level.high)}`), Math.min(3, gap * 0.6)),
     path("rate", each("win_rate", (level, at) => `M${at} ${y(level.win_rate)}h0`), gap > 6 ? 7 : 3.4),
     path("flag", each("win_rate", marked)),
     path("chosen", [`M${x(shown.indexOf(chosen))} ${y(1)}V${y(0)}`]),
@@ -62,17 +63,22 @@ function drawCurve() {
 
 // The table and the sheet of boards
 
+// `minor` columns are left out on a phone, so that the flags stay in view.
 const columns = [
   { name: "Level", value: (level) => level.level },
+  { name: "Id", value: (level) => level.id ?? "", text: true, minor: true, unless: levels.every((level) => !level.id) },
   { name: "Template", value: (level) => level.template, text: true },
-  { name: "Tiles", value: (level) => level.tiles },
-  { name: "Down", value: (level) => level.face_down },
-  { name: "Target", value: (level) => level.target, format: percent },
+  { name: "Tiles", value: (level) => level.tiles, minor: true },
+  { name: "Down", value: (level) => level.face_down, minor: true },
+  { name: "Target", value: (level) => level.target, format: percent, minor: true },
   { name: "Greedy", value: (level) => level.win_rate, format: percent },
-  { name: "Best", value: (level) => level.best_rate, format: percent },
-  { name: "Safe starts", value: (level) => keeping(level.openings.singles ?? level.openings.pairs), format: percent },
-  { name: "Flags", value: doubt, key: (level) => (level.ok ? -level.flags.length : -9), text: true },
-];
+  { name: "95% interval", value: (level) => level.low, format: (_, level) => interval(level) || "–", minor: true },
+  { name: "Best", value: (level) => level.best_rate, format: percent, minor: true },
+  { name: "Lost at", value: (level) => level.lost_at, format: percent, minor: true, about: "The share of the board that is cleared when greedy loses, at the median" },
+  { name: "Change", value: (level) => level.change, key: (level) => -Boolean(level.change), text: true, unless: levels.every((level) => !level.change) },
+  { name: "Flags", value: doubt, key: (level) => (level.ok ? -level.flags.length : -9) - Boolean(level.change) / 2, text: true },
+].filter((column) => !column.unless);
+const classesOf = (column) => `${column.text ? "text" : ""} ${column.minor ? "minor" : ""}`;
 
 function sortBy(column) {
   const sign = column.heading.ariaSort === "ascending" ? -1 : 1;
@@ -93,19 +99,23 @@ function buildList() {
     target.innerHTML = target.inView ? svg : "";
   }));
   for (const column of columns) {
-    column.heading = $("table").tHead.rows[0].appendChild(element("th", "", column.text ? "text" : ""));
-    column.heading.append(element("button", column.name));
+    column.heading = $("table").tHead.rows[0].appendChild(element("th", "", classesOf(column)));
+    column.heading.append(Object.assign(element("button", column.name), { title: column.about ?? "" }));
     column.heading.onclick = () => sortBy(column);
   }
   for (const level of levels) {
     level.row = Object.assign(element("tr"), { tabIndex: 0 });
-    for (const { value, format = String, text } of columns) {
-      level.row.append(element("td", format(value(level)), text ? "text" : ""));
+    for (const column of columns) {
+      level.row.append(element("td", (column.format ?? String)(column.value(level), level), classesOf(column)));
     }
     level.card = element("button", `${level.level} · ${level.template} ${doubt(level)}`, doubt(level) ? "flagged" : "");
     level.card.prepend(Object.assign(element("span"), { level }));
     inView.observe(level.card.firstChild);
-    level.row.onclick = level.row.onfocus = level.card.onclick = () => choose(level);
+    level.row.onfocus = () => choose(level);
+    level.row.onclick = level.card.onclick = () => {
+      choose(level);
+      if ($("viewer").offsetTop > $("list").offsetTop) $("viewer").scrollIntoView();  // it lies below, as on a phone
+    };
   }
 }
 
@@ -119,6 +129,7 @@ async function choose(level, scroll = false) {
   }
   const shown = $("table").hidden ? level.card : level.row, list = document.querySelector(".scroll");
   if (scroll) list.scrollTop += shown.getBoundingClientRect().top - list.getBoundingClientRect().top - 120;
+  if (chosen) history.replaceState(null, "", `#level=${level.level}`);
   chosen = level;
   drawCurve();
   showFacts(level);
@@ -134,13 +145,13 @@ async function choose(level, scroll = false) {
 
 function showFacts(level) {
   const list = (id, rows) => $(id).replaceChildren(...rows.flatMap(([name, value]) => [element("dt", name), element("dd", value)]));
-  $("name").textContent = `Level ${level.level} · ${level.template} · ${level.tiles} tiles`;
+  $("name").textContent = `Level ${level.level} · ${level.id ?? level.template} · ${level.tiles} tiles`;
   $("digest").textContent = level.digest ?? "";
-  const notes = level.flags.map((flag) => (flag === "duplicate" ? `the same board as level ${level.duplicate_of}` : "off its target"));
-  $("notes").textContent = [...level.faults, ...notes].join("; ");
+  const said = { "duplicate": `the same board as level ${level.duplicate_of}`, "off-target": "off its target", "not-locked": "not locked" };
+  $("notes").textContent = [...level.faults, ...level.flags.map((flag) => said[flag]), level.advice, level.change].filter(Boolean).join("; ");
   list("rates", [
     ["Target", percent(level.target)],
-    ["Greedy", percent(level.win_rate) + (level.interval ? ` (${level.interval.map(percent).join(" to ")})` : "")],
+    ["Greedy", percent(level.win_rate) + (interval(level) && ` (${interval(level)})`)],
     [`Best, ${data.bestPlayouts} games`, percent(level.best_rate)],
   ]);
   const names = { singles: "With the tray", pairs: "Pairs only" };
@@ -199,10 +210,16 @@ document.onkeydown = (event) => {
   if (by && event.target.tagName !== "INPUT") advance(by);
 };
 $("filter").oninput = () => {
-  const wanted = $("filter").value.trim().toLowerCase();
+  // A level must lie in any one of the numbers and ranges, and have each of the other words.
+  const words = $("filter").value.toLowerCase().replace(/(\d)\s*[-–]\s*(?=\d)/g, "$1-").split(/[\s,]+/).filter(Boolean);
+  const isRange = (word) => /^\d+(-\d*)?$/.test(word);
+  const ranges = words.filter(isRange).map((word) => word.split("-")).map(([first, last = first]) => [+first, +last || Infinity]);
   for (const level of levels) {
-    level.row.hidden = level.card.hidden = !`${level.level} ${level.template} ${doubt(level)}`.toLowerCase().includes(wanted);
+    const text = `${level.id ?? ""} ${level.template} ${doubt(level)} ${level.change}`.toLowerCase();
+    const within = !ranges.length || ranges.some(([first, last]) => first <= level.level && level.level <= last);
+    level.row.hidden = level.card.hidden = !(within && words.every((word) => isRange(word) || text.includes(word)));
   }
+  $("no-match").hidden = levels.some((level) => !level.row.hidden);
 };
 for (const view of ["table", "sheet"]) {
   $("show-" + view).onclick = () => {
@@ -221,4 +238,7 @@ if ($("zoom")) {
 }
 window.onresize = drawCurve;
 buildList();
-choose(sortBy(columns.at(-1))[0]);
+const addressed = () => levels.find((level) => location.hash === `#level=${level.level}`);
+window.onhashchange = () => addressed() && choose(addressed(), true);
+const first = sortBy(columns.at(-1))[0];
+choose(addressed() ?? first, Boolean(addressed()));

@@ -4,16 +4,19 @@ from collections.abc import Sequence
 from statistics import fmean
 from typing import Any
 
+from eram_tiles.design.packs.diffs import Change
 from eram_tiles.design.report.study import BEST_PLAYOUTS
 from eram_tiles.render import definitions
 from turnloom import to_data
 from turnloom.front.drawing import templates
 from turnloom_sim.features import LevelReport
-from turnloom_sim.intervals import wilson
 
 
-def page(title: str, reports: Sequence[LevelReport], playouts: int, tolerance: float) -> str:
-    levels = [_level(report, playouts) for report in reports]
+def page(
+    title: str, reports: Sequence[LevelReport], playouts: int, tolerance: float, changes: Sequence[Change] = ()
+) -> str:
+    changed = {each.id: str(each) for each in changes}
+    levels: list[dict[str, Any]] = [_level(report) | {"change": changed.get(report.id or "", "")} for report in reports]
     measured = [level for level in levels if level["win_rate"] is not None]
     return (
         templates(__package__)
@@ -21,6 +24,8 @@ def page(title: str, reports: Sequence[LevelReport], playouts: int, tolerance: f
         .render(
             title=title,
             levels=levels,
+            changes=len(changes),
+            removed=[each for each in changes if not each.new_level],
             invalid=sum(bool(report.faults) for report in reports),
             flagged=sum(bool(report.flags) for report in reports),
             templates=len({report.template for report in reports}),
@@ -33,7 +38,6 @@ def page(title: str, reports: Sequence[LevelReport], playouts: int, tolerance: f
     )
 
 
-def _level(report: LevelReport, playouts: int) -> dict[str, Any]:
-    interval = None if report.win_rate is None else [round(end, 3) for end in wilson(report.win_rate, playouts)]
-    study = to_data(report.detail) or {"best_rate": None, "openings": {}, "losses": {}, "board": None}
-    return {**report.to_data(), "interval": interval, **study}
+def _level(report: LevelReport) -> dict[str, Any]:
+    study = to_data(report.detail) or {"best_rate": None, "lost_at": None, "openings": {}, "losses": {}, "board": None}
+    return {**report.to_data(), **study}

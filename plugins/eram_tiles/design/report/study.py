@@ -3,6 +3,7 @@
 import base64
 import gzip
 from collections.abc import Sequence
+from statistics import median
 from typing import Any
 
 import orjson
@@ -29,6 +30,8 @@ _FULL = 152
 @frozen
 class Study:
     best_rate: float | None
+    lost_at: float | None
+    """The share of the board that is cleared when `greedy` loses, at the median."""
     openings: dict[str, list[int]]
     """By tray rule: how many first moves keep a win, lose it, and are undecided."""
     losses: dict[str, list[float]]
@@ -51,7 +54,9 @@ def study_level(start: State, certificate: Sequence[int], greedy: Sequence[int] 
     tiles = [evolve(tile, face=FACE_NAMES[board.faces[tile.number]]) for tile in start.view.tiles]
     drawing = {"svg": draw_tiles(board.shape, tiles), "steps": _steps(start, certificate)}
     packed = base64.b64encode(gzip.compress(orjson.dumps(drawing), compresslevel=6, mtime=0)).decode()
-    return Study(best_rate, openings, losses, packed)
+    lost = [left for left in greedy or () if left]
+    lost_at = round(1 - median(lost) / len(board.faces), 3) if lost else None
+    return Study(best_rate, lost_at, openings, losses, packed)
 
 
 def _binned(ends: Sequence[int], tiles: int) -> list[float]:

@@ -15,6 +15,7 @@ from eram_tiles.online.server.service import Service, address
 
 Bearer = Annotated[HTTPAuthorizationCredentials | None, Depends(HTTPBearer(auto_error=False))]
 Id = Annotated[str, Path(pattern=f"^{messages.ID}$")]
+Name = Annotated[str, Query(max_length=100)]
 Key = Annotated[str | None, Header(min_length=32, max_length=200)]
 _RECORD = {
     "type": "object",
@@ -80,6 +81,7 @@ def _accounts(router: APIRouter, service: Service, signed_in: Any) -> None:
                 blocked=players.blocked_by(connection, player.id),
                 wins=players.wins(connection, player.id),
                 match=lobby.current_match(connection, player.id),
+                pack=service.pack.progress(connection, player.id) if service.pack else None,
             )
         )
 
@@ -99,6 +101,16 @@ def _ranking(router: APIRouter, service: Service, signed_in: Any) -> None:
     async def complete(request: Request, bearer: Bearer) -> messages.Confirmation:
         """Levels are confirmed in order. Sending one twice is harmless."""
         level = await service.confirm((request, _token(bearer), await request.body()))
+        return messages.Confirmation(confirmed_level=level)
+
+    @router.post("/v1/pack/completions", openapi_extra={"requestBody": body})
+    async def complete_in_pack(
+        request: Request, id: Name, board: Name, player: Player = signed_in
+    ) -> messages.Confirmation:
+        """`board` is the digest of the board that was cleared, so the record has no `setup`. It gives your count."""
+        if not service.pack:
+            raise messages.Refusal(404, "no-pack", "this server has no pack")
+        level = await to_thread(service.pack.confirm, service.database, player.id, id, board, await request.body())
         return messages.Confirmation(confirmed_level=level)
 
     @router.get("/v1/top")

@@ -3,13 +3,14 @@
 import time
 from collections import Counter
 from collections.abc import Sequence
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from attrs import evolve
 from sqlalchemy import bindparam, insert, select, update
 
 import turnloom
 from eram_tiles.game import Eram
+from eram_tiles.levels.locks import Rules
 from eram_tiles.levels.recipes import recipe
 from eram_tiles.notation import notations, parse
 from eram_tiles.online.messages import Refusal
@@ -43,14 +44,16 @@ class Completion(NamedTuple):
 def check(player: Player, body: bytes) -> Completion | int:
     """Raises a Refusal. A true record of a level already confirmed gives just the player's level."""
     try:
-        record = Record.from_json(body.decode("utf-8-sig", errors="surrogateescape"))
-        level = _check_options(record, player)
-        record = _replayed(record)
+        record, options = read(body, Rules())
+        if (level := options.level) > player.level + 1:
+            raise Refusal(409, "skipped-level", f"level {player.level + 1} comes before level {level}")
+        check_tools_held(options, earned(player.level))
+        record = replayed(record)
     except RecordError as error:
         raise Refusal(422, error.reason, str(error)) from None
     if level <= player.level:
         return int(player.level)
-    totals = {"tiles": player.tiles + len(recipe(level).shape), **_tools_spent(record, player)}
+    totals = {"tiles": player.tiles + len(recipe(level).shape), **tools_spent(record, player, earned(player.level))}
     return Completion(player, level, totals, record.to_json())
 
 
@@ -72,11 +75,12 @@ def keep(database: Database, checked: Sequence[Completion]) -> dict[str, int]:
 
 def warm_up() -> None:
     """Load the compiled rules before the first request."""
-    _replayed(Record(format=FORMAT, game=Eram.name, moves=tuple(notations(recipe(1).certified().certificate))))
+    replayed(Record(format=FORMAT, game=Eram.name, moves=tuple(notations(recipe(1).certified().certificate))))
 
 
-def _check_options(record: Record, player: Player) -> int:
-    """Returns the level."""
+def read(body: bytes, *allowed: Rules) -> tuple[Record, Options]:
+    """A record that is played by one of these rules. Raises RecordError."""
+    record = Record.from_json(body.decode("utf-8-sig", errors="surrogateescape"))
     if record.game.strip().lower() != Eram.name:
         raise RecordError("unknown-game", "a completion is a game of eram")
     if len(record.moves) > MAX_MOVES:
@@ -87,19 +91,19 @@ def _check_options(record: Record, player: Player) -> int:
         options = from_data(dict(record.options), Options, key="option")
     except UsageError as error:
         raise RecordError("bad-options", str(error)) from None
-    ours = Options(level=options.level)
-    if evolve(options, undos=0, hints=0, shuffles=0) != ours:
-        rules = f"deal={ours.deal}, blocking={ours.blocking} and tray={ours.tray}"
+    if options.deal != "level" or Rules.of(options) not in allowed:
+        rules = f"deal=level, blocking={allowed[0].blocking} and tray={allowed[0].tray}"
         raise RecordError("wrong-options", f"the campaign is played with {rules}")
-    if options.level > player.level + 1:
-        raise Refusal(409, "skipped-level", f"level {player.level + 1} comes before level {options.level}")
+    return record, options
+
+
+def check_tools_held(options: Options, most: int) -> None:
     for tool in _TOOLS:
-        if getattr(options, tool) > earned(player.level):
-            raise _too_many(tool, f"it begins with {getattr(options, tool)}", player)
-    return options.level
+        if getattr(options, tool) > most:
+            raise _too_many(tool, f"it begins with {getattr(options, tool)}", most)
 
 
-def _replayed(record: Record) -> Record:
+def replayed(record: Record) -> Record:
     """The record in its plainest form, if it is true and clears the board."""
     if record.outcome:
         turnloom.verify(record, compiled=True)
@@ -116,15 +120,15 @@ def _replayed(record: Record) -> Record:
     )
 
 
-def _tools_spent(record: Record, player: Player) -> dict[str, int]:
+def tools_spent(record: Record, player: Any, most: int) -> dict[str, int]:
     """Over all of the player's completions, with this one."""
     used = Counter(record.moves)
-    totals = {tool: getattr(player, tool) + used[tool.removesuffix("s")] for tool in _TOOLS}
+    totals = {tool: getattr(player, tool, 0) + used[tool.removesuffix("s")] for tool in _TOOLS}
     for tool, total in totals.items():
-        if total > earned(player.level):
-            raise _too_many(tool, f"with it, {total} are spent", player)
+        if total > most:
+            raise _too_many(tool, f"with it, {total} are spent", most)
     return totals
 
 
-def _too_many(tool: str, claim: str, player: Player) -> Refusal:
-    return Refusal(422, "too-many-tools", f"{tool}: {claim}, but only {earned(player.level)} can have been earned")
+def _too_many(tool: str, claim: str, most: int) -> Refusal:
+    return Refusal(422, "too-many-tools", f"{tool}: {claim}, but only {most} can have been earned")

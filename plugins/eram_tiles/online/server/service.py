@@ -2,11 +2,13 @@
 
 from asyncio import to_thread
 from collections.abc import Callable, Sequence
+from pathlib import Path
 from typing import Any, Concatenate, ParamSpec, TypeVar
 
 from fastapi import Request
 from sqlalchemy import Connection
 
+from eram_tiles.levels.locks import read_lock
 from eram_tiles.online.messages import Match, Refusal
 from eram_tiles.online.server import completions, matches, players
 from eram_tiles.online.server.batches import Batches
@@ -14,6 +16,7 @@ from eram_tiles.online.server.completions import Completion
 from eram_tiles.online.server.database import Database
 from eram_tiles.online.server.limits import Limit
 from eram_tiles.online.server.matches import Seated
+from eram_tiles.online.server.packs import ServedPack
 from eram_tiles.online.server.players import Player
 from eram_tiles.online.server.ranking import Ranking
 from eram_tiles.online.server.watch import Watch
@@ -32,7 +35,8 @@ class Service:
     def __init__(self, settings: Settings) -> None:
         self.settings, self.database = settings, Database(settings.database)
         self.watch, self.confirm = Watch(self.database), Batches(self._confirm_all)
-        self.ranking = Ranking(settings)
+        self.pack = ServedPack(read_lock(Path(settings.lock))) if settings.lock else None
+        self.ranking = Ranking(settings, self.pack.name if self.pack else None)
         self.requests = Limit(settings.rate, 60, "requests")
         self.registrations = Limit(settings.rate, 3600, "registrations")
         self.guesses = Limit(WRONG_CODES, 60, "wrong room codes")

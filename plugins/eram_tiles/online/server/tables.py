@@ -32,6 +32,28 @@ completions = Table(
     Column("record", Text, nullable=False),
 )
 
+pack_standings = Table(
+    "pack_standings",
+    metadata,
+    _player(),
+    Column("pack", Text, primary_key=True),
+    Column("level", Integer, nullable=False),  # how many are confirmed
+    Column("reached_at", Double, nullable=False),
+    *[Column(total, BigInteger, nullable=False) for total in ("tiles", "undos", "hints", "shuffles")],
+)
+Index("ix_pack_standings_rank", pack_standings.c.pack, pack_standings.c.level.desc(), pack_standings.c.reached_at)
+
+pack_completions = Table(
+    "pack_completions",
+    metadata,
+    _player(),
+    Column("pack", Text, primary_key=True),
+    Column("id", Text, primary_key=True),
+    Column("board", Text, nullable=False),  # its digest; the record has no setup
+    Column("record", Text, nullable=False),
+    Column("tiles", BigInteger, nullable=False),  # the player's total, with this one
+)
+
 blocks = Table("blocks", metadata, _player(), _player("blocked", index=True))
 
 xp_intents = Table(

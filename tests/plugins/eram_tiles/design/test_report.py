@@ -75,7 +75,7 @@ def test_flagged_levels_come_first_and_names_stay_text(report, tmp_path):
     (tmp_path / "pack.toml").write_text("".join(f'[[levels]]\nlayout="{a}"\ntarget={b}\n' for a, b in entries))
     page = report("--pack pack.toml")
     expect(page.locator("tbody tr").first).to_contain_text(f"2{name}")
-    expect(page.locator("#notes")).to_have_text("off its target")
+    expect(page.locator("#notes")).to_have_text("off its target; its shape reaches only about 100%")
     expect(page.locator("img")).to_have_count(0)
 
 
@@ -92,3 +92,24 @@ def test_a_layout_has_a_curve_but_no_target(report, tmp_path):
     page = report("--layout turtle.json --levels 1-3")
     expect(page.locator("#curve .rate")).to_have_count(1)
     expect(page.locator(".legend .target")).to_have_count(0)
+
+
+def test_the_filter_takes_ranges_and_the_address_has_the_level(report):
+    page, rows = report("--levels 1-3,401,500"), "tbody tr:visible"
+    for typed, count in (("401 - 500", 2), ("1, 3", 2), ("1-500 gate", 1), ("zebra", 0)):
+        page.fill("#filter", typed)
+        expect(page.locator(rows)).to_have_count(count)
+    expect(page.locator("#no-match")).to_be_visible()
+    page.fill("#filter", "401")
+    page.click(rows)
+    page.reload()
+    expect(page.locator("#name")).to_contain_text("Level 401")
+
+
+def test_on_a_phone_flags_are_in_view_and_a_tap_shows_the_board(report):
+    page = report("--levels 491-500 --tolerance 0.001")
+    page.set_viewport_size({"width": 360, "height": 700})
+    flags = page.locator("tbody td:last-child").first
+    assert flags.bounding_box()["x"] + flags.bounding_box()["width"] <= 360
+    flags.click()
+    expect(page.locator("#board")).to_be_in_viewport(ratio=0.9)

@@ -1,0 +1,256 @@
+"""Reading a pack's TOML file, with its lock if it has one. Each fault is told with its line."""
+
+import re
+import tomllib
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
+from functools import cache
+from pathlib import Path
+from typing import Any
+
+from attrs import evolve, field, frozen
+
+from eram_tiles.design.files import naming, read_text
+from eram_tiles.design.hand_made import read_board
+from eram_tiles.design.layouts import BadLayout, Layout, read_folder, read_layout
+from eram_tiles.design.packs.diffs import moved
+from eram_tiles.design.packs.plans import Plan
+from eram_tiles.design.packs.series import Named, Series, built_in_shapes
+from eram_tiles.levels.locks import Grants, Lock, LockedLevel, Rules, read_lock
+from eram_tiles.levels.templates import TEMPLATES
+from turnloom import UsageError, checksum, from_data, to_data
+from turnloom.errors import printable, quote, unknown
+
+MAX_LEVELS = 10_000
+LOCK = ".lock"
+_LONG_KEY = re.compile(r"""(?:\.[ \t]*+(?:[\w-]++|"(?:[^"\\\n]|\\.)*+"|'[^'\n]*+')[ \t]*+){20}""")
+"""tomllib's memory grows with the square of a key's parts."""
+_TABLE = re.compile(r"""\s*\[\[\s*["']?levels["']?\s*\]\]""")
+_KEY = re.compile(r"""\s*\[?["']?([\w-]+)["']?\s*[=\]]""")
+_ID = re.compile(r"\w[\w.-]{0,63}")
+_FIRST_KEYS = {"layout", "target", "face_down"}
+_MOST_NAMED = 10
+
+
+@frozen
+class _File:
+    levels: tuple[Mapping[str, Any], ...]
+    name: str | None = None
+    rules: Rules | None = None
+    tools: Grants = field(factory=Grants)
+
+
+@frozen
+class _Entry:
+    id: str | None = None
+    layout: str | None = None
+    template: str | None = None
+    tiles: int | None = None
+    setup: str | None = None
+    target: float | None = None
+    face_down: int = 0
+    reroll: int = 0
+
+
+@frozen(kw_only=True)
+class Pack:
+    path: Path
+    name: str
+    rules: Rules | None
+    tools: Grants
+    levels: tuple[Plan | LockedLevel, ...]
+    """A plan, unless the lock has a board that is still what the pack asks for."""
+    lock: Lock | None
+    files: tuple[Path, ...] = ()
+    unnamed: Mapping[int, int] = field(factory=dict)
+    """By the number of each level with no id: which of the file's tables it is."""
+
+    @property
+    def staleness(self) -> str | None:
+        """How the lock differs, if there is one and it does."""
+        if not (lock := self.lock):
+            return None
+        ids = [each.id for each in self.levels]
+        kinds = {
+            "new or edited": [each.id or f"level {each.number}" for each in self.levels if isinstance(each, Plan)],
+            "removed": sorted(lock.numbers.keys() - ids, key=lock.numbers.__getitem__),
+            "moved": moved(list(lock.numbers), [each for each in ids if each]),
+            "changed": ["its name or tools"] * ((self.name, self.tools) != (lock.name, lock.tools[0])),
+        }
+        said = [f"{kind}: {_some(names)}" for kind, names in kinds.items() if names]
+        advice = f"run sim eram lock {self.path}"
+        return f"{self.path.with_suffix(LOCK)} does not match its pack ({'; '.join(said)}): {advice}" if said else None
+
+    def shipped(self) -> Lock:
+        """Raises UsageError unless it is locked as it stands."""
+        if not self.lock or self.staleness:
+            raise UsageError(self.staleness or f"{self.path} is not locked: run sim eram lock {self.path}")
+        return self.lock
+
+
+def read_pack(path: Path) -> Pack:
+    """From its TOML file, or from a lock alone. Raises UsageError."""
+    if path.suffix.lower() == LOCK:
+        only = read_lock(path)
+        return Pack(
+            path=path, name=only.name, rules=only.levels[0].rules, tools=only.tools[0], levels=only.levels, lock=only
+        )
+    return _Reader(path).read()
+
+
+def _some(names: list[str]) -> str:
+    return ", ".join(names[:_MOST_NAMED]) + (f" and {len(names) - _MOST_NAMED:,} more" if names[_MOST_NAMED:] else "")
+
+
+class _Reader:
+    def __init__(self, path: Path) -> None:
+        self._path, self._files, self._layout = path, list[Path](), cache(read_layout)
+        with naming(path):
+            if _LONG_KEY.search(text := read_text(path)):
+                raise UsageError("a key has more than 20 dotted parts")
+            try:
+                data = tomllib.loads(text)
+            except (tomllib.TOMLDecodeError, RecursionError) as error:
+                raise UsageError(f"not TOML: {error}") from None
+        self._lines = text.split("\n")
+        with self._at(range(len(self._lines))):
+            self._file = from_data(data, _File)
+        self._lock = read_lock(path.with_suffix(LOCK)) if path.with_suffix(LOCK).exists() else None
+        self._locked = {each.id: each for each in self._lock.levels} if self._lock else {}
+        self._rules = self._file.rules or Rules()
+
+    def read(self) -> Pack:
+        tables, levels, unnamed, numbers = self._file.levels, list[Plan | LockedLevel](), {}, dict[str, int]()
+        starts = [number for number, line in enumerate(self._lines) if _TABLE.match(line)]
+        if len(starts) != len(tables):  # they are inline tables
+            starts = [number for number, line in enumerate(self._lines) for _ in re.findall(r"(?:^|[\[,])\s*\{", line)]
+        starts = [*(starts if len(starts) == len(tables) else [0] * len(tables)), len(self._lines)]
+        for index, table in enumerate(tables):
+            number, span = len(levels) + 1, range(starts[index], max(starts[index] + 1, starts[index + 1]))
+            with self._at(span, number):
+                place = f"{self._path}, line {span.start + 1}: level {number}"
+                for level in (
+                    self._series(table, place, number) if "count" in table else [self._single(table, place, number)]
+                ):
+                    levels.append(level)
+                    if not level.id:
+                        unnamed[len(levels)] = index
+                    elif numbers.setdefault(level.id.casefold(), len(levels)) != len(levels):
+                        raise UsageError(f"the id {quote(level.id)} is level {numbers[level.id.casefold()]}'s already")
+                if len(levels) > MAX_LEVELS:
+                    raise UsageError(f"a pack has at most {MAX_LEVELS:,} levels")
+        with self._at(range(len(self._lines))):
+            if not levels:
+                raise UsageError(f"a pack has 1 to {MAX_LEVELS:,} [[levels]], not 0")
+            name = _checked("name", self._file.name) or (
+                self._lock.name if self._lock else printable(self._path.stem)[:64]
+            )
+        files = (*dict.fromkeys(self._files), self._path.with_suffix(LOCK))
+        return Pack(
+            path=self._path, name=name, rules=self._file.rules, tools=self._file.tools, levels=tuple(levels),
+            lock=self._lock, files=files, unnamed=unnamed,
+        )  # fmt: skip
+
+    def _single(self, table: Mapping[str, Any], place: str, number: int) -> Plan | LockedLevel:
+        entry = from_data(table, _Entry)
+        form: Any = None
+        if [entry.layout, entry.template, entry.setup].count(None) != 2:
+            raise UsageError(
+                "give one of layout, template and setup; layout is missing"
+                if not table.keys() & {"layout", "template", "setup"}
+                else "give only one of layout, template and setup"
+            )
+        if (entry.tiles is None) != (entry.template is None):
+            raise UsageError("template and tiles go together")
+        if entry.setup is None and entry.target is None:
+            raise UsageError("target is missing")
+        _check_rates(entry.target or 0)
+        if entry.setup is not None:
+            if entry.reroll or entry.face_down:
+                raise UsageError("a setup is one board, so it takes no reroll or face_down")
+            self._files.append(file := self._path.parent / entry.setup.strip())
+            name, form = printable(file.stem), read_board(file)
+        elif entry.layout is not None:
+            name, form, file = self._layout(entry.layout.strip(), self._path.parent)
+            self._files.append(file)
+            if not 0 <= entry.face_down <= len(form):
+                raise UsageError(f"face_down must be from 0 to {len(form)}, not {entry.face_down}")
+        elif (name := (entry.template or "").strip().lower()) not in TEMPLATES:
+            raise UsageError(unknown("template", name, TEMPLATES))
+        elif not 16 <= (entry.tiles or 0) <= 152:
+            raise UsageError(f"a template's tiles must be from 16 to 152, not {entry.tiles}")
+        asked = [name, entry.tiles] if form is None else getattr(form, "digest", None) or checksum(form.text)
+        target = None if entry.target is None else round(float(entry.target), 3)
+        source, id = (
+            checksum([asked, target, entry.face_down, entry.reroll, to_data(self._rules)]),
+            _checked("id", entry.id),
+        )
+        as_at_first = not entry.reroll and table.keys() <= {*_FIRST_KEYS, "reroll"}
+        return self._kept(id, source) or Plan(
+            place=place, number=number, id=id, source=source, template=name, form=form or entry.tiles or 0,
+            target=target, face_down=entry.face_down, reroll=entry.reroll, by_number=as_at_first,
+        )  # fmt: skip
+
+    def _series(self, table: Mapping[str, Any], place: str, first: int) -> Iterator[Plan | LockedLevel]:
+        """A locked level outlasts a change of the count or of the folder's files, so that a series can grow."""
+        series = from_data(table, Series)
+        _check_rates(*series.target, series.relief)
+        ids = {number: f"{_checked('id', series.id)}-{number}" for number in range(1, series.count + 1)}
+        if wrong := series.reroll.keys() - ids.values():
+            raise UsageError(f"reroll names {quote(min(wrong))}, but the ids run from {ids[1]} to {ids[series.count]}")
+        asked = to_data([evolve(series, count=1, reroll={}), self._rules])
+        sources = {number: checksum([asked, series.reroll.get(id, 0)]) for number, id in ids.items()}
+        kept = {number: level for number, id in ids.items() if (level := self._kept(id, sources[number]))}
+        shapes = self._folder(series.shapes) if series.shapes else [] if len(kept) == len(ids) else built_in_shapes()
+        chosen = (
+            series.choose(shapes, {n: level.template for n, level in kept.items()}) if shapes else [None] * len(ids)
+        )
+        for (number, id), named in zip(ids.items(), chosen, strict=True):
+            yield kept[number] if named is None else Plan(
+                place=place, number=first + number - 1, id=id, source=sources[number], template=named.name,
+                form=named.shape, target=series.target_at(number), face_down=series.face_down,
+                reroll=series.reroll.get(id, 0),
+            )  # fmt: skip
+
+    def _folder(self, name: str) -> list[Named]:
+        if not (folder := self._path.parent / name.strip()).is_dir():
+            raise UsageError(f"shapes: there is no folder {folder}")
+        layouts = read_folder(folder)
+        self._files += [each.path for each in layouts]
+        if bad := [each for each in layouts if isinstance(each, BadLayout)]:
+            raise UsageError(f"shapes: {bad[0].fault}")
+        return [Named(each.name, each.shape) for each in layouts if isinstance(each, Layout)]
+
+    def _kept(self, id: str | None, source: str) -> LockedLevel | None:
+        level = self._locked.get(id or "")
+        return level if level and level.source == source else None
+
+    @contextmanager
+    def _at(self, span: range, level: int | None = None) -> Iterator[None]:
+        """Give an error the line, among these, of the key or the file that it names first."""
+        try:
+            yield
+        except UsageError as error:
+            said, found = str(error), []
+            for number in span:
+                if key := _KEY.match(line := self._lines[number]):
+                    names = [key[1], *re.findall(r"""=\s*["']([^"':]+)""", line)]
+                    found += [
+                        (at.start(), number)
+                        for each in names
+                        if (at := re.search(rf"(?<![\w-]){re.escape(each)}(?![\w-])", said))
+                    ]
+            line_number = 1 + min(found, default=(0, span.start))[1]
+            raise UsageError(f"{self._path}, line {line_number}: {f'level {level}: ' if level else ''}{said}") from None
+
+
+def _checked(key: str, text: str | None) -> str | None:
+    if text is not None and not _ID.fullmatch(text := text.strip()):
+        raise UsageError(f"{key} must be up to 64 letters, digits, dots and dashes, unlike {quote(text)}")
+    return text
+
+
+def _check_rates(*rates: float) -> None:
+    for rate in rates:
+        if not 0 <= rate <= 1:
+            raise UsageError(f"target is a win rate from 0 to 1, not {rate}")
