@@ -9,9 +9,9 @@ import orjson
 from timing import Rows, sim
 
 
-def _series(count: int) -> str:
+def _series(count: int, smallest: int = 144) -> str:
     """Its id is new, and so are its deals."""
-    return f'[[levels]]\nid = "{uuid4().hex}"\ncount = {count}\ntarget = [0.95, 0.3]\ntiles = [144, 144]\n'
+    return f'[[levels]]\nid = "{uuid4().hex}"\ncount = {count}\ntarget = [0.95, 0.3]\ntiles = [{smallest}, 144]\n'
 
 
 def packs_locking(folder: Path, peers: Namespace) -> Rows:
@@ -28,8 +28,11 @@ def packs_locking(folder: Path, peers: Namespace) -> Rows:
     )
     pack.write_text(series + level.format(0.6))
     yield "one edited, and locked again", f"{sim('eram lock --jobs 1', pack).cpu:.1f} s"
+    pack = folder / "like-ours.toml"
+    pack.write_text(_series(500, smallest=66))  # the built-in levels have 105 tiles on average
+    sim("eram lock --jobs 1", pack)
     locked, built_in = (sim("run eram --levels 1-500 --jobs 1", *more, repeat=5).cpu for more in (("--pack", pack), ()))
-    yield "validating 500 of them; the 500 built-in levels", f"{locked:.1f} s; {built_in:.1f} s"
+    yield "validating a locked pack of 500; the 500 built-in levels", f"{locked:.1f} s; {built_in:.1f} s"
 
 
 BENCHMARKS = (packs_locking,)

@@ -21,7 +21,7 @@ from turnloom.protocols import Agent, Game
 from turnloom.registry import registry
 from turnloom.rng import choose_seed
 
-_FILE_AND_CLASS = re.compile(r"((?:(?!,\s*[\w-]+\s*=).)*?\.py:[\w.]+)\s*(,.*)?", re.DOTALL)
+_FILE_AND_CLASS = re.compile(r"((.*?\.py):[\w.]+)\s*(,.*)?", re.DOTALL)
 _OPTION = re.compile(r"""((?:"(?:[^"\\]|\\.)*"|[^,]|,(?!\s*[\w-]+\s*=))+)""")
 """It ends at a comma before `key=`, outside quotes. Any other comma belongs to its value."""
 _importing = RLock()
@@ -59,6 +59,8 @@ def read_bot_name(text: str) -> tuple[str, dict[str, Any]]:
     ('old, new/net.py:Net', {'sizes': [64, 64], 'rate': 0.5})
     """
     file = _FILE_AND_CLASS.fullmatch(text.strip())
+    if file and "=" in file[2].partition(",")[2] and not Path(file[2]).is_file():
+        file = None  # the file is an option's value
     name = file[1] if file else text.partition(",")[0].strip()
     options = text.strip().removeprefix(name).strip()
     return name, dict(map(read_assignment, _OPTION.findall(options[1:]) or [""])) if options else {}

@@ -8,6 +8,7 @@ from math import isqrt
 
 from attrs import evolve
 
+from eram_tiles.boards.board import DealtBoard
 from eram_tiles.boards.dealing import HARDEST, NEUTRAL, Certified, Peeling, deal
 from eram_tiles.boards.shape import Shape
 from eram_tiles.design.playouts import tiles_left
@@ -20,15 +21,17 @@ _RUNGS = [*[(0, kinds) for kinds in (2, 3, 4, 6, 8, 11, 14, 18, 24)], *[(each, F
 """A hardness and the most faces, from the easiest up. With few faces a twin is nearly always free."""
 _FIRST_RUNG = _RUNGS.index((NEUTRAL, FACES))
 _DEALS = 300
-_GAMES = (20, 60, 220, 700)
+_GAMES = (20, 50, 130, 300, 500)
 """A deal is played so many more times, for as long as it could still be on target."""
 _NEAR = 20
 """Per mille, as are all rates here."""
-MEASURED_OVER = sum(_GAMES)
+_MEASURED_OVER = sum(_GAMES)
 
 
-def aim(shape: Shape, face_down: int, target: int, rules: Options, peeling: Peeling, *labels: int | str) -> Certified:
-    """The first deal that is on target, or else the nearest. Each miss moves a rung towards the target."""
+def aim(
+    shape: Shape, face_down: int, target: int, rules: Options, peeling: Peeling, *labels: int | str
+) -> tuple[Certified, float]:
+    """The first deal that is on target, or else the nearest; and its win rate. Each miss moves a rung towards it."""
     rung, tried = _FIRST_RUNG, []
     for number in range(_DEALS):
         rng = stream("eram", "aim", *labels, number)
@@ -36,13 +39,17 @@ def aim(shape: Shape, face_down: int, target: int, rules: Options, peeling: Peel
         for more in _GAMES:
             wins, games = wins + tiles_left(certified.board, more, rng, rules).count(0), games + more
             miss, error = 1000 * wins // games - target, isqrt(max(target * (1000 - target), 20_000) // games)
-            if abs(miss) > _NEAR + (2 * error if games < MEASURED_OVER else 0):
+            if abs(miss) > _NEAR + (error if games < _MEASURED_OVER else 0):
                 break
         else:
-            return certified
+            return certified, wins / games
         tried.append((abs(miss) + 2 * error, number, certified))
         rung = min(len(_RUNGS) - 1, max(0, rung + (1 if miss > 0 else -1) * (1 + abs(miss) // 200)))
-    return min(tried)[2]
+    return (nearest := min(tried)[2]), measure(nearest.board, rules)
+
+
+def measure(board: DealtBoard, rules: Options) -> float:
+    return tiles_left(board, _MEASURED_OVER, stream("eram", "measure"), rules).count(0) / _MEASURED_OVER
 
 
 @lru_cache(maxsize=256)
@@ -53,7 +60,7 @@ def reach(shape: Shape, rules: Options, peeling: Peeling) -> tuple[float, float]
     def extreme(rung: int, sign: int) -> float:
         boards = [_deal(shape, 0, rung, rng, peeling).board for _ in range(100)]
         board = max(boards, key=lambda each: sign * tiles_left(each, 50, rng, rules).count(0))
-        return round(tiles_left(board, MEASURED_OVER, rng, rules).count(0) / MEASURED_OVER, 2)
+        return round(measure(board, rules), 2)
 
     return extreme(len(_RUNGS) - 1, -1), extreme(0, 1)
 

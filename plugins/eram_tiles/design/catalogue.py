@@ -51,7 +51,7 @@ def _is_sound(places: tuple[Place, ...]) -> bool:
     if ground * 100 > len(places) * (60 if len(places) > 60 else 75):
         return False
     try:
-        deal(Shape(places), 0, HARDEST, stream("eram", "catalogue"))
+        deal(Shape(places), 0, HARDEST, stream("eram", "catalogue"), compiled=True)
     except SetupError:
         return False
     return True

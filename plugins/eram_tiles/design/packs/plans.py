@@ -4,19 +4,17 @@ from attrs import frozen
 
 from eram_tiles.boards.board import DealtBoard
 from eram_tiles.boards.shape import Shape
-from eram_tiles.design.aiming import MEASURED_OVER, aim, reach
+from eram_tiles.design.aiming import aim, measure, reach
 from eram_tiles.design.calibration import calibrate
 from eram_tiles.design.catalogue import catalogue
 from eram_tiles.design.files import naming
 from eram_tiles.design.hand_made import certify
 from eram_tiles.design.peeling import peeling_for
-from eram_tiles.design.playouts import tiles_left
 from eram_tiles.game import Eram
 from eram_tiles.levels import curve
 from eram_tiles.levels.locks import LockedLevel, Rules
 from eram_tiles.levels.recipes import template_shape
 from turnloom import SetupError
-from turnloom.rng import stream
 
 MISSED = 0.06
 """A level that is further than this from its target has missed it."""
@@ -44,6 +42,7 @@ class Plan:
 def make(rules: Rules, plan: Plan) -> LockedLevel:
     """Its id is empty if the plan has none. Raises UsageError."""
     options, needs, limits = rules.options(), tuple[str, ...](), tuple[float, ...]()
+    rate: float | None = None
     with naming(plan.place):
         if isinstance(plan.form, DealtBoard):
             certified, faults = certify(Eram(options).compiled(), plan.form)
@@ -60,9 +59,9 @@ def make(rules: Rules, plan: Plan) -> LockedLevel:
                 made = calibrate(plan.number, plan.template, shape, face_down, target, options, peeling)
                 certified = made.certified(compiled=True)
             else:
-                certified = aim(shape, face_down, target, options, peeling, plan.id or plan.number, plan.reroll)
+                certified, rate = aim(shape, face_down, target, options, peeling, plan.id or plan.number, plan.reroll)
             needs = peeling.needs
-    rate = tiles_left(certified.board, MEASURED_OVER, stream("eram", "measure"), options).count(0) / MEASURED_OVER
+    rate = measure(certified.board, options) if rate is None else rate
     if plan.target is not None and abs(rate - plan.target) > MISSED and not isinstance(plan.form, DealtBoard):
         low, high = reach(shape, options, peeling)
         limits = min(low, round(rate, 2)), max(high, round(rate, 2))

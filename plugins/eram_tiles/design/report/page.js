@@ -63,19 +63,20 @@ function drawCurve() {
 
 // The table and the sheet of boards
 
+const hasIds = levels.some((level) => level.id), hasChanges = levels.some((level) => level.change);
 // `minor` columns are left out on a phone, so that the flags stay in view.
 const columns = [
   { name: "Level", value: (level) => level.level },
-  { name: "Id", value: (level) => level.id ?? "", text: true, minor: true, unless: levels.every((level) => !level.id) },
+  { name: "Id", value: (level) => level.id ?? "", text: true, minor: true, unless: !hasIds },
   { name: "Template", value: (level) => level.template, text: true },
-  { name: "Tiles", value: (level) => level.tiles, minor: true },
-  { name: "Down", value: (level) => level.face_down, minor: true },
+  { name: "Tiles", value: (level) => level.tiles, minor: true, unless: hasChanges },
+  { name: "Down", value: (level) => level.face_down, minor: true, unless: hasIds },
   { name: "Target", value: (level) => level.target, format: percent, minor: true },
   { name: "Greedy", value: (level) => level.win_rate, format: percent },
-  { name: "95% interval", value: (level) => level.low, format: (_, level) => interval(level) || "–", minor: true },
-  { name: "Best", value: (level) => level.best_rate, format: percent, minor: true },
-  { name: "Lost at", value: (level) => level.lost_at, format: percent, minor: true, about: "The share of the board that is cleared when greedy loses, at the median" },
-  { name: "Change", value: (level) => level.change, key: (level) => -Boolean(level.change), text: true, unless: levels.every((level) => !level.change) },
+  { name: "Interval", value: (level) => level.low, format: (_, level) => interval(level) || "–", minor: true },
+  { name: "Best", value: (level) => level.best_rate, format: percent, minor: true, unless: hasChanges },
+  { name: "Lost at", value: (level) => level.lost_at, format: percent, minor: true, unless: hasChanges, about: "The share of the board that is cleared when greedy loses, at the median" },
+  { name: "Change", value: (level) => level.change, key: (level) => -Boolean(level.change), text: true, unless: !hasChanges },
   { name: "Flags", value: doubt, key: (level) => (level.ok ? -level.flags.length : -9) - Boolean(level.change) / 2, text: true },
 ].filter((column) => !column.unless);
 const classesOf = (column) => `${column.text ? "text" : ""} ${column.minor ? "minor" : ""}`;
