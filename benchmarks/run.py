@@ -17,8 +17,8 @@ import engines
 import eram
 import interfaces
 import kit
+import locking
 import online
-import packs
 import timing
 
 
@@ -36,7 +36,7 @@ def main() -> None:
     with tempfile.TemporaryDirectory() as folder:
         for benchmark in [
             each
-            for area in (eram, packs, codebreaker, btc, engines, kit, interfaces, online, edits)
+            for area in (eram, locking, codebreaker, btc, engines, kit, interfaces, online, edits)
             for each in area.BENCHMARKS
         ]:
             if re.search(peers.only, benchmark.__name__):

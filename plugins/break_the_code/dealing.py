@@ -6,8 +6,8 @@ from typing import NamedTuple
 from attrs import frozen
 
 from break_the_code.notation import Hand, drawn, hand_text, read_card, read_tiles
-from break_the_code.position import Table
-from break_the_code.rules import CARDS, CARDS_SHOWN, TILES, alike, hand_size, set_of
+from break_the_code.position import Table, begin_round
+from break_the_code.rules import CARDS, TILES, alike, hand_size
 from turnloom import NotationError, SetupError, UsageError, checksum, engine, from_data
 from turnloom.protocols import Data
 from turnloom.rng import draw
@@ -20,20 +20,16 @@ class Layout(NamedTuple):
     deck: tuple[int, ...]
     """The first six are on the table."""
 
-    def hide_in(self, position: Table) -> None:
-        """Put the tiles and the deck in their places."""
-        for seat, hand in enumerate(self.hands):
-            position.hand[seat][:] = array("q", hand)
-            position.targets[seat] = set_of(self.centre or self.hands[1 - seat])
-        position.deck[:] = array("q", self.deck)
+    @property
+    def dealt(self) -> "array[int]":
+        """All of it, end to end."""
+        return array("q", sum(self.hands, ()) + self.centre + self.deck)
 
-    def first_words(self, blank: bytes, moves_left: int, sealed: int = 0) -> bytes:
-        position = Table(bytearray(blank))
-        self.hide_in(position)
-        position.table[:] = position.drawn[:CARDS_SHOWN] = position.deck[:CARDS_SHOWN]
-        position.showing = position.drawn_count = CARDS_SHOWN
-        position.moves_left, position.sealed = moves_left, sealed
-        return bytes(position.words)
+    def first_words(self, game: engine.Game, moves_left: int, sealed: int = 0) -> bytes:
+        engine.runner(begin_round, Table, game.is_compiled)(
+            words := bytearray(game.blank), self.dealt, moves_left, sealed
+        )
+        return bytes(words)
 
 
 @frozen(slots=False, repr=False)
@@ -49,8 +45,7 @@ class Deal(engine.Deal):
 
     @property
     def digest(self) -> str:
-        hands, centre, deck = self.layout
-        return checksum(bytes(sum(hands, ()) + centre + deck))
+        return checksum(bytes(self.layout.dealt.tolist()))
 
 
 def dealt(players: int, seed: int, earlier_rounds: int) -> Layout:

@@ -65,7 +65,7 @@ class BreakTheCode(engine.Game):
         return self.deal_of(layout, seed, pinned=setup is not None)
 
     def deal_of(self, layout: Layout, seed: int, *, pinned: bool) -> Deal:
-        return Deal(self, seed, pinned, layout.first_words(self.blank, self.options.max_turns), True, layout)
+        return Deal(self, seed, pinned, layout.first_words(self, self.options.max_turns), True, layout)
 
     def first_state(self, deal: Deal) -> State:
         return State(self, deal, deal.words, (), deal.layout, ())

@@ -3,7 +3,7 @@
 from break_the_code import rules
 from break_the_code.rules import CARD_OF, CARDS_SHOWN, GUESSING, PASSING, QUESTIONS
 from turnloom import engine
-from turnloom.portable import Buffer, portable
+from turnloom.portable import Buffer, Ints, portable
 
 ENDINGS = ("solved", "tie", "all-out", "out-of-cards", "turn-limit")
 SOLVED, TIE, ALL_OUT, OUT_OF_CARDS, TURN_LIMIT = range(5)
@@ -128,6 +128,21 @@ class Table(engine.Position):
         self.finish(ALL_OUT if not right else TIE if right & right - 1 else SOLVED)
 
     @portable(allocates=False)
+    def hide(self, dealt: Ints) -> None:
+        """Put the tiles and the deck in their places. `dealt` has each hand, any centre, and then the deck.
+
+        A lone 5 must be the first.
+        """
+        size, players = self.hand_size, self.players
+        for seat in range(players):
+            hand, target, tiles = self.hand[seat], size * (players if players > 2 else 1 - seat), 0
+            for place in range(size):
+                hand[place], tiles = dealt[size * seat + place], tiles | 1 << dealt[target + place]
+            self.targets[seat] = tiles
+        for place in range(DECK):
+            self.deck[place] = dealt[len(dealt) - DECK + place]
+
+    @portable(allocates=False)
     def hold(self, seat: int, tiles: int) -> None:
         """Give a seat the tiles of this bit set."""
         hand, place = self.hand[seat], 0
@@ -135,6 +150,15 @@ class Table(engine.Position):
             if tiles >> tile & 1:
                 hand[place] = tile
                 place += 1
+
+
+@portable(allocates=False)
+def begin_round(position: Table, dealt: Ints, moves_left: int, sealed: int) -> None:
+    position.hide(dealt)
+    for place in range(CARDS_SHOWN):
+        position.table[place] = position.drawn[place] = position.deck[place]
+    position.showing = position.drawn_count = CARDS_SHOWN
+    position.moves_left, position.sealed = moves_left, sealed
 
 
 _FIRST_QUESTION = (*map(CARD_OF.index, range(DECK)), QUESTIONS)

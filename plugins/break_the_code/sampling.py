@@ -25,5 +25,5 @@ def sample(view: Observation, rng: Random) -> State:
                 guess = rng.choice(every_hand(len(centre)))
             past[place] = past[place]._replace(action=guess_of(guess))
     deal = evolve(view.game.deal_of(layout, rng.randint(0, MAX_SEED), pinned=True), recordable=not view.ties)
-    layout.hide_in(position := Table(bytearray(view.words)))
+    (position := Table(bytearray(view.words))).hide(layout.dealt)
     return State(view.game, deal, bytes(position.words), tuple(past), layout, view.ties)

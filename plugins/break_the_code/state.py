@@ -31,7 +31,7 @@ class State(engine.State):
         if game.options.rematch and position.ending == TIE:
             if position.moves_left > 0:
                 layout, ties = dealt(game.players, self.deal.seed, len(ties) + 1), (*ties, len(self.past) + 1)
-                position = Table(layout.first_words(game.blank, position.moves_left, position.sealed))
+                position = Table(layout.first_words(game, position.moves_left, position.sealed))
             else:
                 position = Table(Table.changed(position.words.obj, ending=TURN_LIMIT))
         return self.followed_by(position, entry, layout, ties)

@@ -12,7 +12,7 @@ from turnloom.data import native, to_data
 from turnloom.engine import bulk, loops
 from turnloom.engine.notations import Notations, notations
 from turnloom.engine.positions import Position, cached
-from turnloom.engine.running import buffer, kernel
+from turnloom.engine.running import buffer, kernel, words_in
 from turnloom.engine.states import Deal, Entry, Observation, State
 from turnloom.errors import NotationError, SetupError, UsageError, quote, unknown
 from turnloom.protocols import Action, Data, Outcome
@@ -146,11 +146,10 @@ class Game:
 
     def deal(self, seed: int, setup: Data | None) -> Any:
         """Override it for a deal that `Position.deal` cannot make. Raises SetupError."""
-        position = self.position_type(words := bytearray(self.blank))
-        position.set("rng", stream(self.name, seed))
-        position.deal()
+        words = buffer(self.blank, self.is_compiled)
+        kernel(loops.deal_all, self.position_type, self.is_compiled)(self.blank, words, stream(self.name, seed))
         if setup is not None:
-            self.pin(position, setup)
+            self.pin(self.position_type(words_in(words)), setup)
         return self.deal_type(self, seed, setup is not None, bytes(words), True)
 
     def for_search(self, observation: Any, rng: Random) -> Position:

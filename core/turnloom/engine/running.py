@@ -2,7 +2,7 @@
 
 from array import array
 from collections.abc import Callable
-from functools import cache
+from functools import cache, partial
 from typing import Any
 
 from turnloom.engine.fields import WORD_BYTES
@@ -16,12 +16,11 @@ def runner(function: Callable[..., Any], rules: type[Position], compiled: bool) 
     It changes a `bytearray` in place, and works on a copy of `bytes`. Raises MissingLibrary; and when it is called,
     NotPortable.
     """
-    call = kernel(function, rules, compiled)
+    return partial(_on_own_words, kernel(function, rules, compiled))
 
-    def checked(words: bytes | bytearray, *arguments: Any) -> Any:
-        return call(words if type(words) is bytearray else bytearray(words), *arguments)
 
-    return checked
+def _on_own_words(call: Any, words: bytes | bytearray, *arguments: Any) -> Any:
+    return call(words if type(words) is bytearray else bytearray(words), *arguments)
 
 
 def kernel(loop: Callable[..., Any], rules: type[Position], compiled: bool, *functions: Callable[..., Any]) -> Any:

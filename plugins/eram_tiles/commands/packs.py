@@ -5,6 +5,8 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
+from turnloom import to_data
+from turnloom.events import log
 from turnloom_sim.commands import options
 from turnloom_sim.commands.printing import count, print_json, show, table
 
@@ -77,6 +79,14 @@ def diff(
         check_output(html, [old, new, *packs[0].files, *packs[1].files], HTML)
     before, after = (chosen_levels(pack, work) for pack in packs)
     found = changes(before, after)
+    if packs[0].name != packs[1].name:
+        log().warning(
+            "their names differ, so they are two campaigns to a profile or a server",
+            old=packs[0].name,
+            new=packs[1].name,
+        )
+    if packs[0].tools != packs[1].tools:
+        log().warning("their tools differ", old=to_data(packs[0].tools), new=to_data(packs[1].tools))
     if html:
         from eram_tiles.design.changes_page import page_of_changes
 

@@ -147,7 +147,7 @@ class PackSource(Source):
         if found and made.rules != Rules.of(options):
             certified, found = certify(game, certified.board)
         target = made.target if made.rules == Rules.of(options) else None
-        flags = ("not-locked",) if self._pack.lock and isinstance(self._pack.levels[options.level - 1], Plan) else ()
+        flags = ("not-locked",) if self._pack.lock and not self._pack.is_locked(options.level) else ()
         return Level(made.template, certified, found, target, made.needs, flags, advice(made))
 
     def _dealt(self, game: Eram, seed: int) -> Certified:

@@ -112,6 +112,8 @@ class _Heading:
     game: str
     name: str
     tools: tuple[Grants, ...]
+    boards: int
+    """How many lines follow, so that a file that is cut short is noticed."""
 
 
 @frozen(slots=False)
@@ -129,12 +131,15 @@ class Lock:
         return {level.id: number for number, level in enumerate(self.levels, 1)}
 
     def most_earned(self, cleared: int) -> int:
-        """Of each tool, under any mixture of the pack's versions."""
-        every = min([each.every for each in self.tools if each.every], default=0)
-        return Grants(max(each.first for each in self.tools), every).earned(cleared)
+        """Of each tool, under any of the pack's versions."""
+        return max(each.earned(cleared) for each in self.tools)
 
     def lines(self) -> Iterator[bytes]:
-        for part in (_Heading(FORMAT, "eram", self.name, self.tools), *self.levels, *self.retired):
+        for part in (
+            _Heading(FORMAT, "eram", self.name, self.tools, len(self.levels) + len(self.retired)),
+            *self.levels,
+            *self.retired,
+        ):
             said = {
                 key: value for key, value in to_data(part).items() if value not in (None, []) and value is not False
             }
@@ -163,4 +168,6 @@ def read_lock(path: Path) -> Lock:
     current, retired = (tuple([level for level in levels if level.retired == wanted]) for wanted in (False, True))
     if not (heading and heading.tools and current) or len({level.id for level in current}) < len(current):
         raise UsageError(f"{path} is damaged: it must have a heading, and then each level once")
+    if heading.boards != len(levels):
+        raise UsageError(f"{path} is damaged: it should have {heading.boards:,} boards, but has {len(levels):,}")
     return Lock(heading.name, heading.tools, current, retired)

@@ -43,7 +43,8 @@ _FORMAT_2 = (
         hints INTEGER NOT NULL CHECK (hints >= 0),
         shuffles INTEGER NOT NULL CHECK (shuffles >= 0),
         board TEXT,
-        board_id TEXT)""",
+        board_id TEXT,
+        granted INTEGER NOT NULL)""",
     # A level that is open has a row. One that is cleared has a record too, and its place in the order of clearing.
     """CREATE TABLE pack_levels (
         pack TEXT NOT NULL, id TEXT NOT NULL, record TEXT, cleared INTEGER, PRIMARY KEY (pack, id))""",

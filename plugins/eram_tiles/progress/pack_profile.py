@@ -40,7 +40,7 @@ class PackProfile(Profile):
     def _join(self) -> None:
         with self._database.transaction() as connection:
             row = self.lock.name, self.lock.tools[0].first
-            connection.execute("INSERT OR IGNORE INTO packs VALUES (?1, ?2, ?2, ?2, NULL, NULL)", row)
+            connection.execute("INSERT OR IGNORE INTO packs VALUES (?1, ?2, ?2, ?2, NULL, NULL, ?2)", row)
 
     def _start(self, level: int) -> tuple[str, State]:
         if type(level := native(level)) is not int or not self._is_open(level):
@@ -67,8 +67,10 @@ class PackProfile(Profile):
         self.earn_xp(f"{name}: level {id}")
         if opened := self._first_uncleared(self.playing or 0) or self._first_uncleared(0):
             self._keep_open(opened)
-        grants = self.lock.tools[0]
-        return Reward(opened, self._grant(grants.earned(cleared + 1) - grants.earned(cleared)))
+        # Only what is still owed, as an earlier version may have been more generous.
+        owed = max(0, self.lock.tools[0].earned(cleared + 1) - self._read("granted")[0])
+        self._write("granted = granted + ?", owed)
+        return Reward(opened, self._grant(owed))
 
     def _opened(self) -> dict[str, bool]:
         """By id, whether it is cleared. Levels that have left the pack still count."""

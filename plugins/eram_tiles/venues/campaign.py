@@ -22,6 +22,10 @@ def tell_advice(advice: Advice) -> str:
     return f"Hint: {advice.move}." if advice.move is not None else str(advice)
 
 
+def _gain(count: int) -> str:
+    return "You gain an undo, a hint and a shuffle." if count == 1 else f"You gain {count} of each tool."
+
+
 class CampaignVenue:
     _dialog: Dialog | None
 
@@ -97,7 +101,7 @@ class CampaignVenue:
         lines = (
             ["You had cleared it before."] if not reward else [f"Level {reward.opened} is open."] * bool(reward.opened)
         )
-        lines += ["You gain an undo, a hint and a shuffle."] if reward and reward.tools else []
+        lines += [_gain(reward.tools)] if reward and reward.tools else []
         if not self.profile.following:
             return Dialog("Every level is cleared", lines, [Button("levels", "Levels"), _AGAIN])
         return Dialog(f"Level {level} cleared", lines, [Button("next", "Next level"), _AGAIN])

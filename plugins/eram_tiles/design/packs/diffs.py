@@ -19,7 +19,7 @@ class Change(NamedTuple):
     def __str__(self) -> str:
         said = [f"moved from {self.old_level}" if kind == "moved" else kind for kind in self.kinds]
         if "changed" in self.kinds and self.old_win_rate is not None and self.new_win_rate is not None:
-            said[-1] += f", {100 * (self.new_win_rate - self.old_win_rate):+.0f} points"
+            said[-1] += f", {round(100 * (self.new_win_rate - self.old_win_rate)):+} points"
         return "; ".join(said)
 
 

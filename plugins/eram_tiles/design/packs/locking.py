@@ -1,8 +1,9 @@
 """Choosing a pack's boards for good."""
 
 import re
-from codecs import BOM_UTF8
+import tomllib
 from collections.abc import Iterator
+from contextlib import suppress
 from functools import partial
 from itertools import count
 from pathlib import Path
@@ -21,6 +22,8 @@ from turnloom_sim.workers.mapping import parallel_map
 from turnloom_sim.workers.progress import track
 
 _WORKERS_FROM_LEVELS = 40
+_HEADER = re.compile(rb"""^(?:\xef\xbb\xbf)?[ \t]*\[\[[ \t]*["']?levels["']?[ \t]*\]\][^\r\n]*(\r?\n)""", re.MULTILINE)
+_INLINE = re.compile(rb"(?:^|[\[,])[ \t]*\{()", re.MULTILINE)
 
 
 def lock_pack(path: Path, work: WorkSettings) -> tuple[Pack, Lock]:
@@ -35,7 +38,7 @@ def lock_pack(path: Path, work: WorkSettings) -> tuple[Pack, Lock]:
         earlier = {(each.id, each.digest, each.rules): each for each in ((*old.retired, *old.levels) if old else ())}
         retired = tuple([evolve(each, retired=True) for key, each in earlier.items() if key not in current])
         lock = Lock(pack.name, tuple(dict.fromkeys([pack.tools, *(old.tools if old else ())])), levels, retired)
-        named = _with_ids(text, {table: levels[number - 1].id for number, table in pack.unnamed.items()})
+        named = _with_ids(path, text, {table: levels[number - 1].id for number, table in pack.unnamed.items()})
         if path.read_bytes() != text:
             raise UsageError(f"{path} was edited while it was being locked, so nothing was written: lock it again")
         # The lock goes first. If the pack then stays as it was, locking again gives the same boards and ids.
@@ -74,16 +77,22 @@ def _ids_for(level: LockedLevel) -> Iterator[str]:
     yield from (f"{stem}-{number}" for number in count(2))
 
 
-def _with_ids(text: bytes, ids: dict[int, str]) -> bytes:
-    """The pack's file with these tables' ids added, and with its comments, its BOM and its line endings."""
+def _with_ids(path: Path, text: bytes, ids: dict[int, str]) -> bytes:
+    """The pack's file with an id at the head of each of these tables, and every other byte as it was."""
     if not ids:
         return text
-    import tomlkit
 
-    document: Any = tomlkit.parse(
-        text.decode("utf-8-sig", errors="surrogateescape").replace("\r\n", "\n").rstrip("\n") + "\n"
-    )
-    for table, id in ids.items():
-        document["levels"][table]["id"] = id
-    written: bytes = document.as_string().encode(errors="surrogateescape")
-    return BOM_UTF8 * text.startswith(BOM_UTF8) + (written.replace(b"\n", b"\r\n") if b"\r\n" in text else written)
+    def levels_in(source: bytes) -> Any:
+        return tomllib.loads(source.decode("utf-8-sig", errors="replace"))["levels"]
+
+    wanted = [table | {"id": ids[index]} if index in ids else table for index, table in enumerate(levels_in(text))]
+    for opening, form in ((_HEADER, 'id = "{}"{}'), (_INLINE, ' id = "{}",{}')):
+        pieces, done = [], 0
+        for index, found in enumerate(opening.finditer(text)):
+            if index in ids:
+                pieces += [text[done : found.end()], form.format(ids[index], found[1].decode()).encode()]
+                done = found.end()
+        with suppress(tomllib.TOMLDecodeError):
+            if levels_in(named := b"".join([*pieces, text[done:]])) == wanted:
+                return named
+    raise UsageError(f"{path}: ids cannot be added to its levels, so write each under a line [[levels]]")

@@ -2,7 +2,8 @@
 
 import re
 import tomllib
-from collections.abc import Iterator, Mapping
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from functools import cache
 from pathlib import Path
@@ -18,7 +19,7 @@ from eram_tiles.design.packs.plans import Plan
 from eram_tiles.design.packs.series import Named, Series, built_in_shapes
 from eram_tiles.levels.locks import Grants, Lock, LockedLevel, Rules, read_lock
 from eram_tiles.levels.templates import TEMPLATES
-from turnloom import UsageError, checksum, from_data, to_data
+from turnloom import UsageError, checksum, from_data, option, to_data
 from turnloom.errors import printable, quote, unknown
 
 MAX_LEVELS = 10_000
@@ -26,10 +27,11 @@ LOCK = ".lock"
 _LONG_KEY = re.compile(r"""(?:\.[ \t]*+(?:[\w-]++|"(?:[^"\\\n]|\\.)*+"|'[^'\n]*+')[ \t]*+){20}""")
 """tomllib's memory grows with the square of a key's parts."""
 _TABLE = re.compile(r"""\s*\[\[\s*["']?levels["']?\s*\]\]""")
-_KEY = re.compile(r"""\s*\[?["']?([\w-]+)["']?\s*[=\]]""")
+_KEY = re.compile(r"""\s*(\[?)["']?([\w-]+)["']?\s*[=\]]""")
 _ID = re.compile(r"\w[\w.-]{0,63}")
 _FIRST_KEYS = {"layout", "target", "face_down"}
 _MOST_NAMED = 10
+REROLLS = range(10**9)
 
 
 @frozen
@@ -49,7 +51,7 @@ class _Entry:
     setup: str | None = None
     target: float | None = None
     face_down: int = 0
-    reroll: int = 0
+    reroll: int = option(0, "for another deal", within=REROLLS)
 
 
 @frozen(kw_only=True)
@@ -65,6 +67,11 @@ class Pack:
     unnamed: Mapping[int, int] = field(factory=dict)
     """By the number of each level with no id: which of the file's tables it is."""
 
+    def is_locked(self, number: int) -> bool:
+        """Whether the lock has this level, as it now stands."""
+        level, lock = self.levels[number - 1], self.lock
+        return bool(lock and level.id in lock.numbers and lock.levels[lock.numbers[level.id or ""] - 1] is level)
+
     @property
     def staleness(self) -> str | None:
         """How the lock differs, if there is one and it does."""
@@ -72,7 +79,7 @@ class Pack:
             return None
         ids = [each.id for each in self.levels]
         kinds = {
-            "new or edited": [each.id or f"level {each.number}" for each in self.levels if isinstance(each, Plan)],
+            "new or edited": [id or f"level {n}" for n, id in enumerate(ids, 1) if not self.is_locked(n)],
             "removed": sorted(lock.numbers.keys() - ids, key=lock.numbers.__getitem__),
             "moved": moved(list(lock.numbers), [each for each in ids if each]),
             "changed": ["its name or tools"] * ((self.name, self.tools) != (lock.name, lock.tools[0])),
@@ -116,7 +123,10 @@ class _Reader:
         with self._at(range(len(self._lines))):
             self._file = from_data(data, _File)
         self._lock = read_lock(path.with_suffix(LOCK)) if path.with_suffix(LOCK).exists() else None
-        self._locked = {each.id: each for each in self._lock.levels} if self._lock else {}
+        self._boards = defaultdict[str, list[LockedLevel]](list)
+        """By id in any case: its board, and then those that it once had, the latest first."""
+        for each in (*self._lock.levels, *self._lock.retired[::-1]) if self._lock else ():
+            self._boards[each.id.casefold()].append(each)
         self._rules = self._file.rules or Rules()
 
     def read(self) -> Pack:
@@ -142,9 +152,7 @@ class _Reader:
         with self._at(range(len(self._lines))):
             if not levels:
                 raise UsageError(f"a pack has 1 to {MAX_LEVELS:,} [[levels]], not 0")
-            name = _checked("name", self._file.name) or (
-                self._lock.name if self._lock else printable(self._path.stem)[:64]
-            )
+            name = printable((self._file.name or (self._lock.name if self._lock else self._path.stem)).strip())[:64]
         files = (*dict.fromkeys(self._files), self._path.with_suffix(LOCK))
         return Pack(
             path=self._path, name=name, rules=self._file.rules, tools=self._file.tools, levels=tuple(levels),
@@ -164,7 +172,7 @@ class _Reader:
             raise UsageError("template and tiles go together")
         if entry.setup is None and entry.target is None:
             raise UsageError("target is missing")
-        _check_rates(entry.target or 0)
+        _check_rates("target", entry.target or 0)
         if entry.setup is not None:
             if entry.reroll or entry.face_down:
                 raise UsageError("a setup is one board, so it takes no reroll or face_down")
@@ -183,7 +191,7 @@ class _Reader:
         target = None if entry.target is None else round(float(entry.target), 3)
         source, id = (
             checksum([asked, target, entry.face_down, entry.reroll, to_data(self._rules)]),
-            _checked("id", entry.id),
+            self._id(entry.id),
         )
         as_at_first = not entry.reroll and table.keys() <= {*_FIRST_KEYS, "reroll"}
         return self._kept(id, source) or Plan(
@@ -193,23 +201,37 @@ class _Reader:
 
     def _series(self, table: Mapping[str, Any], place: str, first: int) -> Iterator[Plan | LockedLevel]:
         """A locked level outlasts a change of the count or of the folder's files, so that a series can grow."""
+        if not isinstance(table.get("reroll", {}), dict):
+            raise UsageError("in a series, reroll names the levels, as in { valley-7 = 1 }")
         series = from_data(table, Series)
-        _check_rates(*series.target, series.relief)
-        ids = {number: f"{_checked('id', series.id)}-{number}" for number in range(1, series.count + 1)}
-        if wrong := series.reroll.keys() - ids.values():
-            raise UsageError(f"reroll names {quote(min(wrong))}, but the ids run from {ids[1]} to {ids[series.count]}")
-        asked = to_data([evolve(series, count=1, reroll={}), self._rules])
-        sources = {number: checksum([asked, series.reroll.get(id, 0)]) for number, id in ids.items()}
-        kept = {number: level for number, id in ids.items() if (level := self._kept(id, sources[number]))}
-        shapes = self._folder(series.shapes) if series.shapes else [] if len(kept) == len(ids) else built_in_shapes()
-        chosen = (
-            series.choose(shapes, {n: level.template for n, level in kept.items()}) if shapes else [None] * len(ids)
-        )
+        _check_rates("target", *series.target)
+        _check_rates("relief", series.relief)
+        ids = {number: self._id(f"{series.id.strip()}-{number}") or "" for number in range(1, series.count + 1)}
+        rerolls = {id.casefold(): value for id, value in series.reroll.items()}
+        if rerolls.keys() - map(str.casefold, ids.values()) or not all(each in REROLLS for each in rerolls.values()):
+            raise UsageError(f"reroll must give numbers from 0 to ids from {ids[1]} to {ids[series.count]}")
+        asked = checksum(to_data([evolve(series, id="", count=1, reroll={}), self._rules]))
+        earlier = {
+            n: each
+            for n, id in ids.items()
+            for each in self._boards[id.casefold()][::-1]
+            if each.source.startswith(asked)
+        }
+        if len(earlier) == len(ids):
+            chosen: Iterable[Named | None] = [None] * len(ids)
+        else:
+            shapes = self._folder(series.shapes) if series.shapes else built_in_shapes()
+            chosen = series.choose(shapes, {number: each.template for number, each in earlier.items()})
         for (number, id), named in zip(ids.items(), chosen, strict=True):
-            yield kept[number] if named is None else Plan(
-                place=place, number=first + number - 1, id=id, source=sources[number], template=named.name,
-                form=named.shape, target=series.target_at(number), face_down=series.face_down,
-                reroll=series.reroll.get(id, 0),
+            reroll = rerolls.get(id.casefold(), 0)
+            if kept := self._kept(id, source := f"{asked}/{reroll}"):
+                yield kept
+                continue
+            target = series.target_at(number) if named else earlier[number].target  # a reroll keeps its shape too
+            name, shape = named or (earlier[number].template, earlier[number].board.shape)
+            yield Plan(
+                place=place, number=first + number - 1, id=id, source=source, template=name, form=shape,
+                target=target, face_down=series.face_down, reroll=reroll,
             )  # fmt: skip
 
     def _folder(self, name: str) -> list[Named]:
@@ -222,8 +244,15 @@ class _Reader:
         return [Named(each.name, each.shape) for each in layouts if isinstance(each, Layout)]
 
     def _kept(self, id: str | None, source: str) -> LockedLevel | None:
-        level = self._locked.get(id or "")
-        return level if level and level.source == source else None
+        """To undo an edit brings the board back."""
+        level = next((each for each in self._boards[(id or "").casefold()] if each.source == source), None)
+        return evolve(level, retired=False) if level and level.retired else level
+
+    def _id(self, typed: str | None) -> str | None:
+        """As it was first locked, since players' progress is kept by it."""
+        if typed is not None and not _ID.fullmatch(typed := typed.strip()):
+            raise UsageError(f"id must be up to 64 letters, digits, dots and dashes, unlike {quote(typed)}")
+        return earlier[0].id if typed and (earlier := self._boards[typed.casefold()]) else typed
 
     @contextmanager
     def _at(self, span: range, level: int | None = None) -> Iterator[None]:
@@ -234,23 +263,17 @@ class _Reader:
             said, found = str(error), []
             for number in span:
                 if key := _KEY.match(line := self._lines[number]):
-                    names = [key[1], *re.findall(r"""=\s*["']([^"':]+)""", line)]
+                    names = [key[2], *re.findall(r"""=\s*["']([^"':]+)""", line)]
                     found += [
-                        (at.start(), number)
+                        (bool(key[1]), at.start(), number)
                         for each in names
                         if (at := re.search(rf"(?<![\w-]){re.escape(each)}(?![\w-])", said))
                     ]
-            line_number = 1 + min(found, default=(0, span.start))[1]
+            line_number = 1 + min(found, default=(False, 0, span.start))[-1]
             raise UsageError(f"{self._path}, line {line_number}: {f'level {level}: ' if level else ''}{said}") from None
 
 
-def _checked(key: str, text: str | None) -> str | None:
-    if text is not None and not _ID.fullmatch(text := text.strip()):
-        raise UsageError(f"{key} must be up to 64 letters, digits, dots and dashes, unlike {quote(text)}")
-    return text
-
-
-def _check_rates(*rates: float) -> None:
+def _check_rates(key: str, *rates: float) -> None:
     for rate in rates:
         if not 0 <= rate <= 1:
-            raise UsageError(f"target is a win rate from 0 to 1, not {rate}")
+            raise UsageError(f"{key} is a win rate from 0 to 1, not {rate}")

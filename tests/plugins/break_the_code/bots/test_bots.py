@@ -70,7 +70,7 @@ def test_a_rollout_is_the_game_that_entropy_would_play(players):
         hands = tuple(alike(known.tables.hands[hand]) for hand in world)
         rest = set(range(20)).difference(*[known.tables.hands[hand] for hand in world])
         centre = alike(tuple(sorted(rest))) if players > 2 else ()
-        state.layout._replace(hands=hands, centre=centre).hide_in(position := Table(bytearray(state.words)))
+        (position := Table(bytearray(state.words))).hide(state.layout._replace(hands=hands, centre=centre).dealt)
         state = evolve(state, words=bytes(position.words))
         imagined = bot._roll_out(view, known, known.listed, [ask.question for ask in view.asks])
         real = [turnloom.play(state.apply(ask), [entropy] * players).outcome.payoffs[view.player] for ask in view.asks]

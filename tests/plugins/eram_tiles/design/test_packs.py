@@ -1,5 +1,6 @@
 import csv
 import json
+import re
 import shutil
 from itertools import pairwise
 
@@ -109,6 +110,39 @@ def test_a_series_follows_its_curve_and_can_grow(sim, tmp_path):
     names = [level.template for level in read_lock(tmp_path / "pack.lock").levels]
     assert set(names) == {"w3", "w4", "w5", "w6", "w7"}
     assert all(len(set(names[at : at + 4])) == 4 for at in range(17))
+    with (tmp_path / "pack.toml").open("a") as pack:
+        pack.write("reroll = { s-15 = 1 }")
+    shutil.rmtree(tmp_path / "shapes")
+    assert sim(LOCK).json["changed"] == ["s-15"]
+    rerolled = read_lock(tmp_path / "pack.lock").levels[14]
+    assert (rerolled.target, rerolled.places) == (levels[14].target, levels[14].places)
+
+
+def test_undoing_an_edit_brings_the_board_back_and_an_ids_case_is_no_edit(sim, tmp_path):
+    write_pack(tmp_path, "a")
+    sim(LOCK)
+    shipped = boards(sim)
+    write_pack(tmp_path, {"id": "a", "target": 0.95})
+    sim(LOCK)
+    write_pack(tmp_path, "A")
+    assert "new or edited: a" in sim("eram export --pack pack.toml").refusal
+    assert (sim(LOCK).json["calibrated"], boards(sim, "pack.lock")) == (0, shipped)
+
+
+@pytest.mark.parametrize(
+    "form",
+    [
+        "[[levels]]{0}\nLEVEL\n\n# the second\n[rules]\n[[levels]] # two{0}\nLEVEL",
+        "levels = [\n  {{{0}LEVEL}},\n  {{{0}LEVEL}}]",
+    ],
+)
+def test_an_id_goes_at_the_head_of_its_table(form, sim, tmp_path):
+    inline = form.startswith("levels")
+    form = form.replace("LEVEL", 'layout = "hill.json"' + (", " if inline else "\n") + "target = 0.9")
+    write_pack(tmp_path).write_text(form.format(""))
+    sim(LOCK)
+    written = re.sub(r'"hill-\w+"', "ID", (tmp_path / "pack.toml").read_text())
+    assert written == form.format(" id = ID," if inline else "\nid = ID")
 
 
 def test_a_pack_has_its_own_rules_templates_and_boards(sim, tmp_path):
@@ -153,6 +187,7 @@ def test_a_lock_of_format_1_opens_whole_however_it_was_saved(sim, tmp_path):
         ('"format":1', '"format":2', "newer"),
         ('"down":""', '"down":"0"', "damaged"),
         ("}\n", "\n", "line 1"),
+        (text.splitlines()[-1], "", "should have 3 boards"),
     ):
         (tmp_path / "a.lock").write_text(text.replace(old, new))
         assert words in sim("run eram --pack a.lock").refusal

@@ -97,3 +97,10 @@ def test_files_of_format_2_open_whole_and_the_pace_holds_a_rank_back(tmp_path):
     with drills.Server(database, tmp_path / "log", "--open=top", f"--pack={DATA}/pack-format-1.lock", *pace) as server:
         client = Client(server.url, account.token)
         assert (client.me().pack.confirmed, [each.level for each in client.top()]) == (["a", "b"], [1])
+
+
+def test_a_change_of_grants_gives_no_tool_twice(tmp_path):
+    for every, granted in ((2, [0, 1]), (3, [0, 0, 0, 1])):
+        lock = lock_pack(write_pack(tmp_path, *"abcdef", top=f"[tools]\nevery = {every}"), {})[1]
+        with PackProfile(lock, tmp_path / "p.db") as profile:
+            assert [clear(profile).tools for _ in granted] == granted
