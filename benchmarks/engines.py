@@ -85,6 +85,9 @@ def engine_users_bots(folder: Path, peers: Namespace) -> Rows:
     ):
         ours = partial(_moves_a_second, f"run eram --levels 451-500 --games {games} --bot", bot)
         yield f"ERAM levels 451-500, {name}", beside(ours, peers)
+
+
+def engine_tournaments(folder: Path, peers: Namespace) -> Rows:
     for name, bots in (("eram -o level=480 -o deal=seed", ("greedy", "random")), ("master", ("best", "knuth"))):
         run = sum(sim(f"run {name} --bot {bot} --games 100000 --jobs 1", repeat=3).cpu for bot in bots)
         tournament = sim(f"tournament {name} --bot {bots[0]} --bot {bots[1]} --games 100000 --jobs 1", repeat=3).cpu
@@ -112,4 +115,4 @@ def _transcript(game: Any) -> dict[str, Any]:
     return {"turns": turns, "winners": state.outcome.winners, "scores": state.outcome.scores}
 
 
-BENCHMARKS = (engine_rules, engine_search, engine_runs, engine_users_bots)
+BENCHMARKS = (engine_rules, engine_search, engine_runs, engine_users_bots, engine_tournaments)

@@ -123,7 +123,7 @@ def sizes_of(shape: Shape, blocking: str) -> dict[str, int]:
     return {"tile_count": len(shape), "link_count": len(links), "tableau_size": len(start)}
 
 
-@lru_cache(maxsize=512)
+@lru_cache(maxsize=1024)
 def bare(shape: Shape, blocking: str, pairs_only: bool) -> bytes:
     """The words of a `Board` whose tiles have no faces yet."""
     position, (links, start) = Board.blank(1, **sizes_of(shape, blocking)), shape.wiring(blocking)

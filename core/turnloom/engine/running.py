@@ -49,13 +49,12 @@ def buffer(values: Any, compiled: bool, kind: str = "q") -> Any:
 
 
 def rows_of(rows: list[Any], compiled: bool, kind: str = "q") -> Any:
-    """Several buffers of one length."""
-    made = [buffer(row, compiled, kind) for row in rows]
+    """Several buffers of one length, each given as for `buffer`."""
     if compiled:
         import numpy as np
 
-        return np.array(made)
-    return made
+        return np.zeros((len(rows), rows[0]), kind) if isinstance(rows[0], int) else np.array(rows, kind)
+    return [buffer(row, False, kind) for row in rows]
 
 
 def words_in(values: Any) -> Any:
