@@ -19,6 +19,7 @@ import interfaces
 import kit
 import locking
 import online
+import players
 import timing
 
 
@@ -36,7 +37,7 @@ def main() -> None:
     with tempfile.TemporaryDirectory() as folder:
         for benchmark in [
             each
-            for area in (eram, locking, codebreaker, btc, engines, kit, interfaces, online, edits)
+            for area in (eram, players, locking, codebreaker, btc, engines, kit, interfaces, online, edits)
             for each in area.BENCHMARKS
         ]:
             if re.search(peers.only, benchmark.__name__):

@@ -1,4 +1,4 @@
-"""A game written down: format 1 of the log, one record to a line."""
+"""A game written down: the log's format, one record to a line."""
 
 import math
 from collections.abc import Callable, Mapping, Sequence
@@ -16,9 +16,11 @@ from turnloom.forfeits import Forfeit, Forfeited
 from turnloom.protocols import Data, Deal, Game, Outcome, State
 from turnloom.rng import choose_seed, derive_seed, derive_seeds
 
-FORMAT = 1
+FORMAT, FORMAT_WITH_META = 1, 2
+"""Only a record with `meta` is written in format 2, so that all others open in every release."""
 MAX_MOVES = 10_000
 MAX_LINE = 2**20  # characters
+MAX_META = 2**18  # bytes of JSON
 
 
 @frozen
@@ -88,17 +90,21 @@ class Record:
     outcome: Claim | None = None
     run: Run | None = None
     digest: str | None = None
+    meta: Mapping[str, Any] | None = None
+    """The writer's own. It is outside the digest, and nothing in it is checked."""
 
     def __attrs_post_init__(self) -> None:
         choose_seed(self.seed)
         if len(self.moves) > MAX_MOVES:
             raise UsageError(f"a record holds at most {MAX_MOVES:,} moves, not {len(self.moves):,}")
+        if self.meta is not None:
+            _check_meta(self.meta, self.format)
 
     @classmethod
     def from_data(cls, data: object) -> Self:
         version = data.get("format") if isinstance(data, dict) else None
-        if type(version) is int and version != FORMAT:
-            raise RecordError("unknown-format", f"this release reads format {FORMAT}, not {version}")
+        if type(version) is int and version not in (FORMAT, FORMAT_WITH_META):
+            raise RecordError("unknown-format", f"this release reads formats 1 and 2, not {version}")
         try:
             return from_data(data, cls)
         except UsageError as error:
@@ -113,6 +119,11 @@ class Record:
         except orjson.JSONDecodeError as error:
             raise RecordError("bad-json", f"not JSON at column {error.colno}: {error.msg}") from None
 
+    def with_meta(self, meta: Data) -> Self:
+        """The record with these keys added to its `meta`. Raises UsageError."""
+        merged = {**(self.meta or {}), **to_data(meta)}
+        return attrs.evolve(self, format=FORMAT_WITH_META, meta=merged) if merged else self
+
     def to_data(self) -> Data:
         """The keys that the record states."""
         return _write_record(self)
@@ -121,6 +132,17 @@ class Record:
         """The record's line in a log, without the newline."""
         # With no `default`: orjson would turn a Ctrl-C inside that callback into a TypeError.
         return orjson.dumps(_write_record(self), option=orjson.OPT_SERIALIZE_NUMPY).decode()
+
+
+def _check_meta(meta: Data, version: int) -> None:
+    if version != FORMAT_WITH_META:
+        raise UsageError(f"a record with meta has format {FORMAT_WITH_META}, not {version}")
+    try:
+        size = len(orjson.dumps({"meta": meta}))
+    except orjson.JSONEncodeError as error:
+        raise UsageError(f"meta must be plain JSON, nested at most 250 deep: {error}") from None
+    if size > MAX_META:
+        raise UsageError(f"meta holds at most {MAX_META:,} bytes, not {size:,}")
 
 
 def _is_plain_data(cls: Any) -> bool:
@@ -145,6 +167,7 @@ def record(
     agents: Sequence[str] | None = None,
     forfeit: Forfeit | None = None,
     run: Run | None = None,
+    meta: Data | None = None,
 ) -> Record:
     """Write down a game, finished or not. `resume` gives the state back.
 
@@ -158,7 +181,8 @@ def record(
         state, forfeit = state.position, state.forfeit
     outcome = forfeit.outcome(state.game.players) if forfeit else state.outcome
     moves = [str(step.move) for step in state.history]
-    return write_down(state.game, state.deal, moves, outcome, agents=agents, forfeit=forfeit, run=run)
+    written = write_down(state.game, state.deal, moves, outcome, agents=agents, forfeit=forfeit, run=run)
+    return written.with_meta(meta) if meta else written
 
 
 def write_down(

@@ -93,13 +93,19 @@ def verify(source: Source, *, compiled: bool = False, max_work: int = MAX_WORK) 
     turnloom.errors.RecordError: move 1: 'guess 123' is refused: wrong-length
     """
     record = _read(source)
+    replay_briefly(record, compiled, max_work)
+    return record
+
+
+def replay_briefly(record: Record, compiled: bool, max_work: int) -> tuple[Game, str, Outcome | None]:
+    """As `verify`, but it gives the game, the deal's digest and the outcome."""
     if compiled and not record.forfeit:
         game = _game_of(record, compiled)
         if hasattr(game, "replay") and (ending := game.replay(record.seed, record.setup, record.moves)):
             _check_claims(record, game, ending[0], record.moves, ending[1])
-            return record
-    resume(record, compiled=compiled, max_work=max_work)
-    return record
+            return game, ending[0], ending[1]
+    state = resume(record, compiled=compiled, max_work=max_work)
+    return state.game, state.deal.digest, state.outcome
 
 
 def _read(source: Source) -> Record:

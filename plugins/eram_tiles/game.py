@@ -9,7 +9,7 @@ from eram_tiles import notation, rules, sampling
 from eram_tiles.boards.board import DealtBoard, read_setup
 from eram_tiles.levels.recipes import CALIBRATED, recipe
 from eram_tiles.notation import Move
-from eram_tiles.observation import Observation, Tools, result_of
+from eram_tiles.observation import Observation, result_of
 from eram_tiles.options import Options
 from eram_tiles.position import Board, first_position
 from eram_tiles.state import Deal, State
@@ -61,6 +61,8 @@ class Eram(engine.Game):
 
     def deal_of(self, board: DealtBoard, seed: int = 0, *, pinned: bool = True) -> Deal:
         position = first_position(board, self.options.blocking, self.options.pairs_only, self.is_compiled)
+        if (options := self.options).has_tools:
+            position.undos, position.hints, position.shuffles = options.undos, options.hints, options.shuffles
         return Deal(self, seed, pinned, bytes(position.words), True, board)
 
     if TYPE_CHECKING:
@@ -68,8 +70,7 @@ class Eram(engine.Game):
         def start(self, seed: int | None = None, setup: Data | None = None) -> State: ...
 
     def first_state(self, deal: Deal) -> State:
-        tools = Tools(self.options.undos, self.options.hints, self.options.shuffles)
-        return State(self, deal, deal.words, (), tools, (), (deal.board.faces,), (), 0)
+        return State(self, deal, deal.words, (), (), (deal.board.faces,), (), 0)
 
     def board(self, seed: int, setup: Data | None = None) -> DealtBoard:
         """The board that a game with this seed and setup starts on."""

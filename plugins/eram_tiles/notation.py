@@ -11,7 +11,7 @@ from eram_tiles import rules
 from turnloom import NotationError
 from turnloom.errors import quote
 
-_BOARD_VERBS = ("flip", "take", "match")  # in the order of their numbers in `rules`
+_VERBS = ("flip", "take", "match", "undo", "hint", "shuffle")  # in the order of their numbers in `rules`
 _TILES_NAMED = {"flip": 1, "take": 1, "match": 2, "undo": 0, "hint": 0, "shuffle": 0}
 _NOTATION = re.compile(r"\s*([a-z]+)(?:\s+([0-9]{1,18})(?:[\s,]+([0-9]{1,18}))?)?\s*")
 _FORMS = "flip N, take N, match N M, undo, hint or shuffle"
@@ -37,7 +37,7 @@ class Move:
         text = " ".join(map(str, (self.verb, *self.tiles)))
         if _TILES_NAMED.get(self.verb) != len(self.tiles):
             raise NotationError(f"{quote(text)} is not a move: write {_FORMS}")
-        code = (_BOARD_VERBS.index(self.verb), self.tiles[0], self.tiles[-1]) if self.tiles else None
+        code = (_VERBS.index(self.verb), self.tiles[0], self.tiles[-1]) if self.tiles else None
         object.__setattr__(self, "_text", text)
         object.__setattr__(self, "code", code)
         fits = code and min(code) >= 0 and max(code) <= rules.TILE_MASK
@@ -65,7 +65,7 @@ def parse(text: str) -> Move:
 @lru_cache(maxsize=2**15)
 def unpacked(packed: int) -> Move:
     verb, first, second = rules.unpack(packed)
-    return Move(_BOARD_VERBS[verb], (first, second) if verb == rules.MATCH else (first,))
+    return Move(_VERBS[verb], (first, second)[: _TILES_NAMED[_VERBS[verb]]])
 
 
 def notations(packed: Iterable[int]) -> list[str]:

@@ -47,6 +47,11 @@ class Frame(NamedTuple):
     """The faces known before a shuffle. None before any other move."""
 
 
+def undoable(frames: Sequence[Frame]) -> int:
+    """As `Board.undoable`."""
+    return next((count for count, frame in enumerate(reversed(frames)) if frame.known), len(frames))
+
+
 @frozen(slots=False, repr=False)
 class Observation(engine.Observation):
     game: "Eram"
@@ -55,8 +60,11 @@ class Observation(engine.Observation):
     past: tuple[engine.Entry, ...]
     outcome: Outcome | None
     shape: Shape
-    tools: Tools
     frames: tuple[Frame, ...]
+
+    @property
+    def tools(self) -> Tools:
+        return Tools(self.position.undos, self.position.hints, self.position.shuffles)
 
     @engine.cached
     def tableau(self) -> tuple[int, ...]:

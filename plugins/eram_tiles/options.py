@@ -7,7 +7,8 @@ from attrs import frozen
 from turnloom import option
 
 MAX_LEVEL = 10**9
-_TOOLS = range(10**6 + 1)
+TOOLS = ("undos", "hints", "shuffles")
+_COUNTS = range(10**6 + 1)
 
 
 @frozen
@@ -16,9 +17,9 @@ class Options:
     deal: Literal["level", "seed"] = option("level", "the level's public board, or a fresh one from the seed")
     blocking: Literal["strict", "classic"] = option("strict", "whether neighbours above and below block too")
     tray: Literal["singles", "pairs"] = option("singles", "whether a lone tile may wait in the tray")
-    undos: int = option(0, "tools in hand", within=_TOOLS)
-    hints: int = option(0, "tools in hand", within=_TOOLS)
-    shuffles: int = option(0, "tools in hand", within=_TOOLS)
+    undos: int = option(0, "tools in hand", within=_COUNTS)
+    hints: int = option(0, "tools in hand", within=_COUNTS)
+    shuffles: int = option(0, "tools in hand", within=_COUNTS)
 
     @property
     def pairs_only(self) -> bool:

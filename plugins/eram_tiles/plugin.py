@@ -25,7 +25,8 @@ if TYPE_CHECKING:
 else:
     eram_tiles = ImportPath("eram_tiles")
 
-BOTS = {"best": "eram_tiles.bots.best:best", "greedy": "eram_tiles.bots.greedy:greedy"}
+_PLAYERS = ("best", "casual", "expert", "novice", "player")
+BOTS = {"greedy": "eram_tiles.bots.greedy:greedy", **{name: f"eram_tiles.bots.player:{name}" for name in _PLAYERS}}
 
 
 @hookimpl

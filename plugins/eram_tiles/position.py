@@ -1,4 +1,4 @@
-"""ERAM on the engine: the board and the tray. Tools are in `state`."""
+"""ERAM on the engine: the board and the tray. Tools are played by `state`, and in bulk by `tools`."""
 
 from functools import lru_cache
 
@@ -14,6 +14,11 @@ class Board(engine.Position):
     """A move is a number that `rules.pack` makes. A policy may call the methods that read no `faces`."""
 
     pairs_only: int = engine.public()
+    undos: int = engine.public()
+    hints: int = engine.public()
+    shuffles: int = engine.public()
+    undoable: int = engine.public()
+    """The takes and matches that stand since the last shuffle."""
     tableau: Buffer = engine.public("tableau_size")
     """As `rules` lays it out."""
     known: Buffer = engine.public("tile_count")
@@ -27,7 +32,7 @@ class Board(engine.Position):
     @portable(allocates=False)
     def is_legal(self, move: int) -> bool:
         verb, first, second = unpack(move)
-        well_formed = first < second if verb == MATCH else first == second
+        well_formed = first < second if verb == MATCH else verb < MATCH and first == second
         return well_formed and not rules.refusal(self.tableau, self.known, self.pairs_only != 0, verb, first, second)
 
     @portable(allocates=False)
@@ -37,6 +42,7 @@ class Board(engine.Position):
         rules.reveal(links, tableau, faces, self.known, first)
         if verb == MATCH:
             rules.reveal(links, tableau, faces, self.known, second)
+        self.undoable += verb != FLIP
         self.settle()
 
     def score(self, seat: int) -> int:
@@ -101,6 +107,12 @@ class Board(engine.Position):
     def holds(self, face: int) -> bool:
         return rules.holds(self.tableau[TRAY], face)
 
+    def can_use(self, tool: int) -> bool:
+        """Whether UNDO, HINT or SHUFFLE is sure to be allowed. With pairs only, a shuffle may find no solution."""
+        if tool == rules.UNDO:
+            return self.undos > 0 and self.undoable > 0
+        return self.hints > 0 if tool == rules.HINT else self.shuffles > 0 and not self.pairs_only
+
     @portable(allocates=False)
     def settle(self) -> None:
         """End the game, if the rules say so."""
@@ -133,6 +145,7 @@ def bare(shape: Shape, blocking: str, pairs_only: bool) -> bytes:
 
 
 def first_position(board: DealtBoard, blocking: str, pairs_only: bool, compiled: bool) -> Board:
+    """It has no tools yet."""
     words = bytearray(bare(board.shape, blocking, pairs_only))
     engine.runner(_lay_out, Board, compiled)(words, board.faces, board.down)
     return Board(words)

@@ -19,12 +19,12 @@ HIDDEN, GONE, DOWN = 4 * COVER, 2048, 4096
 # Places in the tableau. The i-th free tile is at `FREE - i`.
 TRAY, LEFT, FREE_COUNT, FREE = -1, -2, -3, -4
 
-FLIP, TAKE, MATCH = range(3)
+FLIP, TAKE, MATCH, UNDO, HINT, SHUFFLE = range(6)
 
 # Moves, links and clearings each pack tile numbers into an integer.
 TILE_BITS = 10
 TILE_MASK = (1 << TILE_BITS) - 1
-MOVE_LIMIT = 3 << 2 * TILE_BITS
+MOVE_LIMIT = 6 << 2 * TILE_BITS
 
 REFUSALS = (
     "", "pairs-only", "same-tile", "no-such-tile", "blocked", "face-up", "face-down",
@@ -38,7 +38,7 @@ PLAYING, CLEARED, TRAY_FULL, NO_MOVES = range(4)
 
 @portable(allocates=False)
 def pack(verb: int, first: int, second: int) -> int:
-    """A board move as one integer. A move of one tile names it twice."""
+    """A move as one integer. A move of one tile names it twice, and a tool names tile 0."""
     return (verb << TILE_BITS | first) << TILE_BITS | second
 
 

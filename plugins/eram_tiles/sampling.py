@@ -34,9 +34,7 @@ def sample(view: Observation, rng: Random) -> State:
     shuffles = tuple(entry.report[-1] for entry in view.past if entry.action.verb == "shuffle")
     deal = view.game.deal_of(DealtBoard(view.shape, dealt[0], down), rng.randint(0, MAX_SEED))
     words = Board.changed(view.words, faces=faces)
-    return State(
-        view.game, evolve(deal, recordable=not shuffles), words, view.past, view.tools, view.frames, dealt, shuffles, 0
-    )
+    return State(view.game, evolve(deal, recordable=not shuffles), words, view.past, view.frames, dealt, shuffles, 0)
 
 
 class Imagined(Board):
@@ -63,6 +61,7 @@ def imagined(view: Observation, rng: Random) -> Imagined:
     position = Imagined.blank(1, **sizes_of(view.shape, view.options.blocking), bag_words=len(bags))
     position.copy_from(view.position)
     position.set("bags", bags)
+    position.undos = position.hints = position.shuffles = 0  # a search plays without tools
     return position
 
 

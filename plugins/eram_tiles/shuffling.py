@@ -3,11 +3,11 @@
 from functools import lru_cache
 from typing import TYPE_CHECKING
 
-from eram_tiles import rules
 from eram_tiles.boards.dealing import ATTEMPTS, peel
 from eram_tiles.boards.shape import Shape
 from eram_tiles.options import Options
-from turnloom.portable import Buffer, Ints, copied, zeros
+from eram_tiles.rules import FACES, FREE, FREE_COUNT, LEFT, TRAY, held, lift
+from turnloom.portable import Buffer, Ints, copied, portable, zeros
 from turnloom.rng import below, shuffle, stream
 
 if TYPE_CHECKING:
@@ -16,7 +16,7 @@ if TYPE_CHECKING:
 _LIFT_COST = 200
 """Lifting a tile takes as long as looking at this many."""
 
-Order = tuple[list[int] | None, int]
+Order = tuple[Buffer | None, int]
 """A way to clear the board, if one was found; and the work that the search took."""
 
 
@@ -27,36 +27,54 @@ def can_shuffle(view: "Observation") -> bool:
 
 def shuffled(view: "Observation", faces: bytes, rng: Buffer) -> tuple[bytes, int]:
     """The faces after a shuffle that the rules allow, and the work that took. Tiles that are gone keep theirs."""
-    order, work = _clearing_order(view.shape, view.options, view.tableau, rng)
+    order, work = _order(view.shape, view.options, view.tableau, rng)
     if view.options.pairs_only:
         public_order, public_work = _public_order(view.shape, view.options, view.tableau)
         order, work = order or public_order, work + public_work
     assert order
-    held = [face for face in view.tableau[rules.TRAY].to_bytes(rules.SLOTS, "little") if face]
-    rest = sorted(faces[tile] for tile in order)
-    for face in held:
-        rest.remove(face)
-    pairs = rest[::2]
-    shuffle(rng, held)
-    shuffle(rng, pairs)
-    dealt = bytearray(faces)
-    for tile, face in zip(order, held + [face for face in pairs for _ in range(2)], strict=True):
-        dealt[tile] = face
+    deal_along(order, view.tableau[TRAY], rng, dealt := bytearray(faces))
     return bytes(dealt), work
 
 
-def _clearing_order(shape: Shape, options: Options, position: Ints, rng: Buffer) -> Order:
-    """One tile for each held slot, to empty the tray; then the rest in pairs."""
-    links, tableau, twins = shape.wiring(options.blocking).links, copied(position), []
-    for _ in range(rules.held(tableau[rules.TRAY])):
-        twins.append(tableau[rules.FREE - below(rng, tableau[rules.FREE_COUNT])])
-        rules.lift(links, tableau, twins[-1])
-    pairs = zeros(tableau[rules.LEFT])
-    attempts = peel(links, tableau, shape.heights, 0, not options.pairs_only, rng, pairs)
-    work = (attempts or ATTEMPTS) * len(pairs) * (len(pairs) + _LIFT_COST) + _LIFT_COST * len(shape) // 4
-    return [*twins, *pairs] if attempts else None, work
+@portable
+def find_order(links: Ints, position: Ints, heights: Ints, pairs_only: bool, rng: Buffer, order: Buffer) -> int:
+    """One tile for each held slot, to empty the tray; then the rest in pairs. Returns the attempts, or 0 for none."""
+    tableau, twins = copied(position), held(position[TRAY])
+    for index in range(twins):
+        order[index] = tableau[FREE - below(rng, tableau[FREE_COUNT])]
+        lift(links, tableau, order[index])
+    pairs = zeros(tableau[LEFT])
+    attempts = peel(links, tableau, heights, 0, not pairs_only, rng, pairs)
+    for index in range(len(pairs)):
+        order[twins + index] = pairs[index]
+    return attempts
+
+
+@portable
+def deal_along(order: Ints, tray: int, rng: Buffer, faces: Buffer) -> None:
+    """Deal the faces of these tiles again, so that taking them in this order clears the board."""
+    counts, twins, pairs, count = zeros(FACES + 1), zeros(held(tray)), zeros((len(order) - held(tray)) // 2), 0
+    for tile in order:
+        counts[faces[tile]] += 1
+    for slot in range(len(twins)):
+        twins[slot] = tray >> 8 * slot & 0xFF
+    for face in range(FACES + 1):
+        for _ in range(counts[face] // 2):  # an odd one out is a held tile's twin
+            pairs[count] = face
+            count += 1
+    shuffle(rng, twins)
+    shuffle(rng, pairs)
+    for index in range(len(order)):
+        faces[order[index]] = twins[index] if index < len(twins) else pairs[(index - len(twins)) // 2]
+
+
+def _order(shape: Shape, options: Options, tableau: Ints, rng: Buffer) -> Order:
+    order, paired = zeros(tableau[LEFT]), tableau[LEFT] - held(tableau[TRAY])
+    attempts = find_order(shape.wiring(options.blocking).links, tableau, shape.heights, options.pairs_only, rng, order)
+    work = (attempts or ATTEMPTS) * paired * (paired + _LIFT_COST) + _LIFT_COST * len(shape) // 4
+    return order if attempts else None, work
 
 
 @lru_cache(maxsize=16)
 def _public_order(shape: Shape, options: Options, tableau: tuple[int, ...]) -> Order:
-    return _clearing_order(shape, options, tableau, stream("eram", "shuffle"))
+    return _order(shape, options, tableau, stream("eram", "shuffle"))

@@ -9,7 +9,7 @@ from attrs import evolve, field, frozen
 from eram_tiles import rules
 from eram_tiles.boards.board import DealtBoard
 from eram_tiles.notation import Move
-from eram_tiles.observation import Frame, Observation, Tools, result_of
+from eram_tiles.observation import Frame, Observation, result_of, undoable
 from eram_tiles.position import Board
 from eram_tiles.shuffling import shuffled
 from turnloom import IllegalAction, Step, engine
@@ -39,7 +39,6 @@ class State(engine.State):
     deal: Deal
     words: bytes
     past: tuple[engine.Entry, ...]
-    tools: Tools
     frames: tuple[Frame, ...]
     dealt: tuple[bytes, ...]
     """The faces as dealt, and after each shuffle that is not undone."""
@@ -65,14 +64,14 @@ class State(engine.State):
         ]
 
     def observe(self, player: int | None) -> Observation:
-        return Observation(*self.seen_by(player), self.deal.board.shape, self.tools, self.frames)
+        return Observation(*self.seen_by(player), self.deal.board.shape, self.frames)
 
     def apply(self, action: Move) -> Self:
         if isinstance(action, Move) and not action.code and self.turn:
             return self._use(action)
         position, entry = self.advanced(action)
         frames = self.frames if action.verb == "flip" else (*self.frames, Frame(bytes(self.position.tableau), None))
-        return self.followed_by(position, entry, self.tools, frames, self.dealt, self.shuffles, self.work)
+        return self.followed_by(position, entry, frames, self.dealt, self.shuffles, self.work)
 
     def rewound(self) -> Self:
         """The position that an undo returns to, without the move itself. There must be a frame."""
@@ -89,9 +88,8 @@ class State(engine.State):
         tableau, kind = state.position.tableau, f"{tool.verb}s"
         shown = _where(rules.is_visible, tableau, state.faces) if tool.verb == "shuffle" else b""
         entry = engine.Entry(0, tool, (tableau[rules.LEFT], tableau[rules.TRAY], shown))
-        return evolve(
-            state, past=(*self.past, entry), tools=evolve(self.tools, **{kind: getattr(self.tools, kind) - 1})
-        )
+        words = Board.changed(state.words, **{kind: getattr(self.position, kind) - 1})
+        return evolve(state, words=words, past=(*self.past, entry))
 
     def _shuffled(self) -> Self:
         view = self.view
@@ -104,7 +102,8 @@ class State(engine.State):
         return evolve(state, shuffles=(*self.shuffles, on_board), work=self.work + work)
 
     def _with(self, dealt: tuple[bytes, ...], frames: tuple[Frame, ...], **fields: Any) -> Self:
-        return evolve(self, words=Board.changed(self.words, faces=dealt[-1], **fields), dealt=dealt, frames=frames)
+        words = Board.changed(self.words, faces=dealt[-1], undoable=undoable(frames), **fields)
+        return evolve(self, words=words, dealt=dealt, frames=frames)
 
     def __repr__(self) -> str:
         return f"<ERAM state: {self.view.left} tiles left after {len(self.past)} moves>"

@@ -77,6 +77,7 @@ def validate(
     playouts: int = PLAYOUTS,
     tolerance: float = TOLERANCE,
     strict: bool = False,
+    spread: bool = False,
     html: str | Path | None = None,
     csv: str | Path | None = None,
     each_level: Callable[[LevelReport], object] | None = None,
@@ -85,6 +86,7 @@ def validate(
     """Check a game's levels, and measure each over `playouts` games.
 
     With `strict`, a level that is near the line of its `tolerance` is played more, so that no flag is by chance.
+    With `spread`, players of several skills play each level too.
     Given `each_level`, the levels go to it as they come, and not into the result, so memory stays flat.
 
     >>> [level["tiles"] for level in validate("eram", levels="1-2")["levels"]]
@@ -104,7 +106,7 @@ def validate(
             each_level(report) if each_level else levels.append(report.to_data())
 
         return {
-            **validate_levels(job, playouts, tolerance, strict, Path(html) if html else None, keep),
+            **validate_levels(job, playouts, tolerance, strict, spread, Path(html) if html else None, keep),
             "levels": levels,
         }
 

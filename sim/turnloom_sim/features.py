@@ -1,6 +1,6 @@
 """The features through which a game extends the simulator. A plugin imports this as it loads, so it stays light."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Protocol, Self
 
@@ -56,9 +56,13 @@ class LevelReport:
     win_rate: float | None = None
     playouts: int = 0
     """That the win rate is of."""
+    player: str | None = None
+    """Whose win rate it is, if the designer has chosen."""
+    spread: Mapping[str, tuple[float, float]] | None = None
+    """By kind of player, from the least skilled up: the win rate without tools, and with them."""
     target: float | None = None
     flags: tuple[str, ...] = ()
-    """Doubts that are no fault: `off-target`, `duplicate`."""
+    """Doubts that are no fault: `off-target`, `duplicate`, `spike` and the game's own."""
     advice: str | None = None
     """What could be done about a missed target."""
     duplicate_of: int | None = None
@@ -73,6 +77,9 @@ class LevelReport:
         names = ("target", "flags", "duplicate_of", "faults", "needs", "advice")
         known = {"level": self.level, "id": self.id, "ok": not self.faults, "template": self.template, **self.facts}
         known |= {"digest": self.digest, "playouts": self.playouts, **rate_with_interval(self.win_rate, self.playouts)}
+        known |= {"player": self.player} if self.player else {}
+        for name, (bare, helped) in (self.spread or {}).items():
+            known |= {name: bare, f"{name}_with_tools": helped}
         data: dict[str, Any] = to_data(known | {name: getattr(self, name) for name in names})
         return data
 
@@ -82,7 +89,7 @@ class Campaign(Protocol):
 
     One that reads other files than its sources lists them in an attribute `files`, so that no output replaces them.
     It may also have `options`, which its levels are played with unless a run says otherwise, and `id_of(level)`.
-    With `is_slow`, even a short validation uses all cores.
+    With `is_slow`, even a short validation uses all cores. With `has_spread`, its `validate` also takes `spread=True`.
     """
 
     def __init__(self, sources: Sources) -> None: ...

@@ -59,6 +59,8 @@ class Block(TypedDict):
     facts: dict[str, float | None]
     win_rate: float | None
     target: float | None
+    spread: dict[str, list[float | None]]
+    """By kind of player: without tools, and with them."""
 
 
 LevelResult = dict[str, Any]
@@ -70,6 +72,8 @@ class LevelSummary(TypedDict):
 
     blocks: list[Block]
     templates: int
+    players: list[str]
+    """Whose the win rates are, where the designer has chosen."""
     flags: dict[str, int]
     needs: dict[str, int]
     """How many levels need each option."""

@@ -56,7 +56,7 @@ def test_the_golden_log_of_eram_verifies():
 @pytest.mark.parametrize(
     ("edit", "reason", "words"),
     [
-        ({"format": 2, "new": 1}, "unknown-format", "not 2"),
+        ({"format": 3, "new": 1}, "unknown-format", "not 3"),
         ({"format": True}, "bad-record", "format must be a whole number"),
         ({"seed": 3.0}, "bad-record", "seed must be a whole number, not 3.0"),
         ({"seed": "3"}, "bad-record", "seed"),
@@ -168,3 +168,20 @@ def test_a_ctrl_c_while_a_record_is_written_stays_a_ctrl_c():
             assert calls < 29
         finally:
             sys.setprofile(None)
+
+
+def test_meta_makes_format_2_and_is_outside_the_digest():
+    state = turnloom.load("master").start(1)
+    plain, noted = turnloom.record(state), turnloom.record(state, meta={"player": "ada"})
+    assert (plain.format, noted.format, plain.digest) == (1, 2, noted.digest)
+    assert turnloom.verify(noted.to_json()).meta == {"player": "ada"}
+
+
+@pytest.mark.parametrize(
+    ("version", "meta", "words"),
+    [(1, {}, "has format 2"), (2, [], "must be an object"), (2, {"a": "x" * 2**18}, "at most 262,144 bytes")],
+    ids=["format", "list", "size"],
+)
+def test_bad_meta_is_refused(version, meta, words):
+    with pytest.raises(turnloom.RecordError, match=words):
+        turnloom.verify({"format": version, "game": "master", "moves": [], "meta": meta})

@@ -1,9 +1,9 @@
 """Whole games with no `State` for each move: for long runs, long logs, and measuring a deal."""
 
 from array import array
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from contextlib import suppress
-from itertools import accumulate, compress
+from itertools import accumulate, chain, compress
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from turnloom.engine import loops
@@ -12,7 +12,7 @@ from turnloom.engine.fields import WORD_BYTES
 from turnloom.engine.policies import Chooser, Policy, seat_policies
 from turnloom.engine.positions import Position, position_at
 from turnloom.engine.running import buffer, kernel, room_for_moves, words_in
-from turnloom.errors import NotationError, SetupError, TurnloomError
+from turnloom.errors import NotationError, SetupError, TurnloomError, UsageError
 from turnloom.portable import Buffer, Ints
 from turnloom.protocols import Data, Outcome
 from turnloom.records import MAX_MOVES
@@ -103,21 +103,36 @@ def follow(position: Position, moves: Ints, compiled: bool) -> int:
 
 
 def final_values(
-    position: Position, policy: type[Policy], games: int, rng: Buffer, watched: int, compiled: bool
-) -> list[int]:
-    """Play one position many times, with every seat on one policy; and give each game's last value of one word.
+    position: Position,
+    policy: type[Policy],
+    games: int,
+    rng: Buffer,
+    watched: Sequence[int],
+    compiled: bool,
+    varied: Mapping[int | str, Sequence[float]] | None = None,
+) -> list[list[int]]:
+    """Play one position many times, with every seat on one policy. For each `watched` word, give its last values.
 
-    The first seat goes on drawing from `rng`.
+    `varied` gives a value for each game: to a word by its place, or to an option of the policy by its name. The first
+    seat goes on drawing from `rng`, and each game has luck of its own.
     """
-    rules, words = type(position), bytes(position.words)
-    players, finals = seat_policies([(policy, {})] * position.players, rules, compiled), buffer(games, compiled)
+    rules, words, varied = type(position), bytes(position.words), varied or {}
+    if not all(key in range(len(position.words)) for key in (*watched, *varied.keys() - policy.defaults.keys())):
+        raise UsageError("name a word by position.place_of, and an option as the policy does")
+    if any(len(values) != games for values in varied.values()):
+        raise UsageError("what is varied needs one value for each game")
+    places = [~list(policy.defaults).index(key) if isinstance(key, str) else key for key in varied]
+    players = seat_policies([(policy, {})] * position.players, rules, compiled)
     for seat, stream in enumerate(players[1]):
         stream[:] = buffer([word ^ seat for word in rng], compiled)
-    given = buffer(words, compiled), players, buffer(room_for_moves(position), compiled), watched, finals
+    luck = buffer([word ^ position.players for word in rng], compiled)
+    changes = buffer(places, compiled), buffer(list(chain(*varied.values())), compiled, "d")
+    moves, finals = buffer(room_for_moves(position), compiled), buffer(len(watched) * games, compiled)
+    given = buffer(words, compiled), players, moves, changes, buffer(list(watched), compiled), games, luck, finals
     if not kernel(loops.repeat, rules, compiled)(bytearray(words), *given):
         raise TurnloomError("the policy raised, or moved illegally")
     rng[:] = array("q", players[1][0].tolist())
-    return list(finals.tolist())
+    return [finals[index * games : (index + 1) * games].tolist() for index in range(len(watched))]
 
 
 def _follow(rules: type[Position], words: Any, players: int, moves: Ints, compiled: bool) -> tuple[int, bytes]:

@@ -166,13 +166,29 @@ def play_all(
 
 
 @portable(allocates=False)
-def repeat(position: Position, start: Any, players: Players, moves: Buffer, watched: int, finals: Buffer) -> bool:
-    """Play from one position again and again, and note one word of each last position. Returns whether all ended."""
-    for game in range(len(finals)):
+def repeat(
+    position: Position, start: Any, players: Players, moves: Buffer, varied: tuple[Ints, Any], watched: Ints,
+    games: int, luck: Buffer, finals: Buffer,
+) -> bool:  # fmt: skip
+    """Play from one position again and again, and note some words of each last position. Returns whether all ended.
+
+    `varied` is what differs at the start, and its values: a word's place, or `~number` of one of the policy's options.
+    In `finals` too, each word's values lie together.
+    """
+    places, values = varied
+    for game in range(games):
         position.load(start)
+        for word in range(4):
+            position.rng[word] = next_word(luck)
+        for index in range(len(places)):
+            if places[index] >= 0:
+                position.words[places[index]] = int(values[index * games + game])
+            for seat in range(position.players if places[index] < 0 else 0):
+                players[2][seat][~places[index]] = values[index * games + game]
         if play_out(position, policy_move, players, moves, moves[:0]) == FAILED:
             return False
-        finals[game] = position.words[watched]
+        for index in range(len(watched)):
+            finals[index * games + game] = position.words[watched[index]]
     return True
 
 

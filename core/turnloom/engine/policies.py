@@ -1,7 +1,7 @@
 """Bots that are a portable function of what their seat sees, and so can run compiled."""
 
 import inspect
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from random import Random
 from typing import Any, ClassVar, overload
 
@@ -25,6 +25,7 @@ class Policy:
 
     choose: ClassVar[Callable[..., int] | None]
     defaults: ClassVar[dict[str, float]] = {}
+    within: ClassVar[Mapping[str, tuple[float, float]]] = {}
     memory: ClassVar[int] = 0
 
     def __init__(self, seed: int, **options: float) -> None:
@@ -53,7 +54,16 @@ class Policy:
             kind = type(cls.defaults[name])
             if type(native(value)) not in (kind, int if kind is float else kind) or abs(value) > 2**53:
                 raise UsageError(f"{name} must be like {cls.defaults[name]}, not {quote(value)}")
+            low, high = cls.within.get(name, (value, value))
+            if not low <= value <= high:
+                raise UsageError(f"{name} must be from {low} to {high}, not {value}")
         return tuple([type(default)(given.get(name, default)) for name, default in cls.defaults.items()])
+
+    @classmethod
+    def preset(cls, name: str, about: str, **defaults: float) -> "type[Policy]":
+        """The same bot under another name, with other defaults. The two share their compiled code."""
+        values = dict(zip(cls.defaults, cls.read_options(defaults), strict=True))
+        return type(name, (cls,), {**_options(values), "__doc__": about, "__module__": cls.__module__})
 
     _function: ClassVar[Any]
 
@@ -85,27 +95,35 @@ class _Seat:
 @overload
 def policy(function: Callable[..., int], /) -> type[Policy]: ...
 @overload
-def policy(*, memory: int) -> Callable[[Callable[..., int]], type[Policy]]: ...
-def policy(function: Any = None, /, *, memory: int = 0) -> Any:
+def policy(*, memory: int = 0, within: Any = None) -> Callable[[Callable[..., int]], type[Policy]]: ...
+def policy(function: Any = None, /, *, memory: int = 0, within: Any = None) -> Any:
     """Make a bot of a portable function from a `View` and a random stream to a move's number.
 
     Its further parameters, whose defaults are numbers, are the bot's options. `memory` is the length of `view.memory`.
+    `within` maps an option's name to the lowest and highest values that may be given for it.
     """
     if function is None:
-        return lambda function: policy(function, memory=memory)  # type: ignore[call-overload]
+        return lambda function: policy(function, memory=memory, within=within)  # type: ignore[call-overload]
     options = list(inspect.signature(function).parameters.values())[2:]
     if function.__code__.co_argcount < 2 or any(type(each.default) not in (int, float, bool) for each in options):
         raise TypeError(f"{function.__name__} must take a view, an rng, and then only options that default to numbers")
-    seed = inspect.Parameter("seed", inspect.Parameter.POSITIONAL_OR_KEYWORD)
     members = {
         "choose": staticmethod(function),
-        "defaults": {each.name: each.default for each in options},
+        **_options({each.name: each.default for each in options}),
+        "within": within or {},
         "memory": memory,
-        "__signature__": inspect.Signature([seed, *options]),
         "__doc__": function.__doc__,
         "__module__": function.__module__,
     }
     return type(function.__name__, (Policy,), members)
+
+
+def _options(defaults: dict[str, float]) -> dict[str, Any]:
+    """The members of a class whose constructor takes these."""
+    given = {"seed": inspect.Parameter.empty, **defaults}.items()
+    kind = inspect.Parameter.POSITIONAL_OR_KEYWORD
+    parameters = [inspect.Parameter(name, kind, default=default) for name, default in given]
+    return {"defaults": defaults, "__signature__": inspect.Signature(parameters)}
 
 
 class RandomAgent(Policy):

@@ -2,8 +2,11 @@
 
 import typer
 
-from eram_tiles.commands import account, levels, packs, serve, solve
+from eram_tiles.commands import account, levels, packs, players, serve, solve
 
 app = typer.Typer(help="Tools for ERAM Tiles.", no_args_is_help=True, rich_markup_mode=None)
-for command in (solve.solve, packs.lock, packs.diff, levels.export, levels.calibrate, *account.COMMANDS, serve.serve):
+for command in (
+    solve.solve, packs.lock, packs.diff, players.forecast, players.playtest, players.attempts, levels.export,
+    levels.calibrate, *account.COMMANDS, serve.serve,
+):  # fmt: skip
     app.command()(command)

@@ -1,4 +1,4 @@
-"""Finding a deal of a shape that `greedy` wins as often as is wanted. It draws on fixed streams, so it always agrees.
+"""Finding a deal of a shape that a bot wins as often as is wanted. It draws on fixed streams, so it always agrees.
 
 `calibration` does the same for the built-in levels and for a pack's levels that have no id, whose boards must stay.
 """
@@ -29,7 +29,7 @@ _MEASURED_OVER = sum(_GAMES)
 
 
 def aim(
-    shape: Shape, face_down: int, target: int, rules: Options, peeling: Peeling, *labels: int | str
+    shape: Shape, face_down: int, target: int, rules: Options, bot: str, peeling: Peeling, *labels: int | str
 ) -> tuple[Certified, float]:
     """The first deal that is on target, or else the nearest; and its win rate. Each miss moves a rung towards it."""
     rung, tried = _FIRST_RUNG, []
@@ -37,7 +37,7 @@ def aim(
         rng = stream("eram", "aim", *labels, number)
         certified, wins, games = _deal(shape, face_down, rung, rng, peeling), 0, 0
         for more in _GAMES:
-            wins, games = wins + tiles_left(certified.board, more, rng, rules).count(0), games + more
+            wins, games = wins + tiles_left(certified.board, more, rng, rules, bot).count(0), games + more
             miss, error = 1000 * wins // games - target, isqrt(max(target * (1000 - target), 20_000) // games)
             if abs(miss) > _NEAR + (error if games < _MEASURED_OVER else 0):
                 break
@@ -45,22 +45,22 @@ def aim(
             return certified, wins / games
         tried.append((abs(miss) + 2 * error, number, certified))
         rung = min(len(_RUNGS) - 1, max(0, rung + (1 if miss > 0 else -1) * (1 + abs(miss) // 200)))
-    return (nearest := min(tried)[2]), measure(nearest.board, rules)
+    return (nearest := min(tried)[2]), measure(nearest.board, rules, bot)
 
 
-def measure(board: DealtBoard, rules: Options) -> float:
-    return tiles_left(board, _MEASURED_OVER, stream("eram", "measure"), rules).count(0) / _MEASURED_OVER
+def measure(board: DealtBoard, rules: Options, bot: str) -> float:
+    return tiles_left(board, _MEASURED_OVER, stream("eram", "measure"), rules, bot).count(0) / _MEASURED_OVER
 
 
 @lru_cache(maxsize=256)
-def reach(shape: Shape, rules: Options, peeling: Peeling) -> tuple[float, float]:
+def reach(shape: Shape, rules: Options, bot: str, peeling: Peeling) -> tuple[float, float]:
     """About the lowest and the highest win rate: of many deals on each end rung, the extreme one, measured again."""
     rng = stream("eram", "reach")
 
     def extreme(rung: int, sign: int) -> float:
         boards = [_deal(shape, 0, rung, rng, peeling).board for _ in range(100)]
-        board = max(boards, key=lambda each: sign * tiles_left(each, 50, rng, rules).count(0))
-        return round(measure(board, rules), 2)
+        board = max(boards, key=lambda each: sign * tiles_left(each, 50, rng, rules, bot).count(0))
+        return round(measure(board, rules, bot), 2)
 
     return extreme(len(_RUNGS) - 1, -1), extreme(0, 1)
 

@@ -18,7 +18,8 @@ from turnloom_sim.api import PLAYOUTS
 from turnloom_sim.features import LevelReport, Sources
 from turnloom_sim.runner.planning import workers_for
 from turnloom_sim.runner.settings import WorkSettings
-from turnloom_sim.validation.validating import MAX_REPORTED, TOLERANCE, flagged
+from turnloom_sim.validation.flags import flagged
+from turnloom_sim.validation.validating import MAX_REPORTED, TOLERANCE
 from turnloom_sim.workers.mapping import parallel_map
 from turnloom_sim.workers.progress import track
 

@@ -1,5 +1,7 @@
 """Reading a designer's files."""
 
+import re
+import tomllib
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -10,6 +12,8 @@ import orjson
 from turnloom import UsageError
 
 MAX_CHARACTERS = 2**20
+_LONG_KEY = re.compile(r"""(?:\.[ \t]*+(?:[\w-]++|"(?:[^"\\\n]|\\.)*+"|'[^'\n]*+')[ \t]*+){20}""")
+"""tomllib's memory grows with the square of a key's parts."""
 
 
 @contextmanager
@@ -37,3 +41,12 @@ def read_json(path: Path) -> Any:
         return orjson.loads(read_text(path))
     except orjson.JSONDecodeError as error:
         raise UsageError(f"not JSON at line {error.lineno}, column {error.colno}: {error.msg}") from None
+
+
+def parse_toml(text: str) -> dict[str, Any]:
+    if _LONG_KEY.search(text):
+        raise UsageError("a key has more than 20 dotted parts")
+    try:
+        return tomllib.loads(text)
+    except (tomllib.TOMLDecodeError, RecursionError) as error:
+        raise UsageError(f"not TOML: {error}") from None

@@ -6,19 +6,22 @@ from pathlib import Path
 from types import MappingProxyType
 from typing import NamedTuple
 
+import turnloom
 from eram_tiles.boards.board import DealtBoard
 from eram_tiles.boards.dealing import NEUTRAL, Certified
 from eram_tiles.boards.shape import Shape
+from eram_tiles.design.aiming import measure
 from eram_tiles.design.calibration import nearest_hardness
 from eram_tiles.design.checks import faults, faults_of_play
 from eram_tiles.design.files import naming
 from eram_tiles.design.hand_made import certify, read_board
 from eram_tiles.design.layouts import BadLayout, Layout, read_folder, read_layout
 from eram_tiles.design.packs.plans import Plan, advice, make
-from eram_tiles.design.packs.reading import Pack, read_pack
+from eram_tiles.design.packs.reading import Pack, bot_for, read_pack
 from eram_tiles.design.peeling import peeling_for
+from eram_tiles.design.playouts import GREEDY
 from eram_tiles.game import Eram
-from eram_tiles.levels.locks import LockedLevel, Rules
+from eram_tiles.levels.locks import Grants, LockedLevel, Rules
 from eram_tiles.levels.recipes import Recipe, recipe
 from eram_tiles.options import Options
 from turnloom import SetupError, UsageError, to_data
@@ -38,6 +41,9 @@ class Level(NamedTuple):
     needs: tuple[str, ...] = ()
     flags: tuple[str, ...] = ()
     advice: str | None = None
+    player: str | None = None
+    """Whose win rate the target is, unless that is `greedy`."""
+    bot: str = GREEDY
 
 
 def open_source(sources: Sources) -> "Source":
@@ -61,11 +67,16 @@ class Source:
     options: Data = MappingProxyType({})
     """Those that it is meant to be played with."""
 
+    grants = Grants()
     is_slow = False
     """Whether its levels must first be calibrated."""
 
     def id_of(self, level: int) -> str | None:
         return None
+
+    def game(self, level: int, options: Data, compiled: bool) -> Eram:
+        """For one of its levels, with these options over its own. Raises UsageError."""
+        return Eram(turnloom.load(Eram.name, **{**self.options, **options, "level": level}).options, compiled)
 
     def recipe(self, options: Options) -> Recipe:
         return recipe(options.level)
@@ -129,7 +140,7 @@ class PackSource(Source):
 
     def __init__(self, pack: Pack) -> None:
         self._pack, self._winnable = pack, set[Rules]()
-        self.length, self.files = len(pack.levels), pack.files
+        self.length, self.files, self.grants = len(pack.levels), pack.files, pack.tools
         self.options = to_data(pack.rules) if pack.rules else {}
         self.is_slow = sum(isinstance(each, Plan) for each in pack.levels) > 10
         if pack.staleness:
@@ -148,7 +159,8 @@ class PackSource(Source):
             certified, found = certify(game, certified.board)
         target = made.target if made.rules == Rules.of(options) else None
         flags = ("not-locked",) if self._pack.lock and not self._pack.is_locked(options.level) else ()
-        return Level(made.template, certified, found, target, made.needs, flags, advice(made))
+        bot = bot_for(made.player, self._pack.path)
+        return Level(made.template, certified, found, target, made.needs, flags, advice(made), made.player, bot)
 
     def _dealt(self, game: Eram, seed: int) -> Certified:
         """With `deal=seed`, fresh faces on the level's shape."""
@@ -159,6 +171,8 @@ class PackSource(Source):
         peeling, face_down = peeling_for(board.shape, options), board.down.count(1)
         if isinstance(asked, Plan) and asked.target is not None:
             target = round(1000 * asked.target)
+        if made.player:  # hardness goes by `greedy`
+            target = round(1000 * measure(board, options, GREEDY))
         hardness = nearest_hardness(board.shape, target, options, peeling)
         kind = Recipe(game.options.level, made.template, board.shape, face_down, hardness, 0, target, peeling)
         return kind.certified(seed, compiled=game.is_compiled)

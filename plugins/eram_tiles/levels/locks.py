@@ -50,6 +50,8 @@ class LockedLevel:
     template: str
     target: float | None = None
     win_rate: float
+    player: str | None = None
+    """The bot that those two are of, unless it is `greedy`."""
     reach: tuple[float, ...] = ()
     """If the target was missed: about the lowest and highest win rates that the shape allows."""
     retired: bool = False

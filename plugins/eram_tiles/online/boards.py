@@ -7,7 +7,7 @@ from eram_tiles.boards.board import FACE_NAMES, FACE_NUMBERS
 from eram_tiles.game import Eram
 from eram_tiles.levels.recipes import recipe
 from eram_tiles.notation import Move, parse
-from eram_tiles.observation import Frame, Observation, Tools
+from eram_tiles.observation import Frame, Observation, undoable
 from eram_tiles.online.messages import BoardMessage
 from eram_tiles.options import Options
 from eram_tiles.position import Board, bare
@@ -51,8 +51,8 @@ def read_board(board: BoardMessage) -> Observation:
     outcome = data["outcome"] and from_data(data["outcome"], Outcome)
     ended = {"mover": engine.END, "ending": rules.ENDINGS.index(outcome.reason)} if outcome else {}
     blank = bare(shape, game.options.blocking, game.options.pairs_only)
-    words = Board.changed(blank, tableau=tableau, known=next(seen), **ended)
-    return Observation(game, 0, words, past, outcome, shape, Tools(**data["tools"]), frames)
+    words = Board.changed(blank, tableau=tableau, known=next(seen), undoable=undoable(frames), **data["tools"], **ended)
+    return Observation(game, 0, words, past, outcome, shape, frames)
 
 
 def _past(step: Data) -> engine.Entry:

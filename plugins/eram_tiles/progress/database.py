@@ -10,7 +10,7 @@ from pathlib import Path
 from eram_tiles.progress.grants import FIRST_TOOLS
 from turnloom import UsageError
 
-FORMAT = 2
+FORMAT = 3
 _APPLICATION = int.from_bytes(b"ERAM")
 _BUSY_TIMEOUT_SECONDS = 30  # for another program's transaction
 
@@ -52,7 +52,14 @@ _FORMAT_2 = (
     """CREATE TABLE pack_verdicts (
         account TEXT NOT NULL, pack TEXT NOT NULL, id TEXT NOT NULL, refusal TEXT, PRIMARY KEY (account, pack, id))""",
 )
-_MIGRATIONS = (_FORMAT_1, _FORMAT_2)
+_FORMAT_3 = (
+    # An attempt has a row from its first move on. `record` is set when it is finished or given up.
+    """CREATE TABLE attempts (
+        seed INTEGER NOT NULL, board TEXT NOT NULL, seconds REAL NOT NULL, record TEXT, PRIMARY KEY (seed, board))""",
+    "CREATE TABLE pseudonym (id TEXT NOT NULL)",
+    "INSERT INTO pseudonym VALUES (lower(hex(randomblob(8))))",
+)
+_MIGRATIONS = (_FORMAT_1, _FORMAT_2, _FORMAT_3)
 
 
 class ProfileError(UsageError):

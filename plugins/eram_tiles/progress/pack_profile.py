@@ -49,7 +49,7 @@ class PackProfile(Profile):
         game = Eram(chosen.rules.options(level=level, **asdict(tools)))
         self._keep_open(level)
         self._write("board_id = ?", chosen.id)
-        return self._save(game.first_state(game.deal_of(chosen.board, choose_seed(None))))
+        return self._replace(game.first_state(game.deal_of(chosen.board, choose_seed(None))))
 
     def _is_refused(self, level: int) -> bool:
         return self.pack_outbox.is_refused(self.lock.name, self.lock.levels[level - 1].id)

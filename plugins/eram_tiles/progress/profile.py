@@ -1,6 +1,7 @@
 """The campaign as one player has it: the open level, the tools, the rewards and the board in play."""
 
 import os
+import time
 from pathlib import Path
 from typing import Any, Self
 
@@ -12,6 +13,7 @@ from eram_tiles.game import Eram
 from eram_tiles.notation import Move
 from eram_tiles.observation import Tools
 from eram_tiles.options import Options
+from eram_tiles.progress.attempts import Attempts
 from eram_tiles.progress.database import Database
 from eram_tiles.progress.grants import earned
 from eram_tiles.progress.outbox import Outbox
@@ -61,6 +63,7 @@ class Profile:
         """The board that the caller last got."""
         self._parsed: tuple[str, State] | None = None
         self.outbox, self.pack_outbox = Outbox(self._database), PackOutbox(self._database)
+        self.attempts, self._looked_at = Attempts(self._database), time.monotonic()
         try:
             self._join()
             self._stored()
@@ -128,6 +131,7 @@ class Profile:
             stored = line, state = self._save(self._seen[1].apply(move))
             if not move.tiles:
                 self._write(f"{move.verb}s = {move.verb}s - 1")
+            self.attempts.note(state, self._lap(), None if state.turn else line)
             reward = self._complete(line) if state.view.left == 0 else None
         self._seen = stored
         return Saved(state, reward)
@@ -151,7 +155,19 @@ class Profile:
             raise UsageError(f"level {level!r} is not open: this profile has reached level {self.level}")
         # A replacement for a refused completion must not be refused for tools that later levels gave.
         tools = Tools(0, 0, 0) if self._is_refused(level) else self.tools
-        return self._save(Eram(Options(level=level, **asdict(tools))).start())
+        return self._replace(Eram(Options(level=level, **asdict(tools))).start())
+
+    def _replace(self, state: State) -> tuple[str, State]:
+        """Begin a board. One that was left part of the way through is an attempt that was given up."""
+        if (stored := self._stored()) and stored[1].turn and stored[1].past:
+            self.attempts.note(stored[1], 0, stored[0])
+        self._lap()
+        return self._save(state)
+
+    def _lap(self) -> float:
+        """The seconds since the last call."""
+        before, self._looked_at = self._looked_at, time.monotonic()
+        return self._looked_at - before
 
     def _join(self) -> None:
         """Make whatever rows the campaign needs."""

@@ -53,6 +53,9 @@ def run(
     strict: Annotated[
         bool, typer.Option("--strict", help="Exit with 1 on any flag, and play more where it is close.")
     ] = False,
+    spread: Annotated[
+        bool, typer.Option("--spread", help="Also play each level as a novice, a casual player and an expert.")
+    ] = False,
     layout: options.Layout = None,
     setup: options.Setup = None,
     pack: options.Pack = None,
@@ -72,8 +75,8 @@ def run(
         jobs=jobs or "auto", scheduler=scheduler, engine=engine,
     )  # fmt: skip
     if bot or LEVELS.name not in registry().features(game):
-        if playouts is not None or tolerance is not None or strict or html:
-            raise UsageError("--playouts, --tolerance, --strict and --html validate levels, without --bot")
+        if playouts is not None or tolerance is not None or strict or spread or html:
+            raise UsageError("--playouts, --tolerance, --strict, --spread and --html validate levels, without --bot")
         listed = JsonList()
         with redirect_stdout(sys.stderr) if only is None else guarding_stdout():
             played = api.run(
@@ -95,6 +98,7 @@ def run(
         playouts=playouts,
         tolerance=api.TOLERANCE if tolerance is None else tolerance,
         strict=strict,
+        spread=spread,
         html=html,
         csv=csv,
         each_level=lambda level: listed.append(level.to_data()) if json else None,

@@ -3,9 +3,15 @@
 from turnloom.errors import printable
 from turnloom_sim.commands.printing import count, show, table
 from turnloom_sim.intervals import wilson
-from turnloom_sim.results import Comparison, LevelResult, PlayTotals, RunResult, Tournament, Validation
+from turnloom_sim.results import Block, Comparison, LevelResult, PlayTotals, RunResult, Tournament, Validation
 
 _MOST_SCORES = 30
+_DOUBTS = {
+    "not-locked": "not locked",
+    "spike": "much harder than its neighbours",
+    "trap": "more skill does worse",
+    "no-skill": "skill makes no difference",
+}
 
 
 def show_run(data: RunResult, seconds: float) -> None:
@@ -74,6 +80,7 @@ def show_validation(data: Validation, seconds: float) -> None:
     summary = data["summary"]
     show(f"{data['title']} ({seconds:.1f} s)", "", style="bold")
     _show_blocks(data)
+    _show_spread(data)
     if data["failed"]:
         lines = [f"  level {each['level']}: {'; '.join(each['faults'])}" for each in summary["invalid"]]
         heading = f"{data['failed']:,} of {count(data['games'], 'board')} invalid:"
@@ -84,7 +91,8 @@ def show_validation(data: Validation, seconds: float) -> None:
     for option, levels in summary["needs"].items():
         show(f"The option {option} is needed to clear {count(levels, 'board')}.", style="yellow")
     if data["playouts"]:
-        show(f"Win rate: {count(data['playouts'], 'playout')} a level by a bot that never plans, without tools.")
+        player = ", ".join(summary["players"]) or "a bot that never plans"
+        show(f"Win rate: {count(data['playouts'], 'playout')} a level by {player}, without tools.")
     _show_flags(data)
 
 
@@ -95,7 +103,7 @@ def _show_blocks(data: Validation) -> None:
     rows = table("Levels", "Valid", *names, "Target", "Win rate", "", "Flags", right="Valid")
     for block in blocks:
         rows.add_row(
-            f"{block['first']}-{block['last']}" if block["levels"] > 1 else str(block["first"]),
+            _span(block),
             f"{block['levels'] - block['failed']:,}/{block['levels']:,}",
             *[_or_dash(block["facts"].get(name), ".0f") for name in facts],
             _or_dash(block["target"], ".0%"),
@@ -105,6 +113,20 @@ def _show_blocks(data: Validation) -> None:
             style="red" if block["failed"] else None,
         )
     show(rows, "")
+
+
+def _show_spread(data: Validation) -> None:
+    if blocks := [block for block in data["summary"]["blocks"] if block["spread"]]:
+        names = list(blocks[0]["spread"])
+        headings = [heading for name in names for heading in (name.capitalize(), "+ tools")]
+        rows = table("Levels", *headings, right=headings[0])
+        for block in blocks:
+            rows.add_row(_span(block), *[_or_dash(rate, ".0%") for name in names for rate in block["spread"][name]])
+        show(rows, "", "These players are models, and are fitted to no real ones.")
+
+
+def _span(block: Block) -> str:
+    return f"{block['first']}-{block['last']}" if block["levels"] > 1 else str(block["first"])
 
 
 def _show_flags(data: Validation) -> None:
@@ -144,7 +166,8 @@ def _doubts(level: LevelResult) -> str:
     if "off-target" in level["flags"]:
         doubts.append(f"wins {level['win_rate']:.0%}, target {level['target']:.0%}")
         doubts += [level["advice"]] if level["advice"] else []
-    return "; ".join(doubts + ["not locked"] * ("not-locked" in level["flags"]))
+    doubts += [_DOUBTS.get(flag, flag) for flag in level["flags"] if flag not in ("duplicate", "off-target")]
+    return "; ".join(doubts)
 
 
 def _more(number: int) -> list[str]:

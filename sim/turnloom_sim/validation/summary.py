@@ -37,6 +37,7 @@ class _BlockTally:
     facts: defaultdict[str, _Mean] = field(factory=lambda: defaultdict(_Mean))
     win_rate: _Mean = field(factory=_Mean)
     target: _Mean = field(factory=_Mean)
+    spread: defaultdict[str, tuple[_Mean, _Mean]] = field(factory=lambda: defaultdict(lambda: (_Mean(), _Mean())))
 
     def add(self, report: LevelReport) -> None:
         self.last = report.level
@@ -47,6 +48,9 @@ class _BlockTally:
         self.target.add(report.target)
         for name, value in report.facts.items():
             self.facts[name].add(value)
+        for name, rates in (report.spread or {}).items():
+            for mean, rate in zip(self.spread[name], rates, strict=True):
+                mean.add(rate)
 
     def result(self) -> Block:
         return Block(
@@ -58,6 +62,7 @@ class _BlockTally:
             facts={name: mean.value for name, mean in self.facts.items()},
             win_rate=self.win_rate.value,
             target=self.target.value,
+            spread={name: [mean.value for mean in means] for name, means in self.spread.items()},
         )
 
 
@@ -67,6 +72,7 @@ class LevelTally(Counts):
     """How many levels will come."""
     _blocks: list[_BlockTally] = field(factory=list)
     _templates: set[str] = field(factory=set)
+    _players: set[str | None] = field(factory=set)
     _flags: Counter[str] = field(factory=Counter)
     _needs: Counter[str] = field(factory=Counter)
     _invalid: list[LevelResult] = field(factory=list)
@@ -78,6 +84,7 @@ class LevelTally(Counts):
         self._blocks[-1].add(report)
         self.count(report.moves, bool(report.faults))
         self._templates.add(report.template)
+        self._players.add(report.player)
         self._flags.update(report.flags)
         self._needs.update(report.needs)
         kept = self._invalid if report.faults else self._flagged
@@ -88,6 +95,7 @@ class LevelTally(Counts):
         return LevelSummary(
             blocks=[block.result() for block in self._blocks],
             templates=len(self._templates),
+            players=sorted(filter(None, self._players)),
             flags=dict(self._flags),
             needs=dict(self._needs),
             invalid=self._invalid,

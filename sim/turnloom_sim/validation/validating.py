@@ -1,6 +1,6 @@
 """A job's levels from first to last: checked, flagged, logged and reported."""
 
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable
 from contextlib import closing
 from functools import partial
 from math import sqrt
@@ -14,7 +14,8 @@ from turnloom_sim.files import write_report
 from turnloom_sim.results import Validation
 from turnloom_sim.runner.planning import Job, workers_for
 from turnloom_sim.runner.schedule import Schedule, Slot
-from turnloom_sim.runner.thresholds import PLAYOUTS_PER_CHECK, WORKERS_FROM_PLAYOUTS
+from turnloom_sim.runner.thresholds import PLAYOUTS_PER_CHECK, PLAYOUTS_PER_SPREAD, WORKERS_FROM_PLAYOUTS
+from turnloom_sim.validation.flags import flagged
 from turnloom_sim.validation.summary import LevelTally
 from turnloom_sim.workers.mapping import parallel_map
 from turnloom_sim.workers.progress import track
@@ -28,18 +29,28 @@ _MOST_PLAYOUTS = 200_000
 
 
 def validate_levels(
-    job: Job, playouts: int, tolerance: float, strict: bool, html: Path | None, each: Callable[[LevelReport], object]
+    job: Job,
+    playouts: int,
+    tolerance: float,
+    strict: bool,
+    spread: bool,
+    html: Path | None,
+    each: Callable[[LevelReport], object],
 ) -> Validation:
     """The levels go to `each`, and not into the result."""
     schedule, tally, reports = job.schedule, LevelTally(total=job.schedule.total), []
     if html and schedule.total > MAX_REPORTED:
         raise UsageError(f"a report holds at most {MAX_REPORTED:,} levels")
+    if spread and not (playouts and getattr(schedule.campaign, "has_spread", False)):
+        raise UsageError(f"--spread needs {'a game with models of its players' if playouts else '--playouts'}")
     is_long = (
         html
         or getattr(schedule.campaign, "is_slow", False)
-        or schedule.total * (playouts + PLAYOUTS_PER_CHECK) > WORKERS_FROM_PLAYOUTS
+        or schedule.total * (playouts * (PLAYOUTS_PER_SPREAD if spread else 1) + PLAYOUTS_PER_CHECK)
+        > WORKERS_FROM_PLAYOUTS
     )
-    check = partial(_check, schedule, playouts, tolerance if strict else None, job.log is not None, html is not None)
+    parts = {"certificate": job.log is not None, "detail": html is not None} | ({"spread": True} if spread else {})
+    check = partial(_check, schedule, playouts, tolerance if strict else None, parts)
     # The summary needs every level, so a resumed run checks them all again, and the log against them.
     with (
         workers_for(job.settings, bool(is_long)) as workers,
@@ -63,24 +74,10 @@ def validate_levels(
     }
 
 
-def flagged(reports: Iterable[LevelReport], tolerance: float) -> Iterator[LevelReport]:
-    """The reports, with flags on those that are off their target or like an earlier one."""
-    first_like: dict[str, int] = {}
-    for report in reports:
-        measured, target = report.win_rate, report.target
-        if measured is not None and target is not None and round(abs(measured - target), 9) > tolerance:
-            report = evolve(report, flags=(*report.flags, "off-target"))
-        if report.fingerprint and (first := first_like.setdefault(report.fingerprint, report.level)) != report.level:
-            report = evolve(report, flags=(*report.flags, "duplicate"), duplicate_of=first)
-        yield report
-
-
-def _check(
-    schedule: Schedule, playouts: int, line: float | None, certificate: bool, detail: bool, slot: Slot
-) -> LevelReport:
+def _check(schedule: Schedule, playouts: int, line: float | None, parts: dict[str, bool], slot: Slot) -> LevelReport:
     assert schedule.campaign
     game, run = schedule.game_at(slot)
-    report = schedule.campaign.validate(game, run, playouts, certificate=certificate, detail=detail)
+    report = schedule.campaign.validate(game, run, playouts, **parts)
     while line is not None and playouts < _MOST_PLAYOUTS and _could_be_either_side(report, playouts, line):
         playouts = min(4 * playouts, _MOST_PLAYOUTS)
         again = schedule.campaign.validate(game, run, playouts, certificate=False, detail=False)

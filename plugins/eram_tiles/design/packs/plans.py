@@ -10,6 +10,7 @@ from eram_tiles.design.catalogue import catalogue
 from eram_tiles.design.files import naming
 from eram_tiles.design.hand_made import certify
 from eram_tiles.design.peeling import peeling_for
+from eram_tiles.design.playouts import GREEDY
 from eram_tiles.game import Eram
 from eram_tiles.levels import curve
 from eram_tiles.levels.locks import LockedLevel, Rules
@@ -35,6 +36,10 @@ class Plan:
     face_down: int | None = 0
     """None for as many as on a built-in level of its size."""
     reroll: int = 0
+    player: str | None = None
+    """Whose win rate the target is, as the pack names it, unless that is `greedy`."""
+    bot: str = GREEDY
+    """The same, as it can be loaded from anywhere."""
     by_number: bool = False
     """A level with no id, and only the keys that packs first had, keeps the board that its number has always given."""
 
@@ -59,15 +64,17 @@ def make(rules: Rules, plan: Plan) -> LockedLevel:
                 made = calibrate(plan.number, plan.template, shape, face_down, target, options, peeling)
                 certified = made.certified(compiled=True)
             else:
-                certified, rate = aim(shape, face_down, target, options, peeling, plan.id or plan.number, plan.reroll)
+                certified, rate = aim(
+                    shape, face_down, target, options, plan.bot, peeling, plan.id or plan.number, plan.reroll
+                )
             needs = peeling.needs
-    rate = measure(certified.board, options) if rate is None else rate
+        rate = measure(certified.board, options, plan.bot) if rate is None else rate
     if plan.target is not None and abs(rate - plan.target) > MISSED and not isinstance(plan.form, DealtBoard):
-        low, high = reach(shape, options, peeling)
+        low, high = reach(shape, options, plan.bot, peeling)
         limits = min(low, round(rate, 2)), max(high, round(rate, 2))
     return LockedLevel(
         id=plan.id or "", template=plan.template, target=plan.target, win_rate=rate, reach=limits, rules=rules,
-        needs=needs, source=plan.source, **LockedLevel.written(certified),  # type: ignore[arg-type]
+        player=plan.player, needs=needs, source=plan.source, **LockedLevel.written(certified),  # type: ignore[arg-type]
     )  # fmt: skip
 
 

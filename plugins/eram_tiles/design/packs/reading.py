@@ -1,7 +1,7 @@
 """Reading a pack's TOML file, with its lock if it has one. Each fault is told with its line."""
 
+import os
 import re
-import tomllib
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager
@@ -11,21 +11,21 @@ from typing import Any
 
 from attrs import evolve, field, frozen
 
-from eram_tiles.design.files import naming, read_text
+from eram_tiles.design.files import naming, parse_toml, read_text
 from eram_tiles.design.hand_made import read_board
 from eram_tiles.design.layouts import BadLayout, Layout, read_folder, read_layout
 from eram_tiles.design.packs.diffs import moved
 from eram_tiles.design.packs.plans import Plan
 from eram_tiles.design.packs.series import Named, Series, built_in_shapes
+from eram_tiles.design.playouts import GREEDY
 from eram_tiles.levels.locks import Grants, Lock, LockedLevel, Rules, read_lock
 from eram_tiles.levels.templates import TEMPLATES
 from turnloom import UsageError, checksum, from_data, option, to_data
+from turnloom.agents import bot_path, read_bot_name
 from turnloom.errors import printable, quote, unknown
 
 MAX_LEVELS = 10_000
 LOCK = ".lock"
-_LONG_KEY = re.compile(r"""(?:\.[ \t]*+(?:[\w-]++|"(?:[^"\\\n]|\\.)*+"|'[^'\n]*+')[ \t]*+){20}""")
-"""tomllib's memory grows with the square of a key's parts."""
 _TABLE = re.compile(r"""\s*\[\[\s*["']?levels["']?\s*\]\]""")
 _KEY = re.compile(r"""\s*(\[?)["']?([\w-]+)["']?\s*[=\]]""")
 _ID = re.compile(r"\w[\w.-]{0,63}")
@@ -38,6 +38,7 @@ REROLLS = range(10**9)
 class _File:
     levels: tuple[Mapping[str, Any], ...]
     name: str | None = None
+    player: str | None = None
     rules: Rules | None = None
     tools: Grants = field(factory=Grants)
 
@@ -105,6 +106,20 @@ def read_pack(path: Path) -> Pack:
     return _Reader(path).read()
 
 
+def bot_for(player: str | None, pack: Path) -> str:
+    """A pack's `player`, with its file found from the pack's folder. Nothing is imported yet. Raises UsageError."""
+    name = read_bot_name(player := player or GREEDY)[0]
+    if ":" not in name:
+        try:
+            bot_path("eram", name)
+        except UsageError as error:
+            raise UsageError(f"player: {error}") from None
+        return player
+    if not name.rpartition(":")[0].endswith(".py") or name.startswith("cmd:"):  # a pack is data, and may be anyone's
+        raise UsageError(f"player must be a bot's name, or file.py:Class, not {quote(player)}")
+    return os.path.join(pack.parent, player)  # noqa: PTH118
+
+
 def _some(names: list[str]) -> str:
     return ", ".join(names[:_MOST_NAMED]) + (f" and {len(names) - _MOST_NAMED:,} more" if names[_MOST_NAMED:] else "")
 
@@ -113,21 +128,20 @@ class _Reader:
     def __init__(self, path: Path) -> None:
         self._path, self._files, self._layout = path, list[Path](), cache(read_layout)
         with naming(path):
-            if _LONG_KEY.search(text := read_text(path)):
-                raise UsageError("a key has more than 20 dotted parts")
-            try:
-                data = tomllib.loads(text)
-            except (tomllib.TOMLDecodeError, RecursionError) as error:
-                raise UsageError(f"not TOML: {error}") from None
+            data = parse_toml(text := read_text(path))
         self._lines = text.split("\n")
         with self._at(range(len(self._lines))):
             self._file = from_data(data, _File)
+            typed = (self._file.player or GREEDY).strip()
+            self._player = None if typed.lower() == GREEDY else typed
+            self._bot = bot_for(self._player, path)
         self._lock = read_lock(path.with_suffix(LOCK)) if path.with_suffix(LOCK).exists() else None
         self._boards = defaultdict[str, list[LockedLevel]](list)
         """By id in any case: its board, and then those that it once had, the latest first."""
         for each in (*self._lock.levels, *self._lock.retired[::-1]) if self._lock else ():
             self._boards[each.id.casefold()].append(each)
-        self._rules = self._file.rules or Rules()
+        self._measure = [to_data(self._file.rules or Rules()), *[self._player] * bool(self._player)]
+        """What a level is calibrated under."""
 
     def read(self) -> Pack:
         tables, levels, unnamed, numbers = self._file.levels, list[Plan | LockedLevel](), {}, dict[str, int]()
@@ -190,13 +204,14 @@ class _Reader:
         asked = [name, entry.tiles] if form is None else getattr(form, "digest", None) or checksum(form.text)
         target = None if entry.target is None else round(float(entry.target), 3)
         source, id = (
-            checksum([asked, target, entry.face_down, entry.reroll, to_data(self._rules)]),
+            checksum([asked, target, entry.face_down, entry.reroll, *self._measure]),
             self._id(entry.id),
         )
-        as_at_first = not entry.reroll and table.keys() <= {*_FIRST_KEYS, "reroll"}
+        as_at_first = not (entry.reroll or self._player) and table.keys() <= {*_FIRST_KEYS, "reroll"}
         return self._kept(id, source) or Plan(
             place=place, number=number, id=id, source=source, template=name, form=form or entry.tiles or 0,
             target=target, face_down=entry.face_down, reroll=entry.reroll, by_number=as_at_first,
+            player=self._player, bot=self._bot,
         )  # fmt: skip
 
     def _series(self, table: Mapping[str, Any], place: str, first: int) -> Iterator[Plan | LockedLevel]:
@@ -210,7 +225,7 @@ class _Reader:
         rerolls = {id.casefold(): value for id, value in series.reroll.items()}
         if rerolls.keys() - map(str.casefold, ids.values()) or not all(each in REROLLS for each in rerolls.values()):
             raise UsageError(f"reroll must give numbers from 0 to ids from {ids[1]} to {ids[series.count]}")
-        asked = checksum(to_data([evolve(series, id="", count=1, reroll={}), self._rules]))
+        asked = checksum(to_data([evolve(series, id="", count=1, reroll={}), *self._measure]))
         earlier = {
             n: each
             for n, id in ids.items()
@@ -231,7 +246,7 @@ class _Reader:
             name, shape = named or (earlier[number].template, earlier[number].board.shape)
             yield Plan(
                 place=place, number=first + number - 1, id=id, source=source, template=name, form=shape,
-                target=target, face_down=series.face_down, reroll=reroll,
+                target=target, face_down=series.face_down, reroll=reroll, player=self._player, bot=self._bot,
             )  # fmt: skip
 
     def _folder(self, name: str) -> list[Named]:

@@ -5,7 +5,7 @@ from statistics import fmean
 from typing import Any
 
 from eram_tiles.design.packs.diffs import Change
-from eram_tiles.design.report.study import BEST_PLAYOUTS
+from eram_tiles.design.players.spread import SKILLS
 from eram_tiles.render import definitions
 from turnloom import to_data
 from turnloom.front.drawing import templates
@@ -29,9 +29,10 @@ def page(
             invalid=sum(bool(report.faults) for report in reports),
             flagged=sum(bool(report.flags) for report in reports),
             templates=len({report.template for report in reports}),
-            rates={key: fmean(level[key] for level in measured) for key in ("win_rate", "best_rate") if measured},
+            rates={key: fmean(level[key] for level in measured) for key in ("win_rate", *SKILLS) if measured},
+            player=next((report.player for report in reports if report.player), "greedy"),
+            skills=list(SKILLS),
             playouts=playouts,
-            best_playouts=BEST_PLAYOUTS,
             tolerance=tolerance,
             definitions=definitions(),
         )
@@ -39,5 +40,5 @@ def page(
 
 
 def _level(report: LevelReport) -> dict[str, Any]:
-    study = to_data(report.detail) or {"best_rate": None, "lost_at": None, "openings": {}, "losses": {}, "board": None}
+    study = to_data(report.detail) or {"fatal": None, "lost_at": None, "openings": {}, "losses": {}, "board": None}
     return {**report.to_data(), **study}

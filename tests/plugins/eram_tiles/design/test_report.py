@@ -61,7 +61,10 @@ def test_sorting_choosing_and_stepping(report):
     page.click("th:has-text('Greedy')")
     page.locator("tbody tr").first.click()
     expect(page.locator("#name")).to_contain_text("Level 500")
-    expect(page.locator("#losses rect.greedy")).to_have_count(11)
+    expect(page.locator("#losses rect.casual")).to_have_count(11)
+    page.click("#show-loss")
+    expect(page.locator("#board .fatal").first).to_be_visible()
+    expect(page.locator("#fatal")).to_contain_text("could no longer be won")
     page.click("#show-sheet")
     expect(page.locator("#sheet svg")).to_have_count(6)
 
