@@ -59,11 +59,11 @@ def test_tutorial(page, programs, tmp_path):
             subprocess.run([programs / "python", "-c", block], check=True)
         for example in block.split("$ ")[1:] if language == "console" else ():
             line, *expected = example.splitlines()
-            program, *arguments = shlex.split(line)
+            program, *arguments = shlex.split(line, comments=True)
             command = [programs / "sim"] if program == "sim" else [programs / "python", "-m", program]
             wide = os.environ | {"COLUMNS": "200"}
             result = subprocess.run([*command, *arguments], cwd=tmp_path, env=wide, capture_output=True, text=True)
-            assert result.returncode == 0, result
+            assert result.returncode == ("# exit 1" in line), result
             assert all(each in result.stdout for each in expected), result.stdout
     if page == "add-a-game.md":
         give_it_a_face(programs, tmp_path)

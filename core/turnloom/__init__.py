@@ -6,6 +6,7 @@ from turnloom.errors import (
     IllegalAction,
     NotationError,
     OptionError,
+    Outage,
     RecordError,
     SetupError,
     TurnloomError,
@@ -15,6 +16,7 @@ from turnloom.forfeits import Forfeit
 from turnloom.front.controls import Cue, Reaction, controls
 from turnloom.front.drawing import draw
 from turnloom.front.hints import Advice, hint
+from turnloom.front.words import describe, words
 from turnloom.hooks import hookimpl
 from turnloom.logs import read_log
 from turnloom.match import Match, play
@@ -22,12 +24,13 @@ from turnloom.protocols import Action, Agent, Deal, Game, Observation, Outcome, 
 from turnloom.records import Record, Run, record
 from turnloom.registry import load
 from turnloom.replays import Replay, replay, resume, verify
+from turnloom.replies import Noted
 from turnloom.rng import choose_seed
 
 __all__ = [
-    "Action", "Advice", "Agent", "Cue", "Deal", "Forfeit", "Game", "IllegalAction", "Match", "NotationError",
-    "Observation", "OptionError", "Outcome", "Reaction", "Record", "RecordError", "Replay", "Run", "SetupError",
-    "State", "Step", "Turn", "TurnloomError", "UsageError", "checksum", "choose_seed", "controls", "draw",
-    "from_data", "hint", "hookimpl", "load", "make_agent", "option", "play", "read_log", "record", "replay",
-    "resume", "to_data", "verify",
+    "Action", "Advice", "Agent", "Cue", "Deal", "Forfeit", "Game", "IllegalAction", "Match", "NotationError", "Noted",
+    "Observation", "OptionError", "Outage", "Outcome", "Reaction", "Record", "RecordError", "Replay", "Run",
+    "SetupError", "State", "Step", "Turn", "TurnloomError", "UsageError", "checksum", "choose_seed", "controls",
+    "describe", "draw", "from_data", "hint", "hookimpl", "load", "make_agent", "option", "play", "read_log", "record",
+    "replay", "resume", "to_data", "verify", "words",
 ]  # fmt: skip

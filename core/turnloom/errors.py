@@ -67,6 +67,25 @@ class RecordError(TurnloomError, ValueError):
 class BotFault(TurnloomError):
     """Raised from `act` by whatever stands between a bot and the game. The message is the forfeit's cause."""
 
+    def __init__(self, cause: str, trace: str = "") -> None:
+        super().__init__(cause, trace)
+        self.cause, self.trace = one_line(cause), trace
+
+    def __str__(self) -> str:
+        return self.cause
+
+
+class Unreadable(BotFault):
+    """A bot's answer is not in the game's notation."""
+
+    def __init__(self, why: str, answer: str) -> None:
+        super().__init__(f"illegal-move: {why}")
+        self.args, self.why, self.answer = (why, answer), why, answer
+
+
+class Outage(TurnloomError):
+    """Raise it from a bot when a service that it needs is down. The run stops, and the bot forfeits nothing."""
+
 
 def quote(value: object) -> str:
     """A user's value, made short and printable for a message."""

@@ -121,8 +121,9 @@ class Record:
 
     def with_meta(self, meta: Data) -> Self:
         """The record with these keys added to its `meta`. Raises UsageError."""
-        merged = {**(self.meta or {}), **to_data(meta)}
-        return attrs.evolve(self, format=FORMAT_WITH_META, meta=merged) if merged else self
+        if not meta:
+            return self
+        return attrs.evolve(self, format=FORMAT_WITH_META, meta={**(self.meta or {}), **to_data(meta)})
 
     def to_data(self) -> Data:
         """The keys that the record states."""
@@ -182,7 +183,7 @@ def record(
     outcome = forfeit.outcome(state.game.players) if forfeit else state.outcome
     moves = [str(step.move) for step in state.history]
     written = write_down(state.game, state.deal, moves, outcome, agents=agents, forfeit=forfeit, run=run)
-    return written.with_meta(meta) if meta else written
+    return written.with_meta(meta or {})
 
 
 def write_down(

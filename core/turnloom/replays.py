@@ -1,7 +1,8 @@
 """Playing a record again, and checking all that it claims."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from functools import lru_cache
+from itertools import accumulate
 from typing import Any
 
 import orjson
@@ -31,14 +32,25 @@ class Replay:
     outcome: Outcome | None
     error: RecordError | None
 
+    def states(self) -> Iterator[State]:
+        """From the first to the last one reached."""
+        return states_before(self.state) if self.state else iter(())
+
     def to_data(self) -> Data:
-        error = self.error
+        error, meta = self.error, self.record and self.record.meta
         return {
             "setup": self.state and self.state.deal.setup,
             "steps": self.state.history if self.state else [],
             "outcome": self.outcome,
             "error": error and {"move": error.move, "reason": error.reason, "detail": error.detail},
+            **({"meta": meta} if meta else {}),
         }
+
+
+def states_before(end: State) -> Iterator[State]:
+    """Each state of a game, from its first up to and with this one."""
+    start = end.game.start(end.deal.seed, end.deal.setup if end.deal.pinned else None)
+    return accumulate(end.history, lambda state, step: state.apply(step.move), initial=start)
 
 
 def replay(source: Source, *, compiled: bool = False, max_work: int = MAX_WORK) -> Replay:

@@ -8,6 +8,7 @@ from turnloom.features import ImportPath
 from turnloom.front.controls import CONTROLS
 from turnloom.front.drawing import RENDER, TERMINAL
 from turnloom.front.scenes import ROUND
+from turnloom.front.words import WORDS
 from turnloom.kit.features import ASSIST, ENCODING
 
 # A type checker sees the modules. A program imports each only when its feature is used.
@@ -17,6 +18,7 @@ if TYPE_CHECKING:
     import break_the_code.ui.controls
     import break_the_code.ui.render
     import break_the_code.ui.terminal
+    import break_the_code.ui.words
 else:
     break_the_code = ImportPath("break_the_code")
 
@@ -45,6 +47,7 @@ def turnloom_features(game: str) -> dict[str, object] | None:
         **CONTROLS.offer(break_the_code.ui.controls.Controls),
         **RENDER.offer(break_the_code.ui.render),
         **TERMINAL.offer(break_the_code.ui.terminal),
+        **WORDS.offer(break_the_code.ui.words.Words),
         **ENCODING.offer(break_the_code.learning.encoding.Encoding),
         **ASSIST.offer(break_the_code.assistant.Assistant),
         **ROUND.offer(lambda state: len(state.ties)),

@@ -8,6 +8,7 @@ from turnloom.features import ImportPath
 from turnloom.front.controls import CONTROLS
 from turnloom.front.drawing import RENDER, TERMINAL
 from turnloom.front.scenes import ROUND
+from turnloom.front.words import WORDS
 from turnloom.kit.features import ASSIST, ENCODING
 from turnloom_sim.features import COMMANDS
 
@@ -19,6 +20,7 @@ if TYPE_CHECKING:
     import codebreaker_duel.ui.controls
     import codebreaker_duel.ui.render
     import codebreaker_duel.ui.terminal
+    import codebreaker_duel.ui.words
 else:
     codebreaker_duel = ImportPath("codebreaker_duel")
 
@@ -46,6 +48,7 @@ def turnloom_features(game: str) -> dict[str, object] | None:
         **CONTROLS.offer(codebreaker_duel.ui.controls.Controls),
         **RENDER.offer(codebreaker_duel.ui.render),
         **TERMINAL.offer(codebreaker_duel.ui.terminal),
+        **WORDS.offer(codebreaker_duel.ui.words.Words),
         **ENCODING.offer(codebreaker_duel.learning.encoding.Encoding),
         **ASSIST.offer(codebreaker_duel.assistant.Assistant),
         **COMMANDS.offer(codebreaker_duel.commands.app),

@@ -7,6 +7,7 @@ from turnloom import Game, hookimpl
 from turnloom.features import ImportPath
 from turnloom.front.controls import CONTROLS
 from turnloom.front.drawing import RENDER, TERMINAL
+from turnloom.front.words import WORDS
 from turnloom.kit.features import ASSIST, DEALS, ENCODING
 from turnloom_sim.features import COMMANDS
 
@@ -18,6 +19,7 @@ if TYPE_CHECKING:
     import codebreaker_master.ui.controls
     import codebreaker_master.ui.render
     import codebreaker_master.ui.terminal
+    import codebreaker_master.ui.words
 else:
     codebreaker_master = ImportPath("codebreaker_master")
 
@@ -45,6 +47,7 @@ def turnloom_features(game: str) -> dict[str, object] | None:
         **CONTROLS.offer(codebreaker_master.ui.controls.Controls),
         **RENDER.offer(codebreaker_master.ui.render),
         **TERMINAL.offer(codebreaker_master.ui.terminal),
+        **WORDS.offer(codebreaker_master.ui.words.Words),
         **ENCODING.offer(codebreaker_master.learning.encoding.Encoding),
         **DEALS.offer(codebreaker_master.game.every_deal),
         **ASSIST.offer(codebreaker_master.assistant.Assistant),

@@ -9,6 +9,7 @@ from turnloom.front.controls import CONTROLS
 from turnloom.front.drawing import RENDER, TERMINAL
 from turnloom.front.hints import HINT
 from turnloom.front.scenes import VENUE
+from turnloom.front.words import WORDS
 from turnloom.kit.features import CONTEST_LEVEL, ENCODING, FAIR_OPTIONS
 from turnloom_sim.features import COMMANDS, LEVELS
 
@@ -21,6 +22,7 @@ if TYPE_CHECKING:
     import eram_tiles.solver.hints
     import eram_tiles.ui.controls
     import eram_tiles.ui.terminal
+    import eram_tiles.ui.words
     import eram_tiles.venues
 else:
     eram_tiles = ImportPath("eram_tiles")
@@ -47,6 +49,7 @@ def turnloom_features(game: str) -> dict[str, object] | None:
         **CONTROLS.offer(eram_tiles.ui.controls.Controls),
         **RENDER.offer(eram_tiles.render),
         **TERMINAL.offer(eram_tiles.ui.terminal),
+        **WORDS.offer(eram_tiles.ui.words.Words),
         **ENCODING.offer(eram_tiles.learning.encoding.Encoding),
         **HINT.offer(eram_tiles.solver.hints.advise),
         **VENUE.offer(eram_tiles.venues.open_venue),

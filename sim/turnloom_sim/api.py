@@ -1,6 +1,7 @@
 """The one way to start work. Each function returns what its command prints with `--json`: see `results`.
 
-`Settings` describes what they all take. Wrong settings raise UsageError before any work is done or any file changed.
+A bot is a name, a class, a function or a factory. `Settings` describes what they all take.
+ Wrong settings raise UsageError before any work is done or any file changed.
 """
 
 from collections.abc import Callable, Iterable, Sequence
@@ -9,22 +10,27 @@ from contextlib import closing
 from pathlib import Path
 from typing import Literal, Unpack
 
+from attrs import evolve
+
 from turnloom import UsageError, load
+from turnloom.agents import Bot
 from turnloom.data import whole_number
 from turnloom.portable import Engine, wants_compiled
 from turnloom.registry import registry
 from turnloom.replays import MAX_WORK
+from turnloom_sim.bots.names import name_bots
 from turnloom_sim.features import LevelReport
 from turnloom_sim.files import CSV, HTML, csv_rows
 from turnloom_sim.logs.verifying import check_logs, megabytes
 from turnloom_sim.results import Comparison, Failure, LevelResult, RunResult, Tournament, Validation, Verification
-from turnloom_sim.runner.planning import planned, workers_for
+from turnloom_sim.runner.planning import planned, resumed_records, workers_for
 from turnloom_sim.runner.playing import results_of
 from turnloom_sim.runner.settings import Settings
 from turnloom_sim.runner.tally import Tally, by_level
 from turnloom_sim.runner.thresholds import COMPILE_FROM_MEGABYTES, WORKERS_FROM_MEGABYTES
 from turnloom_sim.tournaments.contests import play_comparison, play_tournament
-from turnloom_sim.tournaments.pairing import lineups
+from turnloom_sim.tournaments.highlights import Highlights
+from turnloom_sim.tournaments.pairing import Pairing
 from turnloom_sim.tournaments.sequential import Sprt
 from turnloom_sim.validation.validating import TOLERANCE, validate_levels
 
@@ -36,7 +42,7 @@ MAX_PLAYOUTS = 10**6
 
 def run(
     game: str,
-    bots: Sequence[str] | None = None,
+    bots: Sequence[Bot] | None = None,
     games: int | None = None,
     *,
     every_deal: bool = False,
@@ -50,15 +56,13 @@ def run(
     1435
     """
     players = load(game, **settings.get("options", {})).players
-    if isinstance(bots, str):
-        raise UsageError("give a list of bots")
-    names = tuple(bots or [_default_bot(game)])
+    names, objects = name_bots(bots or [_default_bot(game)])
     if len(names) not in (1, players):
         raise UsageError(f"{registry().game(game).name} has {players} seat(s), but {len(names)} bots are named")
-    lineup = names * players if len(names) == 1 else names
+    lineup = tuple(names * players if len(names) == 1 else names)
     tally, levels = Tally(), list[LevelResult]()
     with (
-        planned(game, (lineup,), games, settings, [(csv, CSV)], every_deal=every_deal) as job,
+        planned(game, (lineup,), games, settings, [(csv, CSV)], every_deal=every_deal, objects=objects) as job,
         closing(results_of(job, tally)) as results,
         csv_rows(Path(csv) if csv else None) as write,
     ):
@@ -143,32 +147,44 @@ def verify(
 
 def tournament(
     game: str,
-    bots: Sequence[str] | None = None,
+    bots: Sequence[Bot] | None = None,
     deals: int | None = None,
     *,
+    against: Bot | None = None,
     csv: str | Path | None = None,
     html: str | Path | None = None,
     **settings: Unpack[Settings],
 ) -> Tournament:
-    """Rank bots: every pairing plays every deal. With no bots, all the game's take part but `ismcts`, which is slow."""
-    bots = bots or sorted(set(registry().bots(game)) - {"ismcts"})
-    pairings = lineups(bots, load(game, **settings.get("options", {})).players)
-    with planned(game, pairings, deals, settings, [(csv, CSV), (html, HTML)]) as job:
-        result, samples = play_tournament(job, bots)
+    """Rank bots: every pairing plays every deal. With no bots, all the game's take part but `ismcts`, which is slow.
+
+    With `against`, each of the others meets only that bot.
+    """
+    if isinstance(bots, str):
+        raise UsageError("give a list of bots")
+    field = list(bots or sorted(set(registry().bots(game)) - {"ismcts"}))
+    names, objects = name_bots([*field, *[against] * (against is not None and against not in field)])
+    anchor = None if against is None else names[[*field, against].index(against)]
+    pairing = Pairing(names, load(game, **settings.get("options", {})).players, anchor)
+    # A log that went on to its second deal with no mixed table goes on without.
+    after = resumed_records(settings, len(pairing.lineups) + 1)[len(pairing.lineups) :]
+    pairing = evolve(pairing, mixed=not any(record.run and record.run.index for record in after))
+    highlights = Highlights(pairing) if html else None
+    with planned(game, pairing.lineups, deals, settings, [(csv, CSV), (html, HTML)], objects=objects) as job:
+        result = play_tournament(job, pairing, highlights)
     if csv or html:
         from turnloom_sim.tournaments import reports
 
         if csv:
             reports.write_csv(result, Path(csv))
-        if html:
-            reports.write_html(result, samples, Path(html))
+        if html and highlights:
+            reports.write_html(result, highlights, Path(html))
     return result
 
 
 def compare(
     game: str,
-    a: str,
-    b: str,
+    a: Bot,
+    b: Bot,
     most_deals: int = 100_000,
     elo0: float | None = None,
     elo1: float | None = None,
@@ -187,8 +203,10 @@ def compare(
         raise UsageError("give the bounds as --elo0 and --elo1, or as --nelo0 and --nelo1, not both")
     low, high = (elo0, elo1) if logistic else (nelo0, nelo1)
     test = Sprt(float(low or 0), 20.0 if high is None else float(high), float(error), normalised=not logistic)
-    with planned(game, lineups((a, b), load(game, **settings.get("options", {})).players), most_deals, settings) as job:
-        return play_comparison(job, a, b, test)
+    names, objects = name_bots([a, b])
+    pairing = Pairing(names, load(game, **settings.get("options", {})).players)
+    with planned(game, pairing.lineups, most_deals, settings, objects=objects) as job:
+        return play_comparison(job, pairing, test)
 
 
 def _default_bot(game: str) -> str:

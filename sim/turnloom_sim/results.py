@@ -13,6 +13,8 @@ class Fault(TypedDict):
     cause: str
     command: str
     """Plays just that game again."""
+    traceback: str | None
+    """Only in the first fault of its kind."""
 
 
 class Totals(TypedDict):
@@ -29,13 +31,14 @@ class Totals(TypedDict):
 class PlayTotals(Totals):
     reasons: dict[str, int]
     forfeits: list[Fault]
-    """The first ten."""
+    """The first ten, and the first of up to ten further kinds."""
 
 
 class SeatResult(TypedDict):
     bot: str
     wins: int
     payoff: float
+    retries: int
     score: float | None
     score_error: float | None
     scores: dict[str, int]
@@ -119,14 +122,18 @@ class Standing(TypedDict):
     bot: str
     score: Estimate
     elo: Estimate
+    mixed: Estimate | None
+    """The mean payoff at tables of three or more different bots."""
     against: dict[str, Estimate]
     games: int
     seconds_per_move: float | None
     longest_move: float | None
     faults: int
+    retries: int
 
 
 class Tournament(PlayTotals):
+    openings: int
     deals: int
     bots: list[Standing]
     """The best first."""
@@ -136,6 +143,8 @@ Verdict = Literal["better", "not-better", "undecided"]
 
 
 class Comparison(PlayTotals):
+    openings: int
+    retries: dict[str, int]
     a: str
     b: str
     verdict: Verdict

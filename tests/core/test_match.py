@@ -63,7 +63,7 @@ def test_a_bot_is_given_what_it_asks_for(tmp_path):
 @pytest.mark.parametrize(
     ("name", "words"),
     [
-        ("gredy", "best, greedy, ismcts, random"),
+        ("gredy", "expert, greedy, ismcts"),
         ("absent.py:Bot", "FileNotFoundError"),
         ("json:loads", "not a class"),
     ],

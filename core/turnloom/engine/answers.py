@@ -12,8 +12,8 @@ from attrs import evolve
 from turnloom.engine import loops
 from turnloom.engine.positions import Position, as_seen_by
 from turnloom.engine.running import buffer, kernel
-from turnloom.match import action_of
 from turnloom.protocols import Agent
+from turnloom.replies import Noted, action_of, settled
 
 _MOST_VIEWS = 2**19
 
@@ -36,7 +36,8 @@ class Answers:
         game, state = first.game, evolve(first, words=words)
         seat = state.position.mover
         with suppress(Exception):  # the game is then played move by move, which finds the fault again
-            move = game.number_of(action_of(game, self._bots[seat].act(state.observe(seat))))
+            reply = settled(self._bots[seat].act(state.observe(seat)))
+            move = None if type(reply) is Noted else game.number_of(action_of(game, reply))  # the table holds no notes
             self._count += 1
             return move is not None and bool(
                 kernel(loops.note_answer, game.position_type, True)(words, self.table, move)

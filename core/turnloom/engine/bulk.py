@@ -44,16 +44,19 @@ def play_many(
     *,
     written: bool,
     answers: Answers | None = None,
+    opening: tuple[int, Sequence[int]] | None = None,
 ) -> Games:
     """The very games that `turnloom.play` would give, on the game's engine.
 
-    `bot_seeds` are by seat, then by game. `answers` serves any seat that is `loops.RECALLED`.
+    `bot_seeds` are by seat, then by game. `answers` serves any seat that is `loops.RECALLED`. An `opening` is
+    a number of moves that `random` makes first, for all seats, and its seed in each game.
     """
     count, compiled = len(seeds), game.is_compiled
     first_rows, starts, deals = _dealt(game, seeds, setups, written)
     like = max([deal.words for deal in deals], key=len) if deals else game.blank
     players = seat_policies(choosers, game.position_type, compiled, answers.table if answers else None)
     moves = buffer(room_for_moves(game.position_type(like)), compiled)
+    openings = _opened(game, like, first_rows, starts, moves, *opening) if opening else []
     played = buffer((MAX_MOVES + _MOVES_A_GAME * count) * written, compiled)
     games, waiting = Games([None] * count, [0] * count, deals, [()] * count), list(range(count))
     while waiting:
@@ -70,7 +73,23 @@ def play_many(
             first, words = game.first_state(deals[0] if deals else game.deal(0, None)), words_in(rows)
             helped = answers.learn(first, [position_at(first.position, words, starts[each]) for each in stuck])
             waiting += compress(stuck, helped)
+    for place, first_moves in enumerate(openings):
+        games.lengths[place] += len(first_moves)
+        games.moves[place] = (
+            [*map(game.notations.texts.__getitem__, first_moves), *games.moves[place]] if written else ()
+        )
     return games
+
+
+def _opened(
+    game: "Game", like: bytes, rows: Any, starts: Ints, moves: Buffer, size: int, seeds: Ints
+) -> list[list[int]]:
+    compiled = game.is_compiled
+    played, lengths = buffer(size * len(seeds), compiled), buffer(len(seeds), compiled)
+    given = buffer(list(starts), compiled), buffer(list(seeds), compiled), buffer(4, compiled), moves, played, lengths
+    kernel(loops.open_all, game.position_type, compiled)(like, rows, *given)
+    numbers = played.tolist()
+    return [numbers[size * place : size * place + length] for place, length in enumerate(lengths.tolist())]
 
 
 def _note(games: Games, places: list[int], game: "Game", lengths: list[int], summaries: bytes, played: Any) -> None:

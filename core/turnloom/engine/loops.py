@@ -144,6 +144,27 @@ def deal_all(like: Position, rows: Any, streams: Ints) -> None:
 
 
 @portable(allocates=False)
+def open_game(position: Position, seed: int, rng: Buffer, moves: Buffer, played: Buffer) -> int:
+    """Fill `played` with the moves that `random` makes from this seed. Returns how many there were before any end."""
+    reseed(rng, seed)
+    for length in range(len(played)):
+        played[length] = position.random_move(rng, moves) if position.mover != END else FAILED
+        if not step(position, played[length]):
+            return length
+    return len(played)
+
+
+@portable(allocates=False)
+def open_all(
+    like: Position, rows: Any, starts: Ints, seeds: Ints, rng: Buffer, moves: Buffer, played: Any, lengths: Buffer
+) -> None:
+    size = len(played) // len(starts)
+    for game in range(len(starts)):
+        own = played[game * size : (game + 1) * size]
+        lengths[game] = open_game(position_at(like, rows, starts[game]), seeds[game], rng, moves, own)
+
+
+@portable(allocates=False)
 def play_all(
     like: Position, rows: Any, starts: Ints, seeds: Ints, players: Players, moves: Buffer, played: Any,
     lengths: Buffer, summaries: Any,

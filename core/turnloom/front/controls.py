@@ -5,6 +5,7 @@ from typing import Any, NamedTuple, Protocol
 
 from turnloom.errors import NotationError, UsageError, quote
 from turnloom.features import Feature
+from turnloom.front.words import sentence
 from turnloom.protocols import Action, Game, Observation
 
 
@@ -60,10 +61,6 @@ def controls(game: Game, observation: Observation) -> Controls:
 def refused(part: str, why: str) -> Reaction:
     """`why` is a sentence, or one of the rules' reasons."""
     return Reaction(cues=[Cue("refused", part, why if " " in why else sentence(why))])
-
-
-def sentence(reason: str) -> str:
-    return f"{reason.replace('-', ' ').capitalize()}."
 
 
 def no_such_part(part: str) -> UsageError:

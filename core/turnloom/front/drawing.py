@@ -1,7 +1,7 @@
 """Boards as HTML and in a terminal. A game that draws neither is shown as its observation's data and its moves."""
 
-from collections.abc import Mapping, Sequence
-from functools import cache
+from collections.abc import Callable, Sequence
+from functools import cache, lru_cache
 from importlib.resources import files
 from typing import TYPE_CHECKING, Any, Protocol
 
@@ -10,13 +10,11 @@ from attrs import frozen
 from turnloom.data import to_data
 from turnloom.errors import printable
 from turnloom.features import Feature
-from turnloom.protocols import Action, Game, Observation, Outcome, State, Step
+from turnloom.front.words import MOVES_LISTED, format_pairs, seat_name, words
+from turnloom.protocols import Action, Game, Observation, State
 
 if TYPE_CHECKING:
     import jinja2
-
-MOVES_LISTED = 100
-_STEPS_LISTED = 12
 
 
 class Render(Protocol):
@@ -87,30 +85,10 @@ def templates(*packages: str) -> "jinja2.Environment":
     return made
 
 
-def seat_name(seat: int) -> str:
-    """Logs count seats from 0, and screens count players from 1."""
-    return f"Player {seat + 1}"
-
-
-def format_pairs(data: Mapping[str, Any]) -> str:
-    """A JSON object on one line, for a person."""
-    return " ".join([f"{key}={format_value(value)}" for key, value in data.items()])
-
-
-def format_value(value: Any) -> str:
-    if type(value) is list:
-        return f"[{', '.join(map(format_value, value))}]"
-    if type(value) is dict:
-        return f"({format_pairs(value)})"
-    return "-" if value is None else str(value).lower() if type(value) is bool else str(value)
-
-
-def tell_step(step: Step) -> str:
-    return f"{seat_name(step.player)}: {step.move}  {format_pairs(to_data(step.result))}".rstrip()
-
-
-def tell_score(outcome: Outcome) -> str:
-    return f"Score: {' to '.join(f'{score:.3g}' for score in outcome.scores)}."
+def fragment(package: str, template: str, macro: str, **known: Any) -> Callable[..., str]:
+    """A template's macro, which remembers what it has drawn. Its arguments must be hashable, and `known` constant."""
+    module = cache(lambda: templates(package).get_template(template).make_module(known))
+    return lru_cache(maxsize=2**12)(lambda *given: getattr(module(), macro)(*given))
 
 
 def first_moves(view: Observation, most: int = MOVES_LISTED) -> list[str]:
@@ -123,8 +101,11 @@ def first_moves(view: Observation, most: int = MOVES_LISTED) -> list[str]:
 class _Plain:
     game: Game
     STYLE = ""
-    HELP = "Choose one of the moves, or type one."
     USAGE = "Type one of the moves."
+
+    @property
+    def HELP(self) -> str:  # noqa: N802
+        return words(self.game).rules()
 
     def html(self, view: Observation, controls: object = None, secrets: State | None = None) -> str:
         moves = first_moves(view) if controls else []
@@ -144,10 +125,5 @@ class _Plain:
         return self.game.parse(typed)
 
     def _lines(self, view: Observation, secrets: State | None) -> Sequence[str]:
-        data = to_data(view)
-        known = data if isinstance(data, dict) else {"observation": data}
-        known |= {"setup": to_data(secrets.deal.setup)} if secrets and secrets.deal.setup else {}
-        facts = [
-            f"{key}: {format_value(known[key])}" for key in known if key not in ("player", "turn", "outcome", "history")
-        ]
-        return [*map(tell_step, view.history[-_STEPS_LISTED:]), *facts]
+        setup = [f"Setup: {format_pairs(to_data(secrets.deal.setup))}"] if secrets and secrets.deal.setup else []
+        return [*words(self.game).position(view).splitlines(), *setup]

@@ -4,11 +4,9 @@ from typing import NamedTuple
 
 from break_the_code import rules
 from break_the_code.events import SILENT
-from break_the_code.notation import PLACES, UNHEARD, Ask, Guess, spoken
+from break_the_code.notation import PLACES, Ask, spoken
 from break_the_code.observation import Observation
 from break_the_code.rules import CARDS
-from break_the_code.state import State
-from turnloom.front.drawing import seat_name
 
 AIM = """Find the hidden tiles: your opponent's, or with three or four players those in the centre.
 Each number from 0 to 9 comes in black (b) and white (w), but both 5s are green (g).
@@ -44,29 +42,18 @@ def notes(view: Observation) -> dict[int, list[Note]]:
     for _, move, answers, _ in view.events:
         for seat, answer in enumerate(answers):
             if isinstance(move, Ask) and answer != SILENT:
-                sheet[seat].append(_note(move, answer, PLACES[: len(view.hand)]))
+                sheet[seat].append(note_of(move, answer, PLACES[: view.options.hand_size]))
     return sheet
 
 
-def news(view: Observation | State, size: int) -> list[str]:
-    """The guesses so far, and the answers to the last question."""
-    told = [f"Round {len(view.ties) + 1}, after a tie."] if view.ties else []
-    for seat, move, _, correct in view.events:
-        if isinstance(move, Guess):
-            tiles = "" if move == UNHEARD else f" {move.tiles}"
-            told.append(f"{seat_name(seat)} guessed{tiles}: {'right' if correct else 'wrong'}.")
-    for _, move, answers, _ in view.events[-1:]:
-        if isinstance(move, Ask):
-            heard = {seat: _note(move, each, PLACES[:size]) for seat, each in enumerate(answers) if each != SILENT}
-            said = "; ".join(f"{seat_name(seat)}: {note.answer}" for seat, note in heard.items())
-            told.append(f"{next(iter(heard.values())).question} {said}.")
-    return told + (["Final round: guess, or pass."] if view.turn and view.position.right else [])
+def question_of(ask: Ask) -> str:
+    return f"Where is each {ask.question}?" if ask.question < rules.SAME_COLOUR else QUESTIONS[ask.card]
 
 
-def _note(ask: Ask, answer: int, places: str) -> Note:
+def note_of(ask: Ask, answer: int, places: str) -> Note:
     question, said = ask.question, spoken(ask.question, answer)
     if question < rules.SAME_COLOUR:
-        return Note(f"Where is each {question}?", ", ".join(said) or "none", tuple(said), str(question))
+        return Note(question_of(ask), ", ".join(said) or "none", tuple(said), str(question))
     if question <= rules.CONSECUTIVE:
         mark = "alike" if question == rules.SAME_COLOUR else "+1"
         return Note(QUESTIONS[ask.card], ", ".join(said) or "none", tuple(said), mark)

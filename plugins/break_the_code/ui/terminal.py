@@ -6,9 +6,10 @@ from rich.text import Text
 from break_the_code.notation import PLACES, TILE_NAMES, Ask, Guess, Hand, Move, parse
 from break_the_code.observation import ASKS_OF, Observation
 from break_the_code.state import State
-from break_the_code.ui.notes import AIM, QUESTIONS, news, notes
+from break_the_code.ui.notes import AIM, QUESTIONS, notes
+from break_the_code.ui.words import news
 from turnloom import NotationError
-from turnloom.front.drawing import seat_name
+from turnloom.front.words import seat_name
 
 USAGE = f"""{AIM}
   C, or sum-all        ask a card, by its letter or its name
@@ -21,15 +22,15 @@ _STYLES = {"b": "bold #ffffff on #1b1c21", "w": "bold #1b1c21 on #ffffff", "g": 
 
 
 def text(view: Observation, secrets: State | None = None) -> Group:
-    lines = [Text(" " * 10 + "".join(f" {place}   " for place in PLACES[: len(view.hand)]), "dim")]
+    lines = [Text(" " * 10 + "".join(f" {place}   " for place in PLACES[: view.options.hand_size]), "dim")]
     if view.game.players > 2:
-        lines.append(_screen("Centre", secrets.layout.centre if secrets else None, len(view.hand)))
+        lines.append(_screen("Centre", secrets.layout.centre if secrets else None, view.options.hand_size))
     for seat, heard in notes(view).items():
         hand = secrets.layout.hands[seat] if secrets else view.hand if seat == view.player else None
         remark = (" (you)" if seat == view.player else "") + (" (out)" if seat in view.eliminated else "")
-        lines.append(_screen(seat_name(seat), hand, len(view.hand)) + remark)
+        lines.append(_screen(seat_name(seat), hand, view.options.hand_size) + remark)
         lines += [Text.assemble(f"{'':10}{note.question} ", (note.answer, "bold")) for note in heard]
-    lines += map(Text, news(secrets or view, len(view.hand))[-6:])
+    lines += map(Text, news(secrets or view, view.options.hand_size)[-6:])
     if view.turn and not view.final_round:
         lines.append(Text(f"\nCards ({len(view.unseen_cards)} more in the deck):"))
         lines += [

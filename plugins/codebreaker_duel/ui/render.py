@@ -1,34 +1,37 @@
 """The board and the score track as HTML."""
 
 import codebreaker_master.ui.render as master
-from codebreaker_duel.observation import Observation
+from codebreaker_duel.observation import Observation, Round
 from codebreaker_duel.rules import ROWS, SIZE, TRACK, points_for
 from codebreaker_duel.state import State
 from codebreaker_duel.ui.controls import Controls
-from turnloom.front.drawing import asset, templates
+from codebreaker_duel.ui.words import AIM, POINTS
+from codebreaker_master.ui.words import colours_of
+from turnloom.front.drawing import asset, fragment
+from turnloom.front.words import count, seat_name
 
 STYLE = master.STYLE + asset(__package__, "board.css")
-HELP = f"""Take turns to set a code of five different colours, and to break the other's.
-Fewer rows earn more points, and the first to hole {TRACK} wins.
-{master.EDITOR_HELP}"""
+HELP = f"{AIM}\n{POINTS}\n{master.EDITOR_HELP}"
+
+
+_LANE = fragment(__package__, "board.html", "lane", track=TRACK)
 
 
 def html(view: Observation, controls: Controls | None = None, secrets: State | None = None) -> str:
     """Until the next code is set, the board keeps the round that has just ended."""
-    last = view.rounds[-1] if view.rounds and not view.code else None
-    return (
-        templates(__package__, "codebreaker_master.ui")
-        .get_template("board.html")
-        .render(
-            master.PEG_WORDS,
-            view=view,
-            rows=last.rows if last else view.rows,
-            code=last.code if last else (secrets or view).code,
-            editor=controls if view.actions else None,
-            you=view.player if controls else None,
-            size=SIZE,
-            count=ROWS,
-            track=TRACK,
-            points=points_for(len(view.rows) + 1),
-        )
-    )
+    last, you = view.rounds[-1] if view.rounds else None, view.player if controls else None
+    rows, code = (last.rows, last.code) if last and not view.code else (view.rows, (secrets or view).code)
+    names = ["You" if seat == you else seat_name(seat) for seat in (0, 1)]
+    roles = ["" if view.outcome else "maker" if seat == view.maker else "breaker" for seat in (0, 1)]
+    lanes = "".join(map(_LANE, (0, 1), view.holes, names, roles))
+    told = f"<p>Round {len(view.rounds)}: {_tell(last, names[1 - last.maker])}</p>" if last else ""
+    row = len(view.rows) + 1
+    breaking = f"Row {row} of {ROWS}", "Check row", f"worth {points_for(row)} points"
+    labels = breaking if view.code else ("Your code", "Set code", "five different colours")
+    game = master.peg_game(SIZE, ROWS, rows, code, bool(view.code), controls if view.actions else None, labels)
+    return f'<div class="track panel">\n{lanes}{told}</div>\n{game}'
+
+
+def _tell(round: Round, breaker: str) -> str:
+    did = "broke" if round.points else "did not break"
+    return f"{breaker} {did} {colours_of(round.code)} in {count(len(round.rows), 'row')}, for {round.points} points."

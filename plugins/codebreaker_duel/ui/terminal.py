@@ -7,14 +7,13 @@ from codebreaker_duel.notation import UNSEEN, Code
 from codebreaker_duel.observation import Observation
 from codebreaker_duel.rules import ROWS, SIZE, TRACK, points_for
 from codebreaker_duel.state import State
+from codebreaker_duel.ui.words import AIM, POINTS
 from codebreaker_master import Guess, Row
 from codebreaker_master.notation import read_pegs
 from codebreaker_master.ui.terminal import ROW_USAGE, palette, pegs, played
-from turnloom.front.drawing import seat_name
+from turnloom.front.words import seat_name
 
-USAGE = f"""Take turns to set a code of five different colours, and to break the other's.
-Fewer rows earn more points, and the first to hole {TRACK} wins.
-{ROW_USAGE}"""
+USAGE = f"{AIM}\n{POINTS}\n{ROW_USAGE}"
 
 
 def text(view: Observation, secrets: State | None = None) -> Group:

@@ -7,8 +7,9 @@ import typer
 
 from turnloom import to_data
 from turnloom.events import log
+from turnloom.front.words import count
 from turnloom_sim.commands import options
-from turnloom_sim.commands.printing import count, print_json, show, table
+from turnloom_sim.commands.printing import print_json, show, table
 
 if TYPE_CHECKING:
     from eram_tiles.design.packs.diffs import Change

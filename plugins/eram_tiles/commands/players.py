@@ -8,9 +8,10 @@ import typer
 
 from eram_tiles.commands.account import ProfileFile
 from turnloom import UsageError, from_data
+from turnloom.front.words import count
 from turnloom.replays import MAX_WORK
 from turnloom_sim.commands import options
-from turnloom_sim.commands.printing import count, print_json, show, table
+from turnloom_sim.commands.printing import print_json, show, table
 
 _MOST_SHOWN = 20
 

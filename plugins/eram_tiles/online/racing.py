@@ -5,6 +5,7 @@ from eram_tiles.online.client import Client
 from eram_tiles.online.messages import Match, Refusal
 from turnloom import make_agent
 from turnloom.errors import BotFault, describe
+from turnloom.replies import action_of, settled
 
 
 def play_match(client: Client, match: Match, bot: str, seed: int | None = None) -> Match:
@@ -16,7 +17,7 @@ def play_match(client: Client, match: Match, bot: str, seed: int | None = None) 
         view = read_board(match.board)
         try:
             agent = agent or make_agent(view.game, bot, seed)
-            move = agent.act(view)
+            move = action_of(view.game, settled(agent.act(view)))
         except Exception as error:
             raise BotFault(f"the bot {bot} failed: {describe(error)}") from None
         try:

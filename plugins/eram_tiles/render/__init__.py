@@ -5,17 +5,16 @@ can animate tiles and take taps without drawing anything itself.
 """
 
 from collections.abc import Iterable, Mapping
-
-from attrs import evolve
+from functools import lru_cache
 
 from eram_tiles.art import NAMES, THEME
-from eram_tiles.boards.board import FACE_NAMES
+from eram_tiles.boards.board import FACE_NAMES, FACE_NUMBERS
 from eram_tiles.boards.shape import Shape
 from eram_tiles.observation import Observation, Tile
-from eram_tiles.rules import SLOTS
+from eram_tiles.rules import COVER, DOWN, GONE, HIDDEN, SLOTS, is_free
 from eram_tiles.state import State
 from eram_tiles.ui.controls import Controls
-from turnloom.front.drawing import asset, templates
+from turnloom.front.drawing import asset, fragment
 
 STYLE = asset(__package__, "board.css")
 HELP = """Clear the board. Bright tiles are free; dim ones are covered, or held between two neighbours.
@@ -27,6 +26,7 @@ _HALF_WIDTH, _HALF_HEIGHT = 24, 29
 _DEPTH = 6
 _ZOOM = 2  # at most
 
+_FRAME = '<rect class="eram-mark{}" x="-22" y="-27" width="44" height="54" rx="6"/>'
 _STYLE = (
     ".eram-tile{fill:#fffdf4;color:transparent}"
     ".eram-tile.blocked{fill:#d8d2bf}.eram-tile.blocked .face{opacity:.62}"
@@ -46,14 +46,22 @@ _BODY = (
 
 def html(view: Observation, controls: Controls | None = None, secrets: State | None = None) -> str:
     """The board with its tray and tools."""
-    tiles = view.tiles
-    if secrets:
-        tiles = [evolve(tile, face=FACE_NAMES[secrets.faces[tile.number]]) if tile.down else tile for tile in tiles]
+    position, drawing = view.position, _drawing_of(view.shape)
+    marks, known = position.tableau, position.known
+    # The referee is shown the faces of face-down tiles too.
+    beneath = secrets.faces if secrets else bytes(len(known))
+    shown = [
+        (tile, mark, beneath[tile] if mark & DOWN else 0 if mark & HIDDEN else known[tile])
+        for tile in drawing.order
+        if not (mark := marks[tile]) & GONE
+    ]
     # A tile that has just left is still in flight, so with controls every face is at hand.
-    faces = THEME.keys() if controls else {*view.tray, *[tile.face for tile in tiles]}
-    drawn = draw_tiles(view.shape, tiles, definitions({face: THEME[face] for face in THEME if face in faces}), controls)
-    page = templates(__package__).get_template("board.html")
-    return page.render(view=view, controls=controls, referee=bool(secrets), tiles=drawn, names=NAMES, slots=SLOTS)
+    faces = range(len(FACE_NAMES)) if controls else {*map(FACE_NUMBERS.get, view.tray), *[each[2] for each in shown]}
+    tiles = [drawing.tile(*each, controls) for each in shown] if controls else map(drawing.__getitem__, shown)
+    board = "\n".join([drawing.opening(bool(controls)), _defined(frozenset(faces)), *tiles, "</svg>"])
+    classes = "eram" + " last-slot" * view.last_slot + " referee" * bool(secrets)
+    top, tools = _TOP(view.left, view.tray, bool(controls)), _TOOLS(view.tools, bool(controls))
+    return f'<div class="{classes}">\n{top}\n<div class="eram-tiles">{board}</div>\n{tools}\n</div>'
 
 
 def draw(observation: Observation, theme: Mapping[str, str] = THEME) -> str:
@@ -65,49 +73,63 @@ def draw(observation: Observation, theme: Mapping[str, str] = THEME) -> str:
 
 def definitions(theme: Mapping[str, str] = THEME) -> str:
     """The tile and the faces. A page with many boards holds these once."""
-    faces = "".join(f'<g id="{face}">{picture}</g>' for face, picture in theme.items())
-    return f"<defs><style>{_STYLE}</style>{_BODY}{faces}</defs>"
+    faces = "\n".join(f'<g id="{face}">{picture}</g>' for face, picture in theme.items())
+    return f"<defs><style>{_STYLE}</style>{_BODY}\n{faces}\n</defs>"
 
 
-def draw_tiles(shape: Shape, tiles: Iterable[Tile], defs: str = "", controls: Controls | None = None) -> str:
-    """The frame is the whole shape's, so it stays still as tiles leave."""
-    layers = {z: rank for rank, z in enumerate(sorted({z for _, _, z in shape.places}))}
-
-    def centre(x: int, y: int, z: int) -> tuple[int, int]:
-        return x * _HALF_WIDTH - layers[z] * _DEPTH, y * _HALF_HEIGHT - layers[z] * _DEPTH
-
-    xs, ys = zip(*[centre(*place) for place in shape.places], strict=True)
-    width = max(xs) - min(xs) + 76
-    frame = (
-        f'viewBox="{min(xs) - 34} {min(ys) - 39} {width} {max(ys) - min(ys) + 86}" style="max-width:{width * _ZOOM}px"'
-    )
-    parts = [
-        f'<svg xmlns="http://www.w3.org/2000/svg" {frame} role="{"group" if controls else "img"}" '
-        f'aria-label="ERAM board" stroke-linecap="round" stroke-linejoin="round">{defs}'
+def draw_tiles(shape: Shape, tiles: Iterable[Tile], defs: str = "") -> str:
+    drawing, by_number = _drawing_of(shape), {tile.number: tile for tile in tiles}
+    looks = [
+        (number, DOWN * tile.down | COVER * (not tile.free), FACE_NUMBERS[tile.face])
+        for number in drawing.order
+        if (tile := by_number.get(number))
     ]
-    # A tile's sides show to the south-east, so its neighbours there are drawn after it.
-    for tile in sorted(tiles, key=lambda tile: (tile.z, tile.x + tile.y)):
-        selected, (x, y) = bool(controls and tile.number == controls.selected), centre(tile.x, tile.y, tile.z)
-        classes = (
-            "eram-tile"
-            + (" blocked" if not tile.free else "")
-            + (" down" if tile.down else "")
-            + (" selected" if selected else "")
-        )
-        face = f'<use class="face" href="#{tile.face}"/>' if tile.face else ""
-        tap, marks = _tappable(tile, controls) if controls else ("", "")
-        parts.append(
-            f'<g class="{classes}" data-tile="{tile.number}" transform="translate({x} {y})"{tap}>'
-            f'<use href="#eram-body"/>{face}{marks}</g>'
-        )
-    return "".join([*parts, "</svg>"])
+    return "".join([drawing.opening(False), defs, *[drawing.tile(*each, None) for each in looks], "</svg>"])
 
 
-def _tappable(tile: Tile, controls: Controls) -> tuple[str, str]:
-    """A tile's further attributes, and the frames that mark it without colour."""
-    name = NAMES[tile.face] if tile.face else "face down" if tile.down else "hidden"
-    selected, advised = tile.number == controls.selected, tile.number in controls.advised
-    tap = f' data-tap="tile {tile.number}" role="button" aria-label="{name}, tile {tile.number}"'
-    tap += f' tabindex="0" aria-pressed="{str(selected).lower()}"' if tile.free else ""
-    frame = '<rect class="eram-mark{}" x="-22" y="-27" width="44" height="54" rx="6"/>'
-    return tap, (frame.format("") if selected else "") + (frame.format(" advised") if advised else "")
+@lru_cache(maxsize=256)
+def _defined(faces: frozenset[int | None]) -> str:
+    return definitions({name: THEME[name] for face, name in enumerate(FACE_NAMES) if name and face in faces})
+
+
+class _Drawing(dict[tuple[int, int, int], str]):
+    """A shape's tiles by number, mark and face. From one move to the next, few of them change."""
+
+    def __init__(self, shape: Shape) -> None:
+        layers = {z: rank * _DEPTH for rank, z in enumerate(sorted({z for _, _, z in shape.places}))}
+        self.centres = [(x * _HALF_WIDTH - layers[z], y * _HALF_HEIGHT - layers[z]) for x, y, z in shape.places]
+        # A tile's sides show to the south-east, so its neighbours there are drawn after it.
+        self.order = sorted(range(len(shape)), key=lambda tile: (shape.places[tile][2], sum(shape.places[tile][:2])))
+        # The frame is the whole shape's, so it stays still as tiles leave.
+        xs, ys = zip(*self.centres, strict=True)
+        self.frame = min(xs) - 34, min(ys) - 39, max(xs) - min(xs) + 76, max(ys) - min(ys) + 86
+
+    def __missing__(self, key: tuple[int, int, int]) -> str:
+        drawn = self[key] = self.tile(*key, None)
+        return drawn
+
+    def opening(self, is_played: bool) -> str:
+        return (
+            f'<svg xmlns="http://www.w3.org/2000/svg" viewBox="{" ".join(map(str, self.frame))}" '
+            f'style="max-width:{self.frame[2] * _ZOOM}px" role="{"group" if is_played else "img"}" '
+            'aria-label="ERAM board" stroke-linecap="round" stroke-linejoin="round">'
+        )
+
+    def tile(self, number: int, mark: int, face: int, controls: Controls | None) -> str:
+        free, down, name, (x, y) = is_free(mark), bool(mark & DOWN), FACE_NAMES[face], self.centres[number]
+        selected = bool(controls and number == controls.selected)
+        classes = "eram-tile" + " blocked" * (not free) + " down" * down + " selected" * selected
+        picture, tap = f'<use class="face" href="#{name}"/>' if name else "", ""
+        if controls:  # the frames mark a tile without colour
+            said = NAMES[name] if name else "face down" if down else "hidden"
+            tap = f' data-tap="tile {number}" role="button" aria-label="{said}, tile {number}"'
+            tap += f' tabindex="0" aria-pressed="{str(selected).lower()}"' * free
+            picture += _FRAME.format("") * selected + _FRAME.format(" advised") * (number in controls.advised)
+        return (
+            f'<g class="{classes}" data-tile="{number}" transform="translate({x} {y})"{tap}>'
+            f'<use href="#eram-body"/>{picture}</g>'
+        )
+
+
+_drawing_of = lru_cache(maxsize=8)(_Drawing)
+_TOP, _TOOLS = (fragment(__package__, "board.html", name, names=NAMES, slots=SLOTS) for name in ("top", "tools"))

@@ -6,41 +6,51 @@ from contextlib import suppress
 from random import Random
 from typing import Any
 
+from attrs import evolve
+
 import turnloom
-from turnloom import Agent, Game, Observation, UsageError, engine
-from turnloom.agents import agent_factory
+from turnloom import Game, Noted, Observation, UsageError, engine
 from turnloom.engine.policies import is_policy
 from turnloom.errors import BotFault
-from turnloom.match import action_of, forfeit_cause
+from turnloom.kit.retries import Refusal, ask
+from turnloom.match import fault_of
+from turnloom.replies import action_of, settled
 from turnloom_sim.bots.names import is_built_in
 from turnloom_sim.bots.shipping import Shipment
 
 
 class Host:
-    """Call it with a game, a seat and a seed to start a game, or with an observation for a move's notation."""
+    """Call it with the name of one of its methods, and then that method's arguments."""
 
     def __init__(self, bot: str, shipment: Shipment) -> None:
         self._bot, self._shipment = bot, shipment
-        self._agent: Agent | None = None
+        self._agent: Any = None
         self._game: Game
 
-    def __call__(self, request: tuple[Any, ...]) -> str | None:
-        if len(request) == 1:
-            return self._act(*request)
-        self._start(*request)
-        return None
+    def __call__(self, request: tuple[Any, ...]) -> Any:
+        return getattr(self, request[0])(*request[1:])
 
-    def _start(self, name: str, options: dict[str, Any], player: int, seed: int) -> None:
+    def start(self, name: str, options: dict[str, Any], player: int, seed: int, move_time: float | None) -> bool:
+        """Returns whether the bot wants to hear the end."""
         self._game = game = turnloom.load(name, **options)
-        make = agent_factory(game.name, self._shipment.unpack(self._bot))
+        make = self._shipment.factory(game.name, self._bot)
         if not self._agent:
             _warm_up(game, self._bot, make.cls)
-        self._agent = _blaming(make.cls, lambda: make(game, player, seed), UsageError)
+        self._agent = _blaming(make.cls, lambda: make(game, player, seed, move_time), UsageError)
+        return hasattr(self._agent, "game_over")
 
-    def _act(self, observation: Observation) -> str:
-        agent = self._agent
-        assert agent
-        return str(_blaming(type(agent), lambda: action_of(self._game, agent.act(observation))))
+    def act(self, observation: Observation, refusal: Refusal | None) -> str | Noted:
+        """The move is in notation."""
+
+        def reply() -> str | Noted:
+            made = ask(self._agent, observation, refusal)
+            move = str(action_of(self._game, made))
+            return evolve(made, move=move) if type(made) is Noted else move
+
+        return _blaming(self._agent, reply)  # type: ignore[no-any-return]
+
+    def game_over(self, observation: Observation) -> None:
+        _blaming(self._agent, lambda: settled(self._agent.game_over(observation)))
 
 
 def _blaming(bot: Any, work: Callable[[], Any], *passed: type[Exception]) -> Any:
@@ -52,12 +62,13 @@ def _blaming(bot: Any, work: Callable[[], Any], *passed: type[Exception]) -> Any
     except KeyboardInterrupt:  # no Ctrl-C reaches this process, so the bot raised it
         raise BotFault("exception: KeyboardInterrupt") from None
     except BaseException as error:
-        raise BotFault(forfeit_cause(error, bot)) from None
+        raise fault_of(error, bot) from None
 
 
 def _warm_up(game: Game, bot: str, cls: Any) -> None:
     """Load compiled code before the clock runs: a built-in bot's by a few moves, and the game's for any other."""
-    imported = vars(sys.modules[cls.__module__]).values() if cls.__module__ in sys.modules else ()
+    module = sys.modules.get(getattr(getattr(cls, "func", cls), "__module__", ""))
+    imported = vars(module).values() if module else ()
     plays_out = not is_policy(cls) and any(each is engine or each is engine.playouts for each in imported)
     with suppress(Exception):
         state, agent = game.start(0), turnloom.make_agent(game, bot if is_built_in(game.name, bot) else "random", 0)

@@ -2,13 +2,15 @@
 
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
-from typing import Any
+from random import Random
+from typing import Any, NamedTuple
 
 import orjson
 
-from turnloom import Game, Observation, UsageError, to_data
+from turnloom import Game, Noted, Observation, Outage, UsageError, describe, engine, to_data, words
 from turnloom.errors import BotFault, one_line, printable, quote
 from turnloom.front.drawing import first_moves
+from turnloom.kit.retries import Refusal
 from turnloom.records import options_of
 from turnloom_sim.bots.host import Host
 from turnloom_sim.bots.names import command_of
@@ -19,62 +21,104 @@ MOST_LISTED = 1000
 _LONGEST_REPLY = 2**16  # bytes
 
 
-class PythonProcess:
-    """An isolated Python bot. `start` and `act` raise BotFault."""
+class Limits(NamedTuple):
+    """In seconds, or None for no limit."""
 
-    def __init__(self, bot: str, shipment: Shipment, start_time: float | None, move_time: float | None) -> None:
-        self._worker = Worker(Host(bot, shipment), folder=shipment.folder)
-        self._start_time, self._move_time = start_time, move_time
+    reply: float | None
+    """For anything but a move that has a time of its own."""
+    move_time: float | None
+
+
+class PythonProcess:
+    """An isolated Python bot. Its methods raise BotFault. With `debugging`, it reads this process's input."""
+
+    def __init__(self, bot: str, shipment: Shipment, limits: Limits, debugging: bool) -> None:
+        self._worker = Worker(Host(bot, shipment.only(bot)), folder=shipment.folder, debugging=debugging)
+        self._limits, self._hears_end = limits, False
 
     def start(self, game: Game, player: int, seed: int) -> None:
-        with _faults(self._start_time):
-            self._worker.call((game.name, options_of(game), player, seed), self._start_time)
+        self._hears_end = self._call(
+            self._limits.reply, "start", game.name, options_of(game), player, seed, self._limits.move_time
+        )
 
-    def act(self, observation: Observation) -> str | None:
-        with _faults(self._move_time):
-            return self._worker.call((observation,), self._move_time)
+    def act(self, observation: Observation, refusal: Refusal | None = None) -> Any:
+        return self._call(self._limits.move_time or self._limits.reply, "act", observation, refusal)
+
+    def game_over(self, observation: Observation) -> None:
+        if self._hears_end and self._worker.alive:
+            self._call(self._limits.reply, "game_over", observation)
 
     def kill(self) -> None:
         self._worker.kill()
+
+    def _call(self, seconds: float | None, *request: Any) -> Any:
+        with _faults(seconds):
+            return self._worker.call(request, seconds)
 
 
 class ProgramProcess:
     """A `cmd:` bot, spoken to in JSON lines. After any fault it is dead."""
 
-    def __init__(self, bot: str, shipment: Shipment, start_time: float | None, move_time: float | None) -> None:
+    def __init__(self, bot: str, shipment: Shipment, limits: Limits, debugging: bool) -> None:
         from turnloom_sim.workers.processes import Child  # psutil is slow to import
 
-        self._start_time, self._move_time = start_time, move_time
+        self._limits, self._wants = limits, list[Any]()
         try:
             self._child = Child(command_of(bot), lambda output: output.readline(_LONGEST_REPLY), folder=shipment.folder)
         except (OSError, ValueError) as error:
             raise UsageError(f"it cannot be started: {getattr(error, 'strerror', None) or error}") from None
 
     def start(self, game: Game, player: int, seed: int) -> None:
-        message = {"type": "start", "game": game.name, "options": options_of(game), "player": player, "seed": seed}
-        self._ask(message, self._start_time, "ready", bool)
+        self._game, self._rng, self._wants = game, Random(seed), []
+        told = {"options": options_of(game), "player": player, "seed": seed, "move_time": self._limits.move_time}
+        message = {"type": "start", "game": game.name, **told, "rules": words(game).rules()}
+        wants = self._ask(message, self._limits.reply, "ready", bool).get("wants")
+        self._wants = wants if isinstance(wants, list) else []
 
-    def act(self, observation: Observation) -> Any:
-        moves = {"actions": first_moves(observation, MOST_LISTED), "action_count": len(observation.actions)}
-        return self._ask({"type": "act", "observation": to_data(observation), **moves}, self._move_time, "move", str)
+    def act(self, observation: Observation, refusal: Refusal | None = None) -> Any:
+        message = {
+            "type": "act",
+            **self._position(observation),
+            "actions": first_moves(observation, MOST_LISTED),
+            "action_count": len(observation.actions),
+            "candidates": list(map(str, engine.candidates(observation, self._rng))),
+            **({"refusal": to_data(refusal)} if refusal else {}),
+        }
+        reply = self._ask(message, self._limits.move_time or self._limits.reply, "move", str)
+        evaluation, remark = reply.get("evaluation"), reply.get("remark")
+        # A note is never worth a forfeit, so one of the wrong type is dropped.
+        noted = Noted(reply["move"], evaluation if type(evaluation) in (int, float) else None, remark)
+        return noted if noted.evaluation is not None or noted.remark else noted.move
+
+    def game_over(self, observation: Observation) -> None:
+        if "end" in self._wants and self._child.alive:
+            message = {"type": "end", **self._position(observation), "outcome": to_data(observation.outcome)}
+            self._ask(message, self._limits.reply, "ready", bool)
 
     def kill(self) -> None:
         self._child.kill()
 
-    def _ask(self, message: dict[str, Any], seconds: float | None, key: str, kind: type) -> Any:
-        """That key of the reply."""
+    def _position(self, observation: Observation) -> dict[str, Any]:
+        text = {"text": describe(self._game, observation)} if "text" in self._wants else {}
+        return {"observation": to_data(observation), **text}
+
+    def _ask(self, message: dict[str, Any], seconds: float | None, key: str, kind: type) -> dict[str, Any]:
+        """The reply, which has that key."""
         with _faults(seconds):
             line = self._child.ask(orjson.dumps(message, option=orjson.OPT_APPEND_NEWLINE), seconds)
             text, reply = line.decode("utf-8-sig", errors="replace"), None
             with suppress(orjson.JSONDecodeError):
                 reply = orjson.loads(text)
             if isinstance(reply, dict) and isinstance(reply.get(key), kind):
-                return reply[key]
+                return reply
             self.kill()
             if not line:
                 raise WorkerDied
+        if isinstance(reply, dict) and "outage" in reply:
+            raise Outage(one_line(reply["outage"]))
         if isinstance(reply, dict) and "error" in reply:
-            raise BotFault(f"exception: {printable(one_line(reply['error']))}")
+            said = str(reply["error"]).strip()
+            raise BotFault(f"exception: {printable(one_line(said))}", said if "\n" in said else "")
         raise BotFault(f'bad-reply: {quote(text.strip())} is not {{"{key}": ...}}')
 
 

@@ -3,14 +3,46 @@
 import os
 import shlex
 import shutil
-from functools import cache
+from collections.abc import Iterable
+from contextlib import suppress
+from functools import cache, partial
 from pathlib import Path
+from typing import Any
 
-from turnloom.agents import bot_path, read_bot_name
+import orjson
+
+from turnloom.agents import Bot, bot_path, factory_of, read_bot_name
 from turnloom.errors import UsageError
 from turnloom.registry import registry
 
 COMMAND = "cmd:"
+
+
+def name_bots(bots: Iterable[Bot]) -> tuple[list[str], dict[str, Any]]:
+    """A name for each, and by name those that were given as objects. Raises UsageError."""
+    if isinstance(bots, str) or not isinstance(bots, Iterable):
+        raise UsageError("give a list of bots")
+    names, objects = [], dict[str, Any]()
+    for bot in bots:
+        name = stem = bot if isinstance(bot, str) else _name_of(bot)
+        while not isinstance(bot, str) and objects.setdefault(name, bot) is not bot:
+            name = f"{stem}#{len(objects) + 1}"
+        names.append(name)
+    return names, objects
+
+
+def _name_of(bot: Any) -> str:
+    """As near as can be to what `--bot` takes."""
+    factory_of(bot, "", {})  # it raises for what is no bot
+    maker, options = (bot.func, bot.keywords) if isinstance(bot, partial) else (bot, {})
+    maker = maker if hasattr(maker, "__qualname__") else type(maker)
+    name = f"{maker.__module__}:{maker.__qualname__.rpartition('<locals>.')[2]}"
+    for key, value in options.items():
+        with suppress(TypeError):
+            name += (
+                f",{key}={value if isinstance(value, str) and value.isalnum() else orjson.dumps(value).decode()[:40]}"
+            )
+    return name
 
 
 def source_of(game: str, bot: str) -> tuple[str, str]:

@@ -3,15 +3,15 @@
 import time
 from collections.abc import Container, Sequence
 from contextlib import suppress
-from typing import Self
+from typing import Any, Self
 
 from attrs import define, field, frozen
 
 from turnloom import Action, Agent, Game, Observation, UsageError
-from turnloom.agents import agent_factory
 from turnloom.errors import BotFault
-from turnloom.match import forfeit_cause
-from turnloom_sim.bots.isolation import ProgramProcess, PythonProcess
+from turnloom.match import fault_of
+from turnloom.replies import settled
+from turnloom_sim.bots.isolation import Limits, ProgramProcess, PythonProcess
 from turnloom_sim.bots.names import COMMAND, is_built_in
 from turnloom_sim.bots.shipping import Shipment
 
@@ -25,6 +25,8 @@ class Isolation:
 
     move_time: float | None = None
     isolate: bool = False
+    debugging: bool = False
+    """One game is played, and a bot may stop at a breakpoint and read the terminal."""
 
     def __attrs_post_init__(self) -> None:
         if self.move_time is not None and not 0 < self.move_time <= 86_400:
@@ -70,7 +72,7 @@ class Seating:
             except UsageError as error:
                 raise type(error)(f"bot {bot}: {error}") from None
             except BotFault as fault:
-                agents.append(_Broken(str(fault)))
+                agents.append(_Broken(fault))
         return agents
 
     def close(self) -> None:
@@ -84,13 +86,13 @@ class Seating:
         self.close()
 
     def _hosted(self, bot: str, game: Game, seat: int, seed: int) -> Agent:
-        make = agent_factory(game.name, self.shipment.unpack(bot))
+        make = self.shipment.factory(game.name, bot)
         try:
             return make(game, seat, seed)
         except UsageError:
             raise
         except BaseException as error:
-            raise BotFault(forfeit_cause(error, make.cls)) from None
+            raise fault_of(error, make.cls) from None
 
     def _isolated(self, bot: str, game: Game, seat: int, seed: int) -> Agent:
         if process := self._processes.get((bot, seat)):
@@ -98,9 +100,10 @@ class Seating:
                 process.start(game, seat, seed)
                 return process
             process.kill()
-        limit = REPLY_TIMEOUT_SECONDS if self.isolation.covers(bot) else None
-        times = limit, self.isolation.move_time or limit
-        process = (ProgramProcess if bot.startswith(COMMAND) else PythonProcess)(bot, self.shipment, *times)
+        debugging = self.isolation.debugging
+        limit = REPLY_TIMEOUT_SECONDS if self.isolation.covers(bot) and not debugging else None
+        kind = ProgramProcess if bot.startswith(COMMAND) else PythonProcess
+        process = kind(bot, self.shipment, Limits(limit, self.isolation.move_time), debugging)
         self._processes[bot, seat] = process
         process.start(game, seat, seed)
         return process
@@ -110,25 +113,21 @@ class Seating:
 class _Broken:
     """Stands in for a bot that could not be made, and forfeits when its turn comes."""
 
-    cause: str
+    fault: BotFault
 
     def act(self, observation: Observation) -> Action:
-        raise BotFault(self.cause)
+        raise self.fault
 
 
 class Timed:
-    """A bot, with the count of its moves, their seconds, and the longest."""
+    """A bot that adds its seat and its seconds to a list, at each move."""
 
-    def __init__(self, agent: Agent) -> None:
-        self.seated = agent
-        self.moves, self.seconds, self.longest = 0, 0.0, 0.0
+    def __init__(self, agent: Agent, times: list[tuple[int, float]]) -> None:
+        self.seated, self._times = agent, times
 
-    def act(self, observation: Observation) -> Action:
+    def act(self, observation: Observation) -> Any:
         began = time.perf_counter()
         try:
-            return self.seated.act(observation)
+            return settled(self.seated.act(observation))
         finally:
-            spent = time.perf_counter() - began
-            self.moves += 1
-            self.seconds += spent
-            self.longest = max(self.longest, spent)
+            self._times.append((observation.player, time.perf_counter() - began))

@@ -34,7 +34,7 @@ def _keeps(game: Game, bot: str, games: int) -> bool:
         with guarding_stdout(), Seating() as seating:
             contracts.check_bot(game, bot, games, seating.agents) if bot else contracts.check_game(game, games)
     except contracts.Breach as breach:
-        show(f"{subject} FAILS {breach}", style="red")
+        show(*f"{subject} FAILS {breach}".splitlines(), style="red")
         return False
     show(f"{subject} keeps: {', '.join(contracts.BOT_CONTRACTS if bot else contracts.GAME_CONTRACTS)}.", style="green")
     return True

@@ -29,6 +29,9 @@ Engine = Annotated[portable.Engine, typer.Option(help="How the rules run. All gi
 MaxWork = Annotated[int, typer.Option(min=0, metavar="N", help="Refuse a record that takes more; 0 lifts the limit.")]
 MoveTime = Annotated[float | None, typer.Option(metavar="SECONDS", help="A slower bot forfeits. It implies --isolate.")]
 Isolate = Annotated[bool, typer.Option("--isolate", help="Run each bot in a process of its own.")]
+Retries = Annotated[int, typer.Option(min=0, max=100, metavar="N", help="A bot may have N answers refused each move.")]
+Openings = Annotated[int | None, typer.Option(min=0, max=1000, metavar="N", help="The first N moves are random.")]
+ThinkTimes = Annotated[bool, typer.Option("--think-times", help="Log each move's seconds, so no two logs are alike.")]
 
 LogFile = Annotated[Path | None, typer.Option("--log", metavar="FILE", help="Write the games; .gz compresses.")]
 Force = Annotated[bool, typer.Option("--force", help="Replace an existing log.")]

@@ -17,7 +17,7 @@ from turnloom_sim.features import LEVELS
 Bots = Annotated[
     list[str] | None,
     typer.Option(
-        metavar="NAME", help="One per seat, or one for all: a name, module:Class, file.py:Class or cmd:COMMAND."
+        metavar="NAME", help="One per seat, or one for all: a name, module:Name, file.py:Name or cmd:COMMAND."
     ),
 ]
 Games = Annotated[
@@ -43,6 +43,9 @@ def run(
     scheduler: options.Scheduler = None,
     move_time: options.MoveTime = None,
     isolate: options.Isolate = False,
+    retries: options.Retries = 0,
+    openings: options.Openings = None,
+    think_times: options.ThinkTimes = False,
     jobs: options.Jobs = None,
     engine: options.Engine = "auto",
     json: options.Json = False,
@@ -73,6 +76,7 @@ def run(
         options=options.read_options(option), levels=levels, layout=layout, setup=setup, pack=pack, seed=seed,
         only=only, move_time=move_time, isolate=isolate, crash_safe=True, log=log, force=force, resume=resume,
         jobs=jobs or "auto", scheduler=scheduler, engine=engine,
+        retries=retries, openings=openings, think_times=think_times,
     )  # fmt: skip
     if bot or LEVELS.name not in registry().features(game):
         if playouts is not None or tolerance is not None or strict or spread or html:

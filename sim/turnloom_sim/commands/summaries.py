@@ -1,7 +1,11 @@
 """The results of `api`, for a person to read."""
 
+from collections import Counter
+from collections.abc import Mapping, Sequence
+
 from turnloom.errors import printable
-from turnloom_sim.commands.printing import count, show, table
+from turnloom.front.words import count
+from turnloom_sim.commands.printing import show, table
 from turnloom_sim.intervals import wilson
 from turnloom_sim.results import Block, Comparison, LevelResult, PlayTotals, RunResult, Tournament, Validation
 
@@ -16,11 +20,13 @@ _DOUBTS = {
 
 def show_run(data: RunResult, seconds: float) -> None:
     seats = table("Seat", "Bot", "Wins", "95% interval", "Mean score ± SE", "Mean payoff", right="Wins")
+    labels = _labels([seat["bot"] for seat in data["seats"]], 12)
+    seats.padding = (0, 1, 0, 0)
     for number, seat in enumerate(data["seats"]):
         wins, error = seat["wins"] / data["games"], seat["score_error"]
         score = _or_dash(seat["score"], ".4f") + ("" if error is None else f" ± {error:.4f}")
         interval = "{:.1%} to {:.1%}".format(*wilson(wins, data["games"]))
-        seats.add_row(str(number), printable(seat["bot"]), f"{wins:.1%}", interval, score, f"{seat['payoff']:.3f}")
+        seats.add_row(str(number), labels[seat["bot"]], f"{wins:.1%}", interval, score, f"{seat['payoff']:.3f}")
     show(f"{data['title']} ({seconds:.1f} s)", "", style="bold")
     if len(data["seats"]) == 1 and 2 < len(counts := data["seats"][0]["scores"]) <= _MOST_SCORES:
         spread = table("Score", "Games", "", right="Score")
@@ -31,29 +37,62 @@ def show_run(data: RunResult, seconds: float) -> None:
     show(
         seats,
         "",
+        *_legend(labels),
         f"{count(data['games'], 'game')}, {count(data['moves'], 'move')}, the longest {data['longest']:,}.",
         "Endings: " + ", ".join(f"{reason} {number:,}" for reason, number in endings) + ".",
     )
+    _show_retries([(seat["bot"], seat["retries"]) for seat in data["seats"]])
     _show_faults(data)
 
 
 def show_tournament(data: Tournament) -> None:
-    standings = table("", "Bot", "Score", "95% interval", "Elo", "95% interval ", "ms/move", "Faults", right="Score")
-    cross = table("", "Share against", *[str(place) for place in range(1, len(data["bots"]) + 1)], right="1")
-    for column in standings.columns[2:]:
+    bots = data["bots"]
+    optional = {"Mixed": bool(bots[0]["mixed"]), "Faults": bool(data["failed"])}
+    headings = ["", "Bot", "Score", "95% interval", "Elo", "95% interval ", "ms/move", *filter(optional.get, optional)]
+    standings, labels = (
+        table(*headings, right="Score"),
+        _labels([each["bot"] for each in bots], 16 - 4 * sum(optional.values())),
+    )
+    cross = table("", "Share against", *[str(place) for place in range(1, len(bots) + 1)], right="1")
+    standings.padding = (0, 0) if any(optional.values()) else (0, 1, 0, 0)
+    for column in standings.columns:
         column.no_wrap = True
-    for place, bot in enumerate(data["bots"], 1):
-        name, score, elo, think = printable(bot["bot"]), bot["score"], bot["elo"], bot["seconds_per_move"]
+    for place, bot in enumerate(bots, 1):
+        name, score, elo, think = labels[bot["bot"]], bot["score"], bot["elo"], bot["seconds_per_move"]
         standings.add_row(
             str(place), name, f"{score['value']:.3f}", f"{score['low']:.3f} to {score['high']:.3f}",
-            f"{elo['value']:+.0f}", f"{elo['low']:+.0f} to {elo['high']:+.0f}",
-            "-" if think is None else f"{1000 * think:.2f}", str(bot["faults"] or ""),
+            f"{elo['value']:+.0f}", f"{elo['low']:+.0f} to {elo['high']:+.0f}", _or_dash(think and 1000 * think, ".2f"),
+            *([f"{bot['mixed']['value']:.3f}"] if bot["mixed"] else []), *[str(bot["faults"])] * optional["Faults"],
         )  # fmt: skip
-        shares = [bot["against"].get(rival["bot"]) for rival in data["bots"]]
+        shares = [bot["against"].get(rival["bot"]) for rival in bots]
         cross.add_row(str(place), name, *[f"{share['value']:.1%}" if share else "" for share in shares])
     show(data["title"], "", style="bold")
-    show(standings, "", cross, "", f"{count(data['games'], 'game')} on {count(data['deals'], 'deal')}.")
+    show(standings, "", cross, "", *_legend(labels))
+    show(f"{count(data['games'], 'game')} on {count(data['deals'], 'deal')}.")
+    _show_openings(data["openings"])
+    _show_retries([(each["bot"], each["retries"]) for each in bots])
     _show_faults(data)
+
+
+def _labels(names: Sequence[str], width: int) -> dict[str, str]:
+    """Short enough for a table: a long name keeps its end, which is where two versions of a bot differ."""
+    short = {name: printable(name if len(name) <= width else f"~{name[1 - width :]}") for name in names}
+    clash = Counter(short.values())
+    return {name: label if clash[label] == 1 else f"~{place}" for place, (name, label) in enumerate(short.items(), 1)}
+
+
+def _legend(labels: Mapping[str, str]) -> list[str]:
+    return [f"{label} is {name}" for name, label in labels.items() if label != printable(name)]
+
+
+def _show_openings(moves: int) -> None:
+    if moves:
+        show(f"Each deal began with {count(moves, 'random move')}, the same for all bots (--openings).")
+
+
+def _show_retries(retries: Sequence[tuple[str, int]]) -> None:
+    if any(number for _, number in retries):
+        show("Retries: " + ", ".join(f"{bot} {number:,}" for bot, number in retries if number) + ".")
 
 
 def show_comparison(data: Comparison) -> None:
@@ -73,6 +112,8 @@ def show_comparison(data: Comparison) -> None:
         f"The log-likelihood ratio of a lead of {high:g} to one of {low:g} {unit} is {data['ratio']:+.2f}; "
         f"it decides at ±{data['bound']:.2f}.",
     )
+    _show_openings(data["openings"])
+    _show_retries(list(data["retries"].items()))
     _show_faults(data)
 
 
@@ -149,7 +190,7 @@ def _show_faults(data: PlayTotals) -> None:
         show(f"{count(data['failed'], 'game')} forfeited:", style="red")
         for fault in data["forfeits"]:
             show(f"  game {fault['game']}, {fault['bot']} in seat {fault['player']}: {fault['cause']}", style="red")
-            show(f"    {fault['command']}")
+            show(f"    {fault['command']}", *[f"    {line}" for line in (fault["traceback"] or "").splitlines()])
         show(*_more(data["failed"] - len(data["forfeits"])), style="red")
 
 

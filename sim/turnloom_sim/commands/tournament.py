@@ -18,6 +18,7 @@ Deals = Annotated[
 def tournament(
     game: options.Game,
     bot: Annotated[list[str] | None, typer.Option(metavar="NAME", help="Two or more. Default: the game's own.")] = None,
+    against: Annotated[str | None, typer.Option(metavar="BOT", help="Each other bot meets only this one.")] = None,
     games: Deals = None,
     option: options.Options = None,
     levels: options.LevelRanges = None,
@@ -29,6 +30,9 @@ def tournament(
     scheduler: options.Scheduler = None,
     move_time: options.MoveTime = None,
     isolate: options.Isolate = False,
+    retries: options.Retries = 0,
+    openings: options.Openings = None,
+    think_times: options.ThinkTimes = False,
     json: options.Json = False,
     csv: Annotated[Path | None, typer.Option(metavar="FILE", help="Write the standings for a spreadsheet.")] = None,
     html: Annotated[Path | None, typer.Option(metavar="FILE", help="Write a page with plots.")] = None,
@@ -41,9 +45,11 @@ def tournament(
 
     with redirect_stdout(sys.stderr):
         result = api.tournament(
-            game, bot, games, csv=csv, html=html, options=options.read_options(option), levels=levels, layout=layout,
+            game, bot, games, against=against, csv=csv, html=html,
+            options=options.read_options(option), levels=levels, layout=layout,
             pack=pack, seed=seed, move_time=move_time, isolate=isolate, crash_safe=True, log=log, force=force,
             resume=resume, jobs=jobs or "auto", scheduler=scheduler, engine=engine,
+            retries=retries, openings=openings, think_times=think_times,
         )  # fmt: skip
     print_json(result) if json else summaries.show_tournament(result)
     raise typer.Exit(1 if result["failed"] else 0)
@@ -66,9 +72,13 @@ def compare(
     scheduler: options.Scheduler = None,
     move_time: options.MoveTime = None,
     isolate: options.Isolate = False,
+    retries: options.Retries = 0,
+    openings: options.Openings = None,
+    think_times: options.ThinkTimes = False,
     json: options.Json = False,
     log: options.LogFile = None,
     force: options.Force = False,
+    resume: options.Resume = False,
 ) -> None:
     """Test whether bot A beats bot B, and stop as soon as the games decide it."""
     from turnloom_sim import api
@@ -76,8 +86,9 @@ def compare(
     with redirect_stdout(sys.stderr):
         result = api.compare(
             game, a, b, games, elo0, elo1, error, nelo0=nelo0, nelo1=nelo1, options=options.read_options(option),
-            seed=seed, move_time=move_time, isolate=isolate, crash_safe=True, log=log, force=force,
+            seed=seed, move_time=move_time, isolate=isolate, crash_safe=True, log=log, force=force, resume=resume,
             jobs=jobs or "auto", scheduler=scheduler, engine=engine,
+            retries=retries, openings=openings, think_times=think_times,
         )  # fmt: skip
     print_json(result) if json else summaries.show_comparison(result)
     raise typer.Exit(1 if result["failed"] else 0)

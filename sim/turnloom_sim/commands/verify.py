@@ -6,9 +6,10 @@ from typing import Annotated
 import typer
 
 from turnloom.errors import printable
+from turnloom.front.words import count
 from turnloom.replays import MAX_WORK
 from turnloom_sim.commands import options
-from turnloom_sim.commands.printing import JsonList, count, show
+from turnloom_sim.commands.printing import JsonList, show
 from turnloom_sim.results import Failure
 
 

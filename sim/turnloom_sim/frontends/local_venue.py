@@ -7,12 +7,12 @@ from typing import Any
 from attrs import evolve
 
 import turnloom
-from turnloom import Action, Agent, Forfeit, Game, Match, NotationError, Outcome, State, TurnloomError, UsageError
+from turnloom import Action, Agent, Forfeit, Game, NotationError, Outcome, State, TurnloomError, UsageError
 from turnloom.data import read_value
-from turnloom.front.controls import sentence
-from turnloom.front.drawing import seat_name, tell_score
 from turnloom.front.hints import HINT
 from turnloom.front.scenes import ROUND, Board, Button, Dialog, Scene
+from turnloom.front.words import seat_name
+from turnloom.match import one_move
 from turnloom.records import options_of
 from turnloom.rng import choose_seed, derive_seed
 from turnloom_sim.bots.seating import Seating
@@ -113,7 +113,7 @@ class LocalVenue:
     def tick(self) -> None:
         if self.scene().waiting:
             assert self._state.turn
-            match = _one_move(self._state, self._agents[self._state.turn.player])
+            match = one_move(self._state, self._agents[self._state.turn.player])
             self._go_on(match.state, match.forfeit)
 
     def close(self) -> None:
@@ -149,7 +149,7 @@ class LocalVenue:
         earlier = game.start(seed, state.deal.setup if state.deal.pinned else None)
         for step in state.history:
             if step.player in agents:
-                _one_move(earlier, agents[step.player])
+                one_move(earlier, agents[step.player])
             earlier = earlier.apply(step.move)
         return agents
 
@@ -188,7 +188,7 @@ class LocalVenue:
             if game.parse("hint") in view.actions:
                 return self.play(game.parse("hint"))
         seed = derive_seed(self._state.deal.seed, "hint", len(view.history))
-        match = _one_move(self._state, turnloom.make_agent(game, seats.DEFAULT_BOT, seed, self._viewer))
+        match = one_move(self._state, turnloom.make_agent(game, seats.DEFAULT_BOT, seed, self._viewer))
         if not match.moves:
             raise TurnloomError("no bot has a hint for this position")
         self._advised = match.moves[0]
@@ -204,11 +204,6 @@ class LocalVenue:
         if self._people == 1 and (outcome.winners == (self._viewer,) or len(self._seats) == 1):
             title = "You win" if winners else "You lose"
         cause = f"{self._name(self._forfeit.player)} forfeits: {self._forfeit.cause}" if self._forfeit else ""
-        score = f" {tell_score(outcome)}" if winners or len(self._seats) > 1 else ""
-        line = cause or sentence(outcome.reason) + score
+        line = cause or turnloom.words(self._state.game).ending(self._state.observe(self._viewer))
         reveal = [] if self._revealed else [Button("reveal", "Reveal")]
         return Dialog(title, [line], [Button("start", "Play again"), *reveal], covers=False)
-
-
-def _one_move(state: State, agent: Agent) -> Match:
-    return turnloom.play(state, [agent] * state.game.players, most_moves=1)

@@ -9,8 +9,8 @@ import attrs
 from turnloom import Game, UsageError, load
 from turnloom.agents import read_bot_name
 from turnloom.errors import printable
-from turnloom.front.drawing import format_value
 from turnloom.front.scenes import Field
+from turnloom.front.words import format_value
 from turnloom.records import options_of
 from turnloom.registry import registry
 
@@ -36,7 +36,7 @@ def seats_of_log(game: Game, agents: Sequence[str] | None, bots: Sequence[str]) 
         return [name if name == HUMAN else bots[0] for name in agents]
     for name in () if bots else agents or ():
         # A log is data, so it must not choose code to run.
-        if name != HUMAN and read_bot_name(name)[0].lower() not in registry().bots(game.name):
+        if name != HUMAN and (":" in name or read_bot_name(name)[0].lower() not in registry().bots(game.name)):
             raise UsageError(f"the log names the bot {printable(name)}: to play it again, give it with --bot")
     return bots or agents or ()
 

@@ -8,8 +8,9 @@ from rich.console import Console
 
 from turnloom import Action, IllegalAction, NotationError, TurnloomError, UsageError
 from turnloom.errors import printable
-from turnloom.front.drawing import MOVES_LISTED, first_moves, terminal_of
+from turnloom.front.drawing import first_moves, terminal_of
 from turnloom.front.scenes import Board, Button, Dialog, Scene, Venue, buttons_of
+from turnloom.front.words import MOVES_LISTED
 
 _LONGEST = 500  # characters on a line
 _CLEAR = "\x1b[H\x1b[2J\x1b[3J"  # the screen, and what has scrolled off it

@@ -5,7 +5,6 @@ from contextlib import suppress
 from typing import NamedTuple
 
 from turnloom import UsageError, engine
-from turnloom.agents import agent_factory
 from turnloom.engine.answers import Answers
 from turnloom.engine.bulk import Games, play_many
 from turnloom.engine.loops import RECALLED
@@ -14,6 +13,7 @@ from turnloom.errors import MissingLibrary, NotPortable
 from turnloom.protocols import Data
 from turnloom_sim.bots.names import is_built_in
 from turnloom_sim.bots.seating import Seating
+from turnloom_sim.runner.openings import opening_seed
 
 
 class BulkSeats(NamedTuple):
@@ -28,10 +28,14 @@ class BulkSeats(NamedTuple):
         bot_seeds: list[list[int]],
         *,
         written: bool,
+        opening: int,
     ) -> Games | None:
         """None if the rules raise or an option is wrong: ordinary play then says so, and where."""
         try:
-            return play_many(game, seeds, setups, self.choosers, bot_seeds, written=written, answers=self.answers)
+            first = (opening, list(map(opening_seed, seeds))) if opening else None
+            return play_many(
+                game, seeds, setups, self.choosers, bot_seeds, written=written, answers=self.answers, opening=first
+            )
         except (NotPortable, MissingLibrary):
             raise
         except Exception:
@@ -46,10 +50,10 @@ def bulk_seats(game: engine.Game, bots: Sequence[str], seating: Seating) -> Bulk
         for seat, bot in enumerate(bots):
             if seating.isolation.covers(bot):
                 return None
-            make = agent_factory(game.name, seating.shipment.unpack(bot))
+            make = seating.shipment.factory(game.name, bot)
             if is_policy(make.cls):
-                choosers.append(chooser_of(make.cls, make.options))  # type: ignore[arg-type]
-            elif getattr(make.cls, "positional", False) is True:
+                choosers.append(chooser_of(make.cls, make.options))
+            elif getattr(make.cls, "positional", False) is True and not hasattr(make.cls, "game_over"):
                 choosers.append(RECALLED)
                 positional[seat] = bot
             else:

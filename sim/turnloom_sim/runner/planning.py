@@ -2,13 +2,14 @@
 
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import ExitStack, contextmanager, suppress
+from itertools import islice
 from pathlib import Path
 from typing import Any
 
 from attrs import evolve, frozen
 
 import turnloom
-from turnloom import Game, SetupError, UsageError
+from turnloom import Game, Outage, Record, RecordError, SetupError, UsageError
 from turnloom.data import whole_number
 from turnloom.errors import unknown
 from turnloom.events import log
@@ -21,6 +22,7 @@ from turnloom_sim.features import LEVELS, Sources
 from turnloom_sim.files import check_output
 from turnloom_sim.logs.writing import LogFile, LogWriter
 from turnloom_sim.runner.levels import Levels, read_levels
+from turnloom_sim.runner.openings import MAX_OPENING, usual_opening
 from turnloom_sim.runner.schedule import Lineup, Schedule
 from turnloom_sim.runner.settings import Settings, WorkSettings
 from turnloom_sim.runner.thresholds import COMPILE_FROM_GAMES
@@ -31,6 +33,7 @@ from turnloom_sim.workers.worker import WorkerDied
 DEFAULT_DEALS = 100
 MAX_DEALS = 10**9
 MAX_INDEX = 10**15
+MAX_RETRIES = 100
 
 Reports = Sequence[tuple[Path | str | None, tuple[str, ...]]]
 """Files that the job may write beside its log, each with the suffixes of its kind."""
@@ -41,6 +44,8 @@ class Job:
     schedule: Schedule
     log: LogWriter | None
     settings: Settings
+    objects: Mapping[str, Any]
+    """By name, the bots that were given as functions, classes or objects."""
 
 
 @contextmanager
@@ -52,6 +57,7 @@ def planned(
     reports: Reports = (),
     *,
     every_deal: bool = False,
+    objects: Mapping[str, Any] | None = None,
 ) -> Iterator[Job]:
     """The job, as the only writer of its log. No bots means validation, and several line-ups a contest."""
     check_names(settings, Settings)
@@ -63,8 +69,8 @@ def planned(
         seed = settings.get("seed")
         seed = choose_seed(writer.run_seed() if writer and seed is None else seed)
         try:
-            yield Job(evolve(schedule, seed=seed), writer, settings)
-        except (KeyboardInterrupt, WorkerDied, ClusterLost):
+            yield Job(evolve(schedule, seed=seed), writer, settings, objects or {})
+        except (KeyboardInterrupt, WorkerDied, ClusterLost, Outage):
             log().warning("stopped early", seed=seed, **({"to_go_on": "add --resume"} if file else {}))
             raise
 
@@ -77,7 +83,18 @@ def workers_for(settings: WorkSettings, worthwhile: bool = True) -> Iterator[Wor
         with cluster(scheduler, jobs) as workers:
             yield workers
     else:
-        yield Workers(jobs or (all_cores() if executor or (given and worthwhile) else 1), executor)
+        # The standard executors do not publish their size. Any other is taken to have a worker for each core.
+        width = min(MAX_JOBS, max(all_cores(), getattr(executor, "_max_workers", 1)))
+        yield Workers(jobs or (width if executor or (given and worthwhile) else 1), executor)
+
+
+def resumed_records(settings: Settings, most: int) -> list[Record]:
+    """The first of a log that is to be resumed, from which a run takes the defaults that it began with."""
+    file, records = LogFile.of(settings.get("log"), settings.get("force", False), settings.get("resume", False)), []
+    with suppress(RecordError):  # resuming reports it
+        for line in islice(file.lines_to_resume(), most) if file and file.path.is_file() else ():
+            records.append(Record.from_json(line.text))
+    return records
 
 
 def check_names(settings: Mapping[str, Any], kind: Any) -> None:
@@ -129,7 +146,10 @@ def _schedule(name: str, lineups: tuple[Lineup, ...], deals: int | None, given: 
         deals_each=whole_number(deals, "the number of games", range(1, MAX_DEALS + 1)),
         levels=levels,
         lineups=lineups,
-        isolation=Isolation(given.get("move_time"), given.get("isolate", False)),
+        isolation=Isolation(given.get("move_time"), given.get("isolate", False), debugging=only is not None),
+        openings=_openings(game, given, contest),
+        retries=whole_number(given.get("retries", 0), "retries", range(MAX_RETRIES + 1)),
+        think_times=given.get("think_times", False),
         sources=sources,
         campaign=campaign,
         every_deal=every_deal,
@@ -141,6 +161,14 @@ def _schedule(name: str, lineups: tuple[Lineup, ...], deals: int | None, given: 
         is_built_in(game.name, bot)  # it raises for an unknown name
     compiled = wants_compiled(given.get("engine", "auto"), validating or schedule.total >= COMPILE_FROM_GAMES)
     return evolve(schedule, compiled=compiled)
+
+
+def _openings(game: Game, settings: Settings, contest: bool) -> int:
+    moves = settings.get("openings")
+    if moves is None and contest:
+        begun = resumed_records(settings, 1)
+        moves = (begun[0].meta or {}).get("opening") if begun else usual_opening(game)
+    return whole_number(moves or 0, "openings", range(MAX_OPENING + 1))
 
 
 def _chosen_levels(game: Game, options: dict[str, Any], text: str | int | None) -> Levels | None:

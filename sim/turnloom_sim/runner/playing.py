@@ -5,6 +5,7 @@ from contextlib import closing
 from itertools import chain, islice
 
 from turnloom.events import log
+from turnloom_sim.bots.checksums import checksums
 from turnloom_sim.bots.names import is_built_in
 from turnloom_sim.bots.seating import Seating
 from turnloom_sim.bots.shipping import Shipment
@@ -17,12 +18,13 @@ from turnloom_sim.workers.mapping import Workers, map_batches
 from turnloom_sim.workers.progress import track
 
 
-def results_of(job: Job, tally: Tally, *, timed: bool = False) -> Generator[Result, None, None]:
-    """Every game's result in order. Each is tallied, and each new one logged."""
+def results_of(job: Job, tally: Tally, *, timed: bool = False, written: bool = False) -> Generator[Result, None, None]:
+    """Every game's result in order. Each is tallied, and each new one logged. With `written`, each has its record."""
     schedule, writer = job.schedule, job.log
     with workers_for(job.settings) as workers:
-        shipment = Shipment.of(schedule.game, schedule.bots, remote=workers.executor is not None)
-        referee = Referee(schedule, Seating(schedule.isolation, shipment), writer is not None, timed)
+        shipment = Shipment.of(schedule.game, schedule.bots, job.objects, remote=workers.executor is not None)
+        codes = checksums(schedule.game, schedule.bots, job.objects) if writer else {}
+        referee = Referee(schedule, Seating(schedule.isolation, shipment), written or writer is not None, timed, codes)
         if writer and writer.log.resume:
             for result in track(referee.already_played(writer), "reading the log"):
                 tally.add(result)

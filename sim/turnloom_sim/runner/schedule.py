@@ -11,6 +11,7 @@ from attrs import field, frozen
 import turnloom
 from turnloom import Game, Run
 from turnloom.errors import printable
+from turnloom.front.words import count
 from turnloom.kit.features import DEALS
 from turnloom.portable import on_engine
 from turnloom.protocols import Data
@@ -51,12 +52,18 @@ class Schedule:
     only: int | None
     """The index of the one deal to play."""
     compiled: bool = False
+    openings: int = 0
+    """How many of each deal's first moves are random."""
+    retries: int = 0
+    think_times: bool = False
     _games: dict[int | None, Game] = field(factory=dict, init=False, eq=False)
     """The latest level's."""
 
     def __str__(self) -> str:
         levels = [f"level{'s' * (len(self.levels) > 1)} {self.levels}"] if self.levels else []
-        return printable(", ".join([self.game, *self.sources.given, *levels, *self._assignments, f"seed {self.seed}"]))
+        opening = [f"random openings of {count(self.openings, 'move')}"] * bool(self.openings)
+        parts = [self.game, *self.sources.given, *levels, *self._assignments, *opening, f"seed {self.seed}"]
+        return printable(", ".join(parts))
 
     @property
     def total(self) -> int:
@@ -88,13 +95,15 @@ class Schedule:
     def setup_at(self, slot: Slot, game: Game, run: Run) -> Data | None:
         return self.campaign.setup(game, run.game_seed) if self.campaign else slot.setup
 
-    def command_for(self, slot: Slot) -> str:
-        """The command that plays just this game again."""
-        given = {"levels": slot.level, "move-time": self.isolation.move_time, "seed": self.seed, "only": slot.deal}
+    def command_for(self, slot: Slot, *, isolated: bool) -> str:
+        """The command that plays just this game again. A time limit would end a debugger, so it may be left out."""
+        move_time = self.isolation.move_time if isolated else None
+        given = {"levels": slot.level, "move-time": move_time, "openings": self.openings or None}
+        given |= {"retries": self.retries or None, "seed": self.seed, "only": slot.deal}
         files = {"layout": self.sources.layout, "setup": self.sources.setup, "pack": self.sources.pack}
         pairs = [*[("-o", each) for each in self._assignments], *[("--bot", bot) for bot in slot.bots]]
         pairs += [(f"--{name}", str(value)) for name, value in (given | files).items() if value is not None]
-        switches = (["--all"] if self.every_deal else []) + (["--isolate"] if self.isolation.isolate else [])
+        switches = (["--all"] if self.every_deal else []) + (["--isolate"] if isolated and not move_time else [])
         return shlex.join(["sim", "run", self.game, *chain.from_iterable(pairs), *switches])
 
     @property
@@ -107,10 +116,10 @@ class Schedule:
     def _deals(self, first: int) -> Iterable[tuple[int | None, Data | None]]:
         """The level and the setup of each deal from this one on."""
         if self.every_deal:
-            count, setups = DEALS.require(self.game)(turnloom.load(self.game, **self.options))
+            total, setups = DEALS.require(self.game)(turnloom.load(self.game, **self.options))
             if isinstance(setups, Sequence):
-                return ((None, setups[index]) for index in range(first, count))
-            return zip(repeat(None), islice(setups, first, None) if first < count else ())
+                return ((None, setups[index]) for index in range(first, total))
+            return zip(repeat(None), islice(setups, first, None) if first < total else ())
         if not self.levels or len(self.levels) == 1:
             return repeat((self.levels.last if self.levels else None, None))
         skipped, begun = divmod(first, self.deals_each)

@@ -31,6 +31,9 @@ class Settings(WorkSettings, total=False):
     only: int | None
     move_time: float | None
     isolate: bool
+    retries: int
+    openings: int | None
+    think_times: bool
     crash_safe: bool
     """Keep users' bots out of this process even with one job, as the commands do, so that a crash is a forfeit."""
     log: str | Path | None

@@ -51,13 +51,20 @@ class Tally(Counts):
     forfeited: Counter[Outcome] = field(factory=Counter)
     """Likewise. These have no score of the game's own."""
     faults: list[Fault] = field(factory=list)
-    """The first few."""
+    """The first few, and the first of each further kind. Only the first of a kind keeps its traceback."""
+    retries: Counter[tuple[int, str]] = field(factory=Counter)
+    """By seat and bot."""
+    _kinds: set[object] = field(factory=set)
 
     def add(self, result: Result) -> None:
         self.count(result.moves, result.fault is not None)
         (self.forfeited if result.fault else self.outcomes)[result.outcome] += 1
-        if result.fault and len(self.faults) < FAULTS_KEPT:
-            self.faults.append(result.fault)
+        if result.retries:
+            self.retries.update(dict(zip(enumerate(result.bots), result.retries, strict=False)))
+        if (fault := result.fault) and len(self.faults) < 2 * FAULTS_KEPT:
+            if (kind := _kind_of(fault)) not in self._kinds or len(self.faults) < FAULTS_KEPT:
+                self.faults.append({**fault, "traceback": None if kind in self._kinds else fault["traceback"]})
+            self._kinds.add(kind)
 
     def play_totals(self, schedule: Schedule) -> PlayTotals:
         reasons = Counter[str]()
@@ -78,6 +85,7 @@ class Tally(Counts):
             bot=bot,
             wins=sum(times for outcome, times in self._all() if number in outcome.winners),
             payoff=sum(outcome.payoffs[number] * times for outcome, times in self._all()) / self.games,
+            retries=self.retries[number, bot],
             score=mean,
             score_error=error,
             scores={f"{score:g}": counts[score] for score in sorted(counts)},
@@ -85,6 +93,12 @@ class Tally(Counts):
 
     def _all(self) -> list[tuple[Outcome, int]]:
         return [*self.outcomes.items(), *self.forfeited.items()]
+
+
+def _kind_of(fault: Fault) -> object:
+    """The bot, the type of what went wrong, and the last line that it reached."""
+    places = [line for line in (fault["traceback"] or "").splitlines() if line.startswith("  File ")]
+    return fault["bot"], *fault["cause"].split(":")[: 1 + fault["cause"].startswith("exception")], *places[-1:]
 
 
 def by_level(schedule: Schedule, results: Iterator[Result]) -> Iterator[LevelResult]:

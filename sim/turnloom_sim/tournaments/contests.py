@@ -1,7 +1,7 @@
 """Playing a tournament or a comparison to its result."""
 
 from collections import Counter
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator
 from contextlib import closing
 
 from attrs import define, field
@@ -10,50 +10,55 @@ from turnloom import UsageError
 from turnloom_sim.results import Comparison, Standing, Tournament
 from turnloom_sim.runner.planning import Job
 from turnloom_sim.runner.playing import results_of
-from turnloom_sim.runner.referee import SAMPLED_DEALS, Clock, Result
+from turnloom_sim.runner.referee import Clock, Result
 from turnloom_sim.runner.schedule import Lineup
-from turnloom_sim.runner.tally import FAULTS_KEPT, Tally
-from turnloom_sim.tournaments.pairing import by_deal
+from turnloom_sim.runner.tally import Tally
+from turnloom_sim.tournaments.highlights import Highlights
+from turnloom_sim.tournaments.pairing import Pairing
 from turnloom_sim.tournaments.sequential import Sprt
 
 
-def play_tournament(job: Job, bots: Sequence[str]) -> tuple[Tournament, list[str]]:
-    """The result, and the records of the first games and the first forfeits."""
+def play_tournament(job: Job, pairing: Pairing, highlights: Highlights | None) -> Tournament:
     from turnloom_sim.tournaments.ratings import rate  # NumPy is slow to import
 
-    schedule, tally = job.schedule, Tally()
-    seen = _BotTally(tally, SAMPLED_DEALS * len(schedule.lineups))
-    with closing(results_of(job, tally, timed=True)) as results:
-        ratings = rate(by_deal(seen.noting(results), bots, len(schedule.lineups[0])), len(bots), schedule.seed)
+    schedule, tally, seen, bots = job.schedule, Tally(), _BotTally(), pairing.bots
+    with closing(results_of(job, tally, timed=True, written=highlights is not None)) as results:
+        deals = pairing.deals(seen.noting(results))
+        payoffs = (deal.payoffs for deal in (highlights.noting(deals) if highlights else deals))
+        ratings = rate(payoffs, len(bots), schedule.seed, bots.index(pairing.against) if pairing.against else None)
     standings = [
         Standing(
             bot=bot,
             score=ratings.score.at(index),
             elo=ratings.elo.at(index),
-            against={rival: ratings.cross.at(index, other) for other, rival in enumerate(bots) if rival != bot},
+            mixed=ratings.mixed.at(index) if pairing.mixed_tables else None,
+            against={rival: ratings.cross.at(index, at) for at, rival in enumerate(bots) if pairing.meet(bot, rival)},
             games=sum(times for lineup, times in seen.lineups.items() if bot in lineup),
             seconds_per_move=clock.seconds / clock.moves if clock.moves else None,
             longest_move=clock.longest if clock.moves else None,
             faults=seen.faults[bot],
+            retries=_retries(tally, bot),
         )
         for index, bot in enumerate(bots)
         for clock in [seen.clocks.get(bot, Clock())]
     ]
     standings.sort(key=lambda standing: -standing["elo"]["value"])
-    return {**tally.play_totals(schedule), "deals": ratings.deals, "bots": standings}, seen.samples
+    return {**tally.play_totals(schedule), "openings": schedule.openings, "deals": ratings.deals, "bots": standings}
 
 
-def play_comparison(job: Job, a: str, b: str, test: Sprt) -> Comparison:
-    schedule, tally = job.schedule, Tally()
+def play_comparison(job: Job, pairing: Pairing, test: Sprt) -> Comparison:
+    schedule, tally, (a, b) = job.schedule, Tally(), pairing.bots
     if schedule.levels and len(schedule.levels) > 1:
         raise UsageError("a sequential test needs deals that are alike, so it takes one level")
     with closing(results_of(job, tally)) as results:
-        for payoffs in by_deal(results, (a, b), len(schedule.lineups[0])):
+        for payoffs, _ in pairing.deals(results):
             test.add(0.5 + (payoffs[0][1] - payoffs[1][0]) / 2)
             if test.verdict != "undecided":
                 break
     return {
         **tally.play_totals(schedule),
+        "openings": schedule.openings,
+        "retries": {bot: _retries(tally, bot) for bot in (a, b)},
         "a": a,
         "b": b,
         "verdict": test.verdict,
@@ -68,22 +73,20 @@ def play_comparison(job: Job, a: str, b: str, test: Sprt) -> Comparison:
     }
 
 
+def _retries(tally: Tally, bot: str) -> int:
+    return sum(count for (_, each), count in tally.retries.items() if each == bot)
+
+
 @define
 class _BotTally:
     """What a tournament counts by bot, beside the payoffs."""
 
-    tally: Tally
-    games_sampled: int
     lineups: Counter[Lineup] = field(factory=Counter)
     faults: Counter[str] = field(factory=Counter)
     clocks: dict[str, Clock] = field(factory=dict)
-    samples: list[str] = field(factory=list)
 
     def noting(self, results: Iterable[Result]) -> Iterator[Result]:
         for result in results:
-            sampled = self.tally.failed <= FAULTS_KEPT if result.fault else self.tally.games <= self.games_sampled
-            if result.line and sampled:
-                self.samples.append(result.line)
             self.lineups[result.bots] += 1
             if result.fault:
                 self.faults[result.fault["bot"]] += 1

@@ -5,7 +5,11 @@ are the same two games. At one player, each bot plays the deal once.
 """
 
 from collections.abc import Iterable, Iterator, Sequence
+from functools import cached_property
 from itertools import permutations
+from typing import NamedTuple
+
+from attrs import frozen
 
 from turnloom import UsageError
 from turnloom_sim.runner.referee import Result
@@ -14,18 +18,65 @@ from turnloom_sim.runner.schedule import Lineup
 MAX_BOTS = 32
 
 Matrix = list[list[float]]
-"""Row A, column B: a lone A's mean payoff among Bs."""
+"""Row A, column B: a lone A's mean payoff among Bs. Row A, column A: its mean payoff at the mixed tables."""
 
 
-def lineups(bots: Sequence[str], players: int) -> tuple[Lineup, ...]:
-    if isinstance(bots, str) or not 2 <= len(set(bots)) == len(bots) <= MAX_BOTS:
-        raise UsageError(f"name from 2 to {MAX_BOTS} bots, each once")
-    every = (_lone(bot, rival, seat, players) for bot, rival in permutations(bots, 2) for seat in range(players))
-    return tuple(dict.fromkeys(every))
+class PlayedDeal(NamedTuple):
+    payoffs: Matrix
+    results: dict[Lineup, Result]
 
 
-def _lone(bot: str, rival: str, seat: int, players: int) -> Lineup:
-    return tuple([bot if each == seat else rival for each in range(players)])
+@frozen(slots=False)
+class Pairing:
+    bots: Sequence[str]
+    players: int
+    against: str | None = None
+    """In a gauntlet, the one bot that all the others meet."""
+    mixed: bool = False
+
+    def __attrs_post_init__(self) -> None:
+        if not 2 <= len(set(self.bots)) == len(self.bots) <= MAX_BOTS:
+            raise UsageError(f"name from 2 to {MAX_BOTS} bots, each once")
+
+    def meet(self, bot: str, rival: str) -> bool:
+        return bot != rival and self.against in (None, bot, rival)
+
+    def lone(self, bot: str, rival: str) -> list[Lineup]:
+        """By the lone one's seat."""
+        return [tuple([bot if each == seat else rival for each in range(self.players)]) for seat in range(self.players)]
+
+    @cached_property
+    def lineups(self) -> tuple[Lineup, ...]:
+        paired = [each for pair in permutations(self.bots, 2) if self.meet(*pair) for each in self.lone(*pair)]
+        return tuple(dict.fromkeys([*paired, *self.mixed_tables]))
+
+    @cached_property
+    def mixed_tables(self) -> list[Lineup]:
+        """The bots in a ring, both ways round and from each start, so that each has every seat equally often."""
+        if not self.mixed or self.against or min(self.players, len(self.bots)) < 3:
+            return []
+        starts, seats = range(len(self.bots)), range(self.players)
+        return [
+            tuple([self.bots[(at + way * seat) % len(starts)] for seat in seats]) for way in (1, -1) for at in starts
+        ]
+
+    def deals(self, results: Iterable[Result]) -> Iterator[PlayedDeal]:
+        cells = [[self._seatings(bot, rival) for rival in self.bots] for bot in self.bots]
+        games, played = len(self.lineups), {}
+        for result in results:
+            played[result.bots] = result
+            if len(played) == games:
+                payoffs = {lineup: _payoffs(each) for lineup, each in played.items()}
+                means = [
+                    [sum([payoffs[at][seat] for at, seat in cell]) / (len(cell) or 1) for cell in row] for row in cells
+                ]
+                yield PlayedDeal(means, played)
+                played = {}
+
+    def _seatings(self, bot: str, rival: str) -> list[tuple[Lineup, int]]:
+        if bot == rival:
+            return [(table, seat) for table in self.mixed_tables for seat, each in enumerate(table) if each == bot]
+        return [(table, seat) for seat, table in enumerate(self.lone(bot, rival))] * self.meet(bot, rival)
 
 
 def _payoffs(result: Result) -> Sequence[float]:
@@ -34,18 +85,3 @@ def _payoffs(result: Result) -> Sequence[float]:
         return result.outcome.payoffs
     innocent = [bot != result.fault["bot"] for bot in result.bots]
     return [1 / sum(innocent) if each else 0 for each in innocent]
-
-
-def by_deal(results: Iterable[Result], bots: Sequence[str], players: int) -> Iterator[Matrix]:
-    games, payoffs = len(lineups(bots, players)), {}
-    seatings = [
-        [[(_lone(bot, rival, seat, players), seat) for seat in range(players) if bot != rival] for rival in bots]
-        for bot in bots
-    ]
-    for result in results:
-        payoffs[result.bots] = _payoffs(result)
-        if len(payoffs) == games:
-            yield [
-                [sum([payoffs[seated][seat] for seated, seat in cell]) / players for cell in row] for row in seatings
-            ]
-            payoffs = {}

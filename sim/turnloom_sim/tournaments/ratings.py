@@ -35,12 +35,16 @@ class Ratings(NamedTuple):
     score: Estimates
     """The mean payoff against all rivals."""
     elo: Estimates
-    """About a mean of 0."""
+    """About a mean of 0; or in a gauntlet, from the one that all meet."""
     cross: Estimates
     """A half, plus half of the lead in payoff. At two players that is the share of the points."""
+    mixed: Estimates
 
 
-def rate(deals: Iterable[Matrix], bots: int, seed: int) -> Ratings:
+def rate(deals: Iterable[Matrix], bots: int, seed: int, against: int | None = None) -> Ratings:
+    """`against` is the bot that all the others meet, in a gauntlet."""
+    is_met = np.arange(bots) == against if against is not None else np.ones(bots, bool)
+    met = (is_met[:, None] | is_met) & ~np.eye(bots, dtype=bool)
     sums, counts = np.zeros((_GROUPS, bots, bots)), np.zeros(_GROUPS)
     for number, deal in enumerate(deals):
         sums[number % _GROUPS] += deal
@@ -58,16 +62,17 @@ def rate(deals: Iterable[Matrix], bots: int, seed: int) -> Ratings:
         return np.quantile(worst, _TAIL, axis=0), np.quantile(worst + added_weight, 1 - _TAIL, axis=0)
 
     # A clean sweep has no finite rating, so the value counts half a deal more won, and half a deal lost.
-    elo = _elo(_shares((mean * total + 0.5) / (total + 1)))
+    elo = _elo(_shares((mean * total + 0.5) / (total + 1)), against)
     return Ratings(
         int(total),
-        Estimates(_score(mean), *bounds(_score(drawn), extra[:, 0])),
-        Estimates(elo, *_elo_bounds(_shares(drawn), extra[:, 0], 0.01 / total)),
+        Estimates(_score(mean, met), *bounds(_score(drawn, met), extra[:, 0])),
+        Estimates(elo, *_elo_bounds(_shares(drawn), extra[:, 0], 0.01 / total, against)),
         Estimates(_shares(mean), *bounds(_shares(drawn), extra)),
+        Estimates(mean.diagonal(), *bounds(drawn.diagonal(0, 1, 2), extra[:, 0])),
     )
 
 
-def _elo_bounds(shares: Any, extra: Any, margin: float) -> tuple[Any, Any]:
+def _elo_bounds(shares: Any, extra: Any, margin: float, against: int | None) -> tuple[Any, Any]:
     """In the added deal a bot loses to, or beats, every rival. `margin` keeps the bounds of a clean sweep finite."""
     bots = shares.shape[-1]
     # The work grows with the fourth power of the bots, so a large field has fewer resamples.
@@ -79,21 +84,22 @@ def _elo_bounds(shares: Any, extra: Any, margin: float) -> tuple[Any, Any]:
             changed[:, bot] += extra * (result - shares[:, bot])
             changed[:, :, bot] = 1 - changed[:, bot]
             changed[:, bot, bot] = 0.5
-            bound[bot] = np.quantile(_elo(changed.clip(margin, 1 - margin))[:, bot], quantile)
+            bound[bot] = np.quantile(_elo(changed.clip(margin, 1 - margin), against)[:, bot], quantile)
     return low, high
 
 
-def _score(payoffs: Any) -> Any:
-    bots = payoffs.shape[-1]
-    return (payoffs * (1 - np.eye(bots))).sum(-1) / (bots - 1)
+def _score(payoffs: Any, met: Any) -> Any:
+    return (payoffs * met).sum(-1) / met.sum(-1)
 
 
 def _shares(payoffs: Any) -> Any:
     return 0.5 + (payoffs - payoffs.swapaxes(-1, -2)) / 2
 
 
-def _elo(shares: Any) -> Any:
+def _elo(shares: Any, against: int | None) -> Any:
     """The Bradley-Terry strengths that best fit the shares, by Newton's method."""
+    if against is not None:
+        return 400 * np.log10(shares[..., against] / (1 - shares[..., against]))
     bots = shares.shape[-1]
     strength = np.log(shares / (1 - shares)).mean(-1)
     for _ in range(40):

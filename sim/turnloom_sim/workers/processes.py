@@ -25,6 +25,7 @@ class Child:
         read: Callable[[IO[bytes]], bytes],
         environment: Mapping[str, str] = {},
         folder: str | None = None,
+        descriptors: Sequence[int] = (),
     ) -> None:
         # In a session of its own it gets no Ctrl-C, and what it starts can be found again.
         self._process = subprocess.Popen(
@@ -33,6 +34,7 @@ class Child:
             stdout=subprocess.PIPE,
             env={**os.environ, **environment},
             cwd=folder,
+            pass_fds=descriptors,
             start_new_session=True,
             creationflags=getattr(subprocess, "CREATE_NEW_PROCESS_GROUP", 0),
         )

@@ -1,5 +1,6 @@
 """A Python process that calls one function for its parent: both ends of the exchange."""
 
+import faulthandler
 import gc
 import os
 import pickle
@@ -19,6 +20,7 @@ R = TypeVar("R")
 GC_THRESHOLD = 100_000
 """At the garbage collector's default, collections that free nothing take a fifth of a run."""
 _LENGTH_BYTES = 8
+_INPUT = "TURNLOOM_INPUT"
 _GOODBYE = b"goodbye"
 _START = f"import sys; sys.path[:] = sys.argv[1:]; from {__name__} import serve; serve()"
 
@@ -33,13 +35,23 @@ class WorkerDied(TurnloomError):
 class Worker(Generic[T, R]):
     """The parent's end. The function is sent with the first call, and keeps its state from one call to the next."""
 
-    def __init__(self, function: Callable[[T], R], number: int = 0, folder: str | None = None) -> None:
+    def __init__(
+        self, function: Callable[[T], R], number: int = 0, folder: str | None = None, debugging: bool = False
+    ) -> None:
         from turnloom_sim.workers.processes import Child  # psutil is slow to import, and a worker may never need it
 
         self._unsent = _framed(function)
-        self._child = Child(
-            [sys.executable, "-c", _START, *map(str, sys.path)], _read, {"TURNLOOM_WORKER": str(number)}, folder
-        )
+        shared = [os.dup(0)] if debugging and os.name == "posix" else []  # our input, for a debugger
+        environment = {"TURNLOOM_WORKER": str(number), _INPUT: "".join(map(str, shared))}
+        try:
+            self._child = Child([sys.executable, "-c", _START, *map(str, sys.path)], _read, environment, folder, shared)
+        finally:
+            for descriptor in shared:
+                os.close(descriptor)
+
+    @property
+    def alive(self) -> bool:
+        return self._child.alive
 
     def call(self, argument: T, seconds: float | None = None) -> R:
         """Raises whatever the function does, or WorkerDied, or TimeoutError."""
@@ -69,8 +81,11 @@ def serve() -> None:
     """The child's end."""
     # The work gets neither pipe: what it or its children print goes to standard error, and it reads nothing.
     requests, replies = os.fdopen(os.dup(0), "rb"), os.fdopen(os.dup(1), "wb", closefd=False)
-    os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
+    os.dup2(int(os.environ[_INPUT] or os.open(os.devnull, os.O_RDONLY)), 0)
     os.dup2(2, 1)
+    if not os.environ[_INPUT] and "PYTHONBREAKPOINT" not in os.environ:
+        sys.breakpointhook = _refuse_breakpoint
+    faulthandler.enable(2)  # so that even a crash says where it was
     sys.stdout = printed = os.fdopen(os.dup(2), "w", buffering=1, errors="backslashreplace")
     gc.set_threshold(GC_THRESHOLD)
     inbox: SimpleQueue[bytes] = SimpleQueue()
@@ -89,6 +104,10 @@ def serve() -> None:
             replies.flush()
     except BaseException:
         _leave()
+
+
+def _refuse_breakpoint(*_: object, **__: object) -> None:
+    raise RuntimeError("breakpoint() needs the terminal, so play just one game, with --only")
 
 
 def _listen(requests: IO[bytes], inbox: SimpleQueue[bytes]) -> None:

@@ -8,14 +8,14 @@ import pytest
 
 import turnloom
 from turnloom_sim.intervals import wilson
-from turnloom_sim.tournaments.pairing import lineups
+from turnloom_sim.tournaments.pairing import Pairing
 from turnloom_sim.tournaments.ratings import rate
 from turnloom_sim.tournaments.sequential import Sprt, expected_share
 
 
 @pytest.mark.parametrize(("players", "games"), [(1, 3), (2, 6), (3, 18), (4, 24)])
 def test_every_bot_has_every_seat_as_often(players, games):
-    every = lineups(list("abc"), players)
+    every = Pairing(list("abc"), players).lineups
     assert len(every) == games
     assert set(Counter(seated for bots in every for seated in enumerate(bots)).values()) == {games // 3}
 
@@ -42,7 +42,12 @@ def test_the_standings_are_those_of_the_logged_games(sim, tmp_path):
 
 
 def test_one_player_games_give_every_bot_the_same_secret_deals(sim, tmp_path):
-    assert "1   best" in sim("tournament eram --levels 500 --games 10 --seed 1 --jobs 1 --log a").out
+    assert (
+        "1 best"
+        in sim(
+            "tournament eram --bot best --bot greedy --bot random --levels 500 --games 10 --seed 1 --jobs 1 --log a"
+        ).out
+    )
     deals = Counter(turnloom.resume(line.text).deal.digest for line in turnloom.read_log(tmp_path / "a"))
     assert list(deals.values()) == [3] * 10
 

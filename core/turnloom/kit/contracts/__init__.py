@@ -143,6 +143,6 @@ def check_bot(
                 matches.append(turnloom.play(playing.start(seed), agents))
             with contract("legality", seed, list(matches[-1].moves)):
                 if forfeit := matches[-1].forfeit:
-                    require(False, forfeit.cause)
+                    require(False, forfeit.cause, matches[-1].traceback)
         with contract("repeatability", seed, []):
             require(matches[0] == matches[1], "one seed gave two games: draw only on the bot's `rng`")

@@ -8,7 +8,7 @@ from contextlib import contextmanager
 from pathlib import Path
 
 import turnloom
-from turnloom.errors import NotPortable, TurnloomError, UsageError, describe
+from turnloom.errors import NotPortable, Outage, TurnloomError, UsageError, describe
 from turnloom.protocols import Action
 
 BOT_CONTRACTS = ("legality", "repeatability")
@@ -19,12 +19,12 @@ class Breach(TurnloomError, AssertionError):
 
 
 class _Broken(Exception):
-    pass
+    """Arguments: how, and a bot's traceback if it has one."""
 
 
-def require(holds: object, otherwise: str) -> None:
+def require(holds: object, otherwise: str, trace: str = "") -> None:
     if not holds:
-        raise _Broken(otherwise)
+        raise _Broken(otherwise, trace)
 
 
 @contextmanager
@@ -33,11 +33,12 @@ def contract(name: str, seed: int, played: Sequence[Action] = ()) -> Iterator[No
     try:
         yield
     except Exception as error:
-        if isinstance(error, UsageError) and name in BOT_CONTRACTS:
+        if isinstance(error, UsageError | Outage) and name in BOT_CONTRACTS:
             raise
         moves = f", after {len(played)} moves, the last `{played[-1]}`" if played else ""
-        cause = str(error) if isinstance(error, _Broken | NotPortable) else describe(error) + _place(error)
-        raise Breach(f"{name}: {cause} (seed {seed}{moves})") from error
+        said = str(error) if isinstance(error, NotPortable) else describe(error) + _place(error)
+        cause, trace = error.args if isinstance(error, _Broken) else (said, "")
+        raise Breach(f"{name}: {cause} (seed {seed}{moves})\n{trace}".rstrip()) from error
 
 
 def _place(error: Exception) -> str:

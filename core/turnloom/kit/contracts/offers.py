@@ -2,7 +2,7 @@
 
 from importlib import import_module
 
-from turnloom.agents import bot_class
+from turnloom.agents import agent_factory
 from turnloom.errors import UsageError, unknown
 from turnloom.features import KNOWN_FEATURES
 from turnloom.registry import registry
@@ -25,7 +25,7 @@ def faults_of_offers(game: str) -> list[str]:
             faults.append(str(error))
     for name in registry().bots(game):
         try:
-            bot_class(game, name)
+            agent_factory(game, name)
         except UsageError as error:
             faults.append(str(error))
     return faults

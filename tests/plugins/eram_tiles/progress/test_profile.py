@@ -124,7 +124,7 @@ def _sql(statement):
         (_sql("UPDATE player SET board = replace(board, 'match', 'take')"), "is damaged (its board"),
         (_sql("DELETE FROM player"), "is damaged"),
         (_sql("DROP TABLE accounts"), "is damaged"),
-        (_sql("PRAGMA user_version = 3"), "from a newer Turnloom"),
+        (_sql("PRAGMA user_version = 99"), "from a newer Turnloom"),
         (_sql("PRAGMA application_id = 0"), "not an ERAM profile"),
     ],
 )
