@@ -5,7 +5,6 @@ import time
 import timeit
 from argparse import Namespace
 from collections.abc import Callable
-from functools import partial
 from pathlib import Path
 
 import numpy as np
@@ -48,16 +47,11 @@ def vector_steps(game: str, steps: int, **options: int) -> float:
     _, info = env.reset()
     for _ in range(steps):
         masks = info["action_mask"]
-        actions = rng.integers(1296, size=1024) if game == "master" else (masks * rng.random(masks.shape)).argmax(1)
+        actions = (masks * rng.random(masks.shape)).argmax(1)
         began = time.process_time()
         *_, info = env.step(actions)
         spent += time.process_time() - began
     return 1024 * steps / spent
-
-
-def kit_vector_envs(folder: Path, peers: Namespace) -> Rows:
-    yield "`VectorEnv`, master, 1,024 games", beside(partial(vector_steps, "master", 10_000, repeats=4), peers)
-    yield "`VectorEnv`, eram, 1,024 games", beside(partial(vector_steps, "eram", 500, level=500), peers)
 
 
 def kit_overhead(folder: Path, peers: Namespace) -> Rows:
@@ -122,4 +116,4 @@ def kit_error_rates(folder: Path, peers: Namespace) -> Rows:
     yield "`sim compare`'s wrong verdicts, of 4,000 simulated, with half the deals tied", "; ".join(rates)
 
 
-BENCHMARKS = (kit_vector_envs, kit_overhead, kit_record_floor, kit_two_processes, kit_error_rates)
+BENCHMARKS = (kit_overhead, kit_record_floor, kit_two_processes, kit_error_rates)

@@ -17,6 +17,7 @@ import engines
 import eram
 import interfaces
 import kit
+import learning
 import locking
 import online
 import players
@@ -37,7 +38,7 @@ def main() -> None:
     with tempfile.TemporaryDirectory() as folder:
         for benchmark in [
             each
-            for area in (eram, players, locking, codebreaker, btc, engines, kit, interfaces, online, edits)
+            for area in (eram, players, locking, codebreaker, btc, engines, kit, learning, interfaces, online, edits)
             for each in area.BENCHMARKS
         ]:
             if re.search(peers.only, benchmark.__name__):

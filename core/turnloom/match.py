@@ -105,12 +105,16 @@ def _play(state: State, agents: Sequence[Any], most_moves: int | None) -> Match:
 def tell_ending(state: State, agents: Sequence[Any]) -> None:
     """Call each bot's `game_over`, if it has one. The game is over, so one that raises loses nothing."""
     for seat, agent in enumerate(agents):
-        if game_over := getattr(_unwrapped(agent), "game_over", None):
+        if hears_ending(agent):
             try:
-                settled(game_over(state.observe(seat)))
+                settled(_unwrapped(agent).game_over(state.observe(seat)))
             except Exception as error:
                 fault = fault_of(error, agent)
                 log().warning(f"a bot failed in game_over: {fault}\n{fault.trace}".strip(), seat=seat)
+
+
+def hears_ending(agent: Any) -> bool:
+    return hasattr(type(_unwrapped(agent)), "game_over")  # of its class, as a bot's `__getattr__` may do anything
 
 
 def fault_of(error: BaseException, bot: Any) -> BotFault:

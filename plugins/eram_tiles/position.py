@@ -25,6 +25,8 @@ class Board(engine.Position):
     """Per tile, the number of its face if the player has seen it since the last shuffle, or else 0."""
     links: Buffer = engine.public("link_count")
     tiles_under: Buffer = engine.public("tile_count")
+    spots: Buffer = engine.public("tile_count")
+    """Per tile, as `Shape.spots`."""
     faces: Buffer = engine.hidden("tile_count")
 
     score_range = (0, 1)
@@ -73,7 +75,7 @@ class Board(engine.Position):
         return count
 
     def most_moves(self) -> int:
-        return len(self.known) * (len(self.known) + 3) // 2
+        return len(self.known) * (len(self.known) + 3) // 2 + 2 * rules.FACES  # with some `scratch` to spare
 
     @portable(allocates=False)
     def candidates(self, rng: Buffer, moves: Buffer) -> int:
@@ -141,6 +143,7 @@ def bare(shape: Shape, blocking: str, pairs_only: bool) -> bytes:
     position, (links, start) = Board.blank(1, **sizes_of(shape, blocking)), shape.wiring(blocking)
     position.move_limit, position.pairs_only = rules.MOVE_LIMIT, pairs_only
     position.links[:], position.tableau[:], position.tiles_under[:] = links, start, shape.tiles_under
+    position.spots[:] = shape.spots
     return bytes(position.words)
 
 

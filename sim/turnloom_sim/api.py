@@ -20,12 +20,21 @@ from turnloom.registry import registry
 from turnloom.replays import MAX_WORK
 from turnloom_sim.bots.names import name_bots
 from turnloom_sim.features import LevelReport
-from turnloom_sim.files import CSV, HTML, csv_rows
+from turnloom_sim.files import CSV, HTML, check_output, csv_rows
 from turnloom_sim.logs.verifying import check_logs, megabytes
-from turnloom_sim.results import Comparison, Failure, LevelResult, RunResult, Tournament, Validation, Verification
-from turnloom_sim.runner.planning import planned, resumed_records, workers_for
+from turnloom_sim.results import (
+    Comparison,
+    Dataset,
+    Failure,
+    LevelResult,
+    RunResult,
+    Tournament,
+    Validation,
+    Verification,
+)
+from turnloom_sim.runner.planning import check_names, planned, resumed_records, workers_for
 from turnloom_sim.runner.playing import results_of
-from turnloom_sim.runner.settings import Settings
+from turnloom_sim.runner.settings import Settings, WorkSettings
 from turnloom_sim.runner.tally import Tally, by_level
 from turnloom_sim.runner.thresholds import COMPILE_FROM_MEGABYTES, WORKERS_FROM_MEGABYTES
 from turnloom_sim.tournaments.contests import play_comparison, play_tournament
@@ -34,7 +43,7 @@ from turnloom_sim.tournaments.pairing import Pairing
 from turnloom_sim.tournaments.sequential import Sprt
 from turnloom_sim.validation.validating import TOLERANCE, validate_levels
 
-__all__ = ["PLAYOUTS", "TOLERANCE", "Settings", "compare", "run", "tournament", "validate", "verify"]
+__all__ = ["PLAYOUTS", "TOLERANCE", "Settings", "compare", "dataset", "run", "tournament", "validate", "verify"]
 
 PLAYOUTS = 200
 MAX_PLAYOUTS = 10**6
@@ -143,6 +152,23 @@ def verify(
                 result["failed"] += 1
                 keep(checked)
     return result
+
+
+def dataset(
+    log: Path | str,
+    out: Path | str,
+    bots: Sequence[str] = (),
+    *,
+    max_work: int = MAX_WORK,
+    **work: Unpack[WorkSettings],
+) -> Dataset:
+    """Write a log's decisions to an `.npz` file, in the game's encoding. With `bots`, only those seats' are kept."""
+    from turnloom_sim.logs.datasets import write_dataset  # NumPy is slow to import
+
+    check_names(work, WorkSettings)
+    check_output(Path(out), [Path(log)], (".npz",))
+    with workers_for(work, megabytes([Path(log)]) >= COMPILE_FROM_MEGABYTES) as workers:
+        return write_dataset(Path(log), Path(out), [bots] if isinstance(bots, str) else bots, workers, max_work)
 
 
 def tournament(

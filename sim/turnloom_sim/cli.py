@@ -16,7 +16,7 @@ from typer.core import TyperGroup
 from turnloom import TurnloomError, UsageError
 from turnloom.errors import printable
 from turnloom.registry import registry
-from turnloom_sim.commands import ask, assist, check, games, new, play, replay, run, tournament, verify
+from turnloom_sim.commands import ask, assist, check, dataset, games, new, play, replay, run, tournament, verify
 from turnloom_sim.features import COMMANDS
 from turnloom_sim.workers.worker import GC_THRESHOLD
 
@@ -52,6 +52,7 @@ for command in (
     verify.verify,
     replay.replay,
     ask.ask,
+    dataset.dataset,
     tournament.tournament,
     tournament.compare,
     play.play,

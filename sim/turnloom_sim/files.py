@@ -6,7 +6,7 @@ import shutil
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
-from typing import Any
+from typing import IO, Any
 
 from turnloom import UsageError
 
@@ -101,12 +101,18 @@ def write_report(path: Path, text: str) -> None:
 
 
 def replace_file(path: Path, data: bytes) -> None:
+    with replacing(path) as file:
+        file.write(data)
+
+
+@contextmanager
+def replacing(path: Path) -> Iterator[IO[bytes]]:
     """Whatever stops it, the file is left whole: the old one, or the new."""
     target = path.resolve()
     draft = target.with_name(f".{target.name}.{os.getpid()}.tmp")
     try:
         with naming(path), draft.open("wb") as file:
-            file.write(data)
+            yield file
             file.flush()
             sync(file.fileno())
         with suppress(OSError):

@@ -110,6 +110,15 @@ class Verification(TypedDict):
     failures: list[Failure]
 
 
+class Dataset(TypedDict):
+    games: int
+    rows: int
+    unfinished: int
+    """Games left out, as they have no payoffs."""
+    failed: int
+    failures: list[Failure]
+
+
 class Estimate(TypedDict):
     """A value with its 95% interval."""
 

@@ -65,7 +65,7 @@ def test_a_bot_is_given_what_it_asks_for(tmp_path):
     [
         ("gredy", "expert, greedy, ismcts"),
         ("absent.py:Bot", "FileNotFoundError"),
-        ("json:loads", "not a class"),
+        ("json:JSONDecoder", "nor a class"),
     ],
 )
 def test_wrong_bots(name, words):

@@ -37,6 +37,11 @@ class View:
     def random_move(self, rng: Buffer) -> int:
         return self._position.random_move(rng, self._moves)
 
+    @property
+    def scratch(self) -> Buffer:
+        """Room for 64 numbers at least, which last until the moves are next listed or counted."""
+        return self._moves
+
     def _flatten(self, cells: Any) -> None:
         """Every visible word, and then the seat."""
         count = 0

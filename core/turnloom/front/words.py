@@ -84,7 +84,7 @@ def describe(game: Game, observation: Any) -> str:
 
     >>> game = turnloom.load("master")
     >>> print(describe(game, game.start(1).apply(game.parse("guess 1123")).observe(0)))
-    Row 1: 1123 (red, red, yellow, blue): 0 black, 2 white.
+    Row 1: 1123 (red, red, yellow, blue): 2 black, 0 white.
     9 rows are left.
     It is your turn.
     """

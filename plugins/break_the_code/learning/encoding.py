@@ -1,48 +1,75 @@
-"""Break the Code for reinforcement learning.
+"""Break the Code for reinforcement learning, in one shape for two to four players. docs/rl.md describes the cells.
 
-An observation is 27 wide. Line 0 marks the player's tiles, and line 1 the questions on offer. Then comes a line per
-seat, the player's first: 1 + its answer to each question (0 if unheard), whether it is out, and whether it was right.
-Actions are the 25 questions, then the pass, then every hand.
+The actions are the 25 questions, the pass, and then the twenty tiles, of which a guess is chosen one at a time.
 """
 
 from typing import Any
 
 import numpy as np
 
-from break_the_code.game import BreakTheCode
-from break_the_code.rules import CARD_OF, GUESSING, PASSING, QUESTIONS, count_hands, hand_at
-from turnloom.engine import batches
+from break_the_code.notation import Guess, Move
+from break_the_code.rules import CARD_OF, GUESSING, PASSING, QUESTIONS, TILES
+from turnloom.engine import encodings
 from turnloom.portable import portable
 
+OWN, CHOSEN, OFFERED, SEATS, FIRST_ANSWER = range(5)
+_MOST_SEATS, _ANSWER_BITS = 4, 6
+_FIRST_TILE = PASSING + 1
+_FIRST_FIVE = 10
 
-class Encoding(batches.Encoding):
-    def __init__(self, game: BreakTheCode) -> None:
-        self.highest = np.ones((2 + game.players, QUESTIONS + 2), np.int8)
-        self.highest[2:, :QUESTIONS] = 64
-        self.actions = QUESTIONS + 1 + count_hands(game.options.hand_size, 0)
+
+class Encoding(encodings.Encoding):
+    steps = 5
+
+    def __init__(self, game: Any) -> None:
+        self.highest = np.ones((FIRST_ANSWER + _MOST_SEATS * (1 + _ANSWER_BITS), QUESTIONS), np.int8)
+        self.actions = _FIRST_TILE + TILES
 
     @staticmethod
     @portable(allocates=False)
     def write_cells(view: Any, cells: Any) -> None:
         for tile in view.hand:
-            cells[0, tile] = 1
+            cells[OWN, tile] = 1
+        for number in view.memory:
+            cells[CHOSEN, number - _FIRST_TILE] = 1
         for question in range(QUESTIONS):
-            cells[1, question] = not view.right and view.place_on_table(CARD_OF[question]) >= 0
+            cells[OFFERED, question] = not view.right and view.place_on_table(CARD_OF[question]) >= 0
         for seat in range(view.players):
-            line = cells[2 + (seat - view.player) % view.players]
-            line[QUESTIONS], line[QUESTIONS + 1] = view.out >> seat & 1, view.right >> seat & 1
+            later = (seat - view.player) % view.players
+            flags = cells[SEATS, 4 * later : 4 * later + 4]
+            flags[0], flags[1], flags[2], flags[3] = 1, seat == 0, view.out >> seat & 1, view.right >> seat & 1
             for question in range(QUESTIONS):
-                line[question] = view.said[seat][question]
+                said = view.said[seat][question]
+                for bit in range(1 + _ANSWER_BITS if said else 0):
+                    cells[FIRST_ANSWER + later * (1 + _ANSWER_BITS) + bit, question] = 2 * said - 1 >> bit & 1
 
     @staticmethod
     @portable(allocates=False)
     def write_mask(view: Any, mask: Any) -> None:
-        for number in range(len(mask)):
-            mask[number] = 1
-        for number in range(PASSING + 1):
+        for number in range(0 if len(view.memory) else _FIRST_TILE):
             mask[number] = view.is_legal(number)
+        chosen = _chosen(view)
+        for tile in range(TILES):
+            mask[_FIRST_TILE + tile] = not chosen >> tile & 1
+        mask[_FIRST_TILE + _FIRST_FIVE + 1] &= (
+            chosen >> _FIRST_FIVE & 1
+        )  # the two 5s are alike, so the first comes first
 
     @staticmethod
     @portable(allocates=False)
     def move_of(view: Any, number: int) -> int:
-        return number if number <= PASSING else GUESSING + hand_at(number - PASSING - 1, view.hand_size)
+        if number < _FIRST_TILE:
+            return GUESSING + 1 if len(view.memory) else number  # a guess of one tile, which is refused
+        is_last = len(view.memory) + 1 == view.hand_size
+        return GUESSING + (_chosen(view) | 1 << number - _FIRST_TILE) if is_last else encodings.PENDING
+
+    def numbers_of(self, observation: Any, move: Move) -> list[int]:
+        return [_FIRST_TILE + tile for tile in move.hand or ()] if isinstance(move, Guess) else [move.number]
+
+
+@portable(allocates=False)
+def _chosen(view: Any) -> int:
+    tiles = 0
+    for number in view.memory:
+        tiles |= 1 << number - _FIRST_TILE
+    return tiles

@@ -113,6 +113,17 @@ class Shape:
                 under[tile] |= under[below] | 1 << below
         return array("q", [tiles.bit_count() for tiles in under])
 
+    @cached_property
+    def spots(self) -> "array[int]":
+        """Per tile, a byte each: how far across the board and how far down, from 0 to 255; then its height."""
+        xs, ys, _ = zip(*self.places, strict=True)
+        left, top = min(xs), min(ys)
+        width, depth = max(xs) - left + 1, max(ys) - top + 1
+        placed = zip(xs, ys, self.heights, strict=True)
+        return array(
+            "q", [256 * (x - left) // width | 256 * (y - top) // depth << 8 | height << 16 for x, y, height in placed]
+        )
+
     def _tile_at(self) -> dict[int, int]:
         return {cell + quarter: tile for tile, cell in enumerate(self._cells) for quarter in _QUARTERS}
 

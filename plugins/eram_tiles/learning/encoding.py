@@ -1,10 +1,10 @@
-"""ERAM for reinforcement learning, on one level's shape and without tools.
+"""ERAM for reinforcement learning, in one shape for every level. docs/rl.md describes the cells.
 
-An observation has a line per tile: its face if it is visible, and whether it is on the board, face down and free.
-The last line is the tray. Action N flips tile N if it is face down, and else takes it; a match is two takes. With
-`tray=pairs` and T tiles, action T + T * A + B also matches tiles A and B, where A < B.
+Each free tile has a line, and an action picks a line. Faces appear only as relations, and the lines are sorted by them,
+so that positions which play alike look alike.
 """
 
+from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
@@ -13,51 +13,140 @@ from eram_tiles import rules
 from eram_tiles.boards.dealing import NEUTRAL, deal_faces, peel
 from eram_tiles.game import Eram
 from eram_tiles.levels.recipes import recipe
+from eram_tiles.notation import Move
+from eram_tiles.observation import Observation
 from eram_tiles.position import Board, bare, sizes_of
-from eram_tiles.rules import DOWN, FLIP, GONE, MATCH, TAKE, TRAY
+from eram_tiles.rules import (
+    DOWN,
+    FACES,
+    FLIP,
+    FREE,
+    FREE_COUNT,
+    GONE,
+    LEFT,
+    MATCH,
+    TAKE,
+    TILE_BITS,
+    TILE_MASK,
+    TRAY,
+    UNDO,
+    pack,
+)
 from turnloom import engine
-from turnloom.engine import batches
+from turnloom.engine import encodings
 from turnloom.portable import Buffer, portable, zeros
 
+LINES = 64
+"""For free tiles. The three tools' actions, and one line for the whole board, come after them."""
+(
+    PRESENT, FACE_DOWN, TWIN_HELD, TWINS_FREE, TWINS_BLOCKED, PAIR_GONE, FREES_TWIN, FREES,
+    PILE, HEIGHT, ACROSS, ALONG, CELLS,
+) = range(13)  # fmt: skip
+_TOOLS = ("undo", "hint", "shuffle")
+_THERE, _GONE, _COUNT = 20, 40, (1 << 20) - 1
+_MOST = 3
+"""In any cell."""
 
-class Encoding(batches.Encoding):
+
+class Encoding(encodings.Encoding):
+    steps = 2  # with pairs only
+
     def __init__(self, game: Eram) -> None:
-        tiles = len(recipe(game.options.level).shape)
-        self.highest = np.array([[rules.FACES, 1, 1, 1]] * tiles + [[rules.FACES] * rules.SLOTS], np.int8)
-        self.actions = tiles + tiles * tiles * game.options.pairs_only
+        self.highest, self.actions = np.full((LINES + 1, CELLS), _MOST, np.int8), LINES + len(_TOOLS)
 
     @staticmethod
     @portable(allocates=False)
     def write_cells(view: Any, cells: Any) -> None:
-        tableau, known = view.tableau, view.known
+        tableau, known, links, lines = view.tableau, view.known, view.links, view.scratch
+        count, wanted = _sort_lines(view), _wanted(view)
+        # By face, how many tiles are free, known on the board, and gone: 20 bits each. The lines take the room before.
+        tally = lines[len(known) :]
+        for face in range(FACES + 1):
+            tally[face] = 0
         for tile in range(len(known)):
-            mark = tableau[tile]
-            cells[tile, 0], cells[tile, 1] = known[tile] * rules.is_visible(mark), mark & GONE == 0
-            cells[tile, 2], cells[tile, 3] = mark & DOWN != 0, rules.is_free(mark)
-        for slot in range(rules.SLOTS):
-            cells[len(known), slot] = tableau[TRAY] >> 8 * slot & 0xFF
+            tally[known[tile]] += 1 << (_GONE if tableau[tile] & GONE else _THERE)
+        for index in range(tableau[FREE_COUNT]):
+            tally[known[tableau[FREE - index]]] += 1
+        for line in range(count):
+            tile = lines[line] & TILE_MASK
+            face, spot, under, frees, frees_twin = known[tile], view.spots[tile], view.tiles_under[tile], 0, False
+            for link in range(links[tile], links[tile + 1]):
+                other = links[link] & TILE_MASK
+                if rules.is_free(tableau[other] - (links[link] >> TILE_BITS)) and not rules.is_free(tableau[other]):
+                    frees += 1
+                    frees_twin |= (
+                        known[other] != 0 and (tally[known[other]] & _COUNT) + (wanted >> known[other] & 1) > 0
+                    )
+            cells[line, PRESENT], cells[line, FREES_TWIN], cells[line, FREES] = 1, frees_twin, min(frees, _MOST)
+            cells[line, PILE], cells[line, HEIGHT] = (under > 0) + (under > 3) + (under > 11), min(spot >> 16, _MOST)
+            cells[line, ACROSS], cells[line, ALONG] = spot >> 6 & 3, spot >> 14 & 3
+            if face:
+                free, there = tally[face] & _COUNT, tally[face] >> _THERE & _COUNT
+                cells[line, TWIN_HELD], cells[line, PAIR_GONE] = wanted >> face & 1, tally[face] >> _GONE > 1
+                cells[line, TWINS_FREE], cells[line, TWINS_BLOCKED] = min(free - 1, _MOST), min(there - free, _MOST)
+            else:
+                cells[line, FACE_DOWN] = 1
+        cells[LINES, 0], cells[LINES, 1] = min(view.held(), _MOST), 4 * tableau[LEFT] // (len(known) + 1)
+        cells[LINES, 2], cells[LINES, 3], cells[LINES, 4] = (
+            min(view.undos, _MOST),
+            min(view.hints, _MOST),
+            min(view.shuffles, _MOST),
+        )
+        cells[LINES, 5] = len(view.memory)
 
     @staticmethod
-    @portable
+    @portable(allocates=False)
     def write_mask(view: Any, mask: Any) -> None:
-        tiles = len(view.known)
-        for move in view.legal_moves():
-            verb, first, second = rules.unpack(move)
-            if verb != MATCH or view.pairs_only:
-                mask[tiles + tiles * first + second if verb == MATCH else first] = 1
+        for tool in range(len(_TOOLS)):
+            mask[LINES + tool] = view.can_use(UNDO + tool) and not len(view.memory)
+        if not view.pairs_only:
+            for line in range(min(view.free_count(), LINES)):
+                mask[line] = 1
+            return
+        known, count, lines = view.known, _sort_lines(view), view.scratch
+        pairs, first = rules.free_faces(view.tableau, known)[1], view.memory[0] if len(view.memory) else -1
+        for line in range(count):
+            face = known[lines[line] & TILE_MASK]
+            mask[line] = (
+                face == 0 or pairs >> face & 1
+                if first < 0
+                else line != first and face == known[lines[first] & TILE_MASK]
+            )
 
     @staticmethod
     @portable(allocates=False)
     def move_of(view: Any, number: int) -> int:
-        tiles = len(view.known)
-        if number < tiles:
-            return rules.pack(FLIP if view.is_down(number) else TAKE, number, number)
-        first, second = divmod(number - tiles, tiles)
-        return rules.pack(
-            MATCH, first, max(first, second)
-        )  # the wrong way round, it names one tile twice and is refused
+        """A line's tile is flipped, or else taken. With pairs only, it is matched with the next line that is picked."""
+        if number >= LINES:
+            return pack(UNDO + number - LINES, 0, 0) if not len(view.memory) else _NO_MOVE
+        if number >= _sort_lines(view):
+            return _NO_MOVE
+        tile = view.scratch[number] & TILE_MASK
+        if len(view.memory):
+            first = view.scratch[view.memory[0]] & TILE_MASK
+            return pack(MATCH, min(first, tile), max(first, tile))
+        if view.is_down(tile):
+            return pack(FLIP, tile, tile)
+        return encodings.PENDING if view.pairs_only else pack(TAKE, tile, tile)
 
-    def blank(self, game: Eram) -> Board:  # type: ignore[override]
+    @staticmethod
+    @portable(allocates=False)
+    def potential_of(view: Any) -> float:
+        """The share of the tiles that are broken."""
+        return float(1 - (view.tableau[LEFT] + view.held()) / len(view.known))
+
+    def parts_of(self, observation: Observation, move: Move) -> Sequence[Move]:
+        is_two_takes = move.verb == "match" and not observation.options.pairs_only
+        return [Move("take", (tile,)) for tile in move.tiles] if is_two_takes else [move]
+
+    def numbers_of(self, observation: Observation, move: Move) -> list[int]:
+        if not move.tiles:
+            return [LINES + _TOOLS.index(move.verb)]
+        lines = np.zeros(LINES, np.int64)
+        encodings.call(_list_lines, observation, (), lines)
+        return [line for tile in move.tiles for line in np.flatnonzero(lines == tile + 1).tolist()]
+
+    def blank(self, game: Eram) -> Board:
         made, options = recipe(game.options.level), game.options
         if options.deal == "level":
             return Board(game.deal(0, None).words)
@@ -66,6 +155,43 @@ class Encoding(batches.Encoding):
         position.strict_links[:], position.strict_start[:] = made.shape.strict
         position.heights[:], position.face_down, position.hardness = made.shape.heights, made.face_down, made.hardness
         return position
+
+
+_NO_MOVE = pack(MATCH, 0, 0)
+"""It names one tile twice, so it is refused."""
+
+
+@portable(allocates=False)
+def _sort_lines(view: Any) -> int:
+    """Leave the free tiles in `view.scratch`, each in the low bits of its key. Returns how many have a line.
+
+    First come the twins of held tiles, then face-down tiles, then those with a free twin; and among like ones, those
+    that lie on most others.
+    """
+    tableau, known, lines = view.tableau, view.known, view.scratch
+    held, pairs = rules.held_faces(tableau[TRAY]), rules.free_faces(tableau, known)[1]
+    for index in range(tableau[FREE_COUNT]):
+        tile = tableau[FREE - index]
+        kind = 1 if tableau[tile] & DOWN else 0 if held >> known[tile] & 1 else 3 - (pairs >> known[tile] & 1)
+        key, place = (kind << TILE_BITS | TILE_MASK - view.tiles_under[tile]) << TILE_BITS | tile, index
+        while place and lines[place - 1] > key:
+            lines[place] = lines[place - 1]
+            place -= 1
+        lines[place] = key
+    return int(min(tableau[FREE_COUNT], LINES))
+
+
+@portable(allocates=False)
+def _wanted(view: Any) -> int:
+    """The faces in the tray; or with pairs only, that of the tile just picked. The lines must be sorted."""
+    picked = view.known[view.scratch[view.memory[0]] & TILE_MASK] if len(view.memory) else 0
+    return int(rules.held_faces(view.tableau[TRAY]) | 1 << picked)
+
+
+@portable(allocates=False)
+def _list_lines(view: Any, tiles: Any) -> None:
+    for line in range(_sort_lines(view)):
+        tiles[line] = 1 + (view.scratch[line] & TILE_MASK)
 
 
 class _Dealer(Board):

@@ -13,7 +13,7 @@ from turnloom import Game, Noted, Observation, UsageError, engine
 from turnloom.engine.policies import is_policy
 from turnloom.errors import BotFault
 from turnloom.kit.retries import Refusal, ask
-from turnloom.match import fault_of
+from turnloom.match import fault_of, hears_ending
 from turnloom.replies import action_of, settled
 from turnloom_sim.bots.names import is_built_in
 from turnloom_sim.bots.shipping import Shipment
@@ -37,7 +37,7 @@ class Host:
         if not self._agent:
             _warm_up(game, self._bot, make.cls)
         self._agent = _blaming(make.cls, lambda: make(game, player, seed, move_time), UsageError)
-        return hasattr(self._agent, "game_over")
+        return hears_ending(self._agent)
 
     def act(self, observation: Observation, refusal: Refusal | None) -> str | Noted:
         """The move is in notation."""

@@ -86,6 +86,7 @@ class ProgramProcess:
         }
         reply = self._ask(message, self._limits.move_time or self._limits.reply, "move", str)
         evaluation, remark = reply.get("evaluation"), reply.get("remark")
+        remark = remark if isinstance(remark, str) else ""
         # A note is never worth a forfeit, so one of the wrong type is dropped.
         noted = Noted(reply["move"], evaluation if type(evaluation) in (int, float) else None, remark)
         return noted if noted.evaluation is not None or noted.remark else noted.move
@@ -117,8 +118,9 @@ class ProgramProcess:
         if isinstance(reply, dict) and "outage" in reply:
             raise Outage(one_line(reply["outage"]))
         if isinstance(reply, dict) and "error" in reply:
-            said = str(reply["error"]).strip()
-            raise BotFault(f"exception: {printable(one_line(said))}", said if "\n" in said else "")
+            said = reply["error"]
+            trace = said.strip() if isinstance(said, str) and "\n" in said.strip() else ""
+            raise BotFault(f"exception: {printable(one_line(said))}", trace)
         raise BotFault(f'bad-reply: {quote(text.strip())} is not {{"{key}": ...}}')
 
 

@@ -1,5 +1,6 @@
 import runpy
 
+import gymnasium
 import numpy as np
 import pytest
 from attrs import evolve
@@ -8,9 +9,10 @@ from pettingzoo.test import api_test, seed_test
 
 import turnloom
 from paths import ROOT
-from turnloom.kit.features import ENCODING
-from turnloom.kit.learning import encoding_of
-from turnloom_sim.rl import AECEnv, Env, VectorEnv, _move
+from turnloom.kit.episodes import Episode
+from turnloom.kit.learning import Choice, encoding_of
+from turnloom_sim import api
+from turnloom_sim.rl import AECEnv, EncodedBot, Env, VectorEnv
 
 pytestmark = pytest.mark.filterwarnings("ignore::UserWarning")  # the checkers' advice on style
 
@@ -35,46 +37,32 @@ def test_pettingzoos_own_checks(game, options):
     seed_test(lambda: AECEnv(game, **options), num_cycles=50)
 
 
-@pytest.mark.parametrize(("name", "options"), ALONE + TOGETHER, ids=str)
-def test_masks_are_the_legal_moves(name, options):
-    game, rng = turnloom.load(name, **options), np.random.default_rng(0)
-    state, encoding = game.start(1), ENCODING.require(name)(game)
-    for _ in range(6):
-        if state.turn:
-            view = state.observe(state.turn.player)
-            mask, legal = encoding.mask(view), set(view.actions)
-            for number in {*range(min(600, len(mask))), *rng.integers(len(mask), size=200)}:
-                assert mask[number] == (encoding.decode(view, int(number)) in legal)
-            state = state.apply(encoding.decode(view, int(rng.choice(np.flatnonzero(mask)[:5]))))
-
-
 @pytest.mark.parametrize(("name", "options"), [*ALONE, *TOGETHER[:3], ("leduc", {"players": 3})], ids=str)
 def test_the_vector_env_agrees_with_state_step_for_step(name, options):
     many, rng = VectorEnv(name, 3, **options), np.random.default_rng(0)
-    game, encoding, states, deals = many.game, encoding_of(many.game), [None] * 3, []
+    game, encoding, episodes, deals = many.game, encoding_of(many.game), [None] * 3, []
     (boards, info), rewards, ended = many.reset(seed=np.int64(1)), np.zeros(3), np.zeros(3, bool)
     fresh, actions = np.ones(3, bool), None
     for _ in range(300):
         assert boards in many.observation_space
-        for index, state in enumerate(states):
+        for index, episode in enumerate(episodes):
             if fresh[index]:
-                state, outcome, seat = first_state(game, many.batch.position(index)), None, 0
-                deals.append(game.position_type.changed(state.words, rng=[0] * 4))
+                episode = episodes[index] = Episode(first_state(game, many.batch.position(index)), encoding)
+                deals.append(game.position_type.changed(episode.state.words, rng=[0] * 4))
             else:
-                seat = state.turn.player
-                state, outcome = _move(state, encoding, actions[index])
-            states[index], view = state, state.observe(seat if outcome else state.turn.player)
+                seat = episode.seat
+                episode.step(int(actions[index]))
+            choice, outcome = episode.choice(episode.seat), episode.outcome
             assert (rewards[index], ended[index]) == (outcome.payoffs[seat] if outcome else 0, bool(outcome))
-            assert np.array_equal(boards[index], encoding.encode(view))
-            assert outcome or np.array_equal(info["action_mask"][index], encoding.mask(view))
+            assert np.array_equal(boards[index], choice.cells)
+            assert outcome or np.array_equal(info["action_mask"][index], choice.mask)
             if game.players > 1:
-                assert info["player"][index] == view.player
+                assert info["player"][index] == episode.seat
                 assert tuple(info["payoffs"][index]) == (outcome.payoffs if outcome else (0,) * game.players)
-        masks = info["action_mask"] + 0.0001  # now and then an illegal move
-        masks[:, 26:] *= 0.0002 if name == "btc" else 1  # or every move would be a guess
+        masks = info["action_mask"] + 0.001  # now and then an illegal move
         actions, fresh = [rng.choice(len(mask), p=mask / mask.sum()) for mask in masks], ended
         boards, rewards, ended, _, info = many.step(actions)
-    assert len(deals) > 20
+    assert len(deals) > 5
     assert (len(set(deals)) == 1) == (options.get("deal") == "level")
 
 
@@ -86,8 +74,8 @@ def first_state(game, position):
 
 
 def test_a_vector_env_refuses_actions_out_of_range():
-    with pytest.raises(turnloom.UsageError, match="each from 0 to 1295"):
-        VectorEnv("master", 2).step([0, 1296])
+    with pytest.raises(turnloom.UsageError, match="each from 0 to 10"):
+        VectorEnv("master", 2).step([0, 11])
 
 
 def test_the_example_agent_learns():
@@ -102,3 +90,97 @@ def test_a_forfeit_ends_the_episode():
     assert env.step(blocked)[1:3] == (0, True)
     with pytest.raises(turnloom.UsageError, match="reset first"):
         env.step(env.action_masks().argmax())
+
+
+def play(env, seed, choose=lambda mask: mask.argmax()):
+    (_, info), rewards, ended = env.reset(seed=seed), [], False
+    while not ended:
+        _, reward, ended, _, info = env.step(choose(info["action_mask"]))
+        rewards.append(reward)
+    return rewards, info
+
+
+def test_every_level_has_one_shape():
+    for name, levels in (("eram", (1, 77, 500)), ("master", ("easy", "extreme"))):
+        assert len({encoding_of(turnloom.load(name, level=level)).highest.shape for level in levels}) == 1
+    many = VectorEnv("eram", 16, levels="1,500")
+    many.reset(seed=1)
+    assert len({len(many.batch.position(index).known) for index in range(16)}) == 2
+
+
+@pytest.mark.parametrize("more", [{}, {"undos": 1}], ids=["compiled", "through states"])
+def test_a_shaped_reward_adds_up_to_the_payoff(more):
+    rewards, info = play(Env("eram", level=30, shaping=1, **more), 1)
+    assert (sum(rewards), sum(map(bool, rewards)) > 10) == (pytest.approx(info["payoff"]), True)
+
+
+def test_masters_cells_say_which_colours_can_still_be_right():
+    game = turnloom.load("master")
+    view = game.start(4).apply(game.parse("guess 1123")).apply(game.parse("guess 2.45")).observe(0)
+    for chosen in ((), (1,), (3,), (6, 1), (3, 4, 6)):
+        wanted = {each.pegs[len(chosen)] for each in view.secrets() if each.pegs[: len(chosen)] == chosen}
+        assert set(np.flatnonzero(Choice(encoding_of(game), view, chosen).cells[0, :-1])) == wanted
+
+
+@pytest.mark.parametrize("opponent", ["random", "ismcts,iterations=50"])
+def test_a_game_for_several_is_played_against_bots(opponent):
+    env = gymnasium.make("turnloom/connect_four-v1", opponents=opponent, render_mode=None)
+    payoffs = [play(env, seed)[1]["payoff"] for seed in range(12)]
+    assert (np.mean(payoffs) > 0.5) == (opponent == "random")
+    many = gymnasium.make_vec("turnloom/connect_four-v1", 8, opponents=opponent, seat=1)
+    assert many.reset(seed=1)[1]["player"].tolist() == [1] * 8
+
+
+def test_a_reset_mask_deals_only_those_games():
+    many = VectorEnv("master", 3)
+    many.reset(seed=1)
+    before = many.step([1, 1, 1])[0]
+    after = many.reset(options={"reset_mask": np.array([False, True, False])})[0]
+    assert [np.array_equal(*pair) for pair in zip(before, after, strict=True)] == [True, False, True]
+
+
+def test_rendering_and_truncation():
+    env = Env("master", render_mode="ansi")
+    env.reset(seed=1)
+    assert "10 rows are left" in env.render()
+    turns = AECEnv("connect_four", max_moves=3)
+    turns.reset()
+    for _ in turns.agent_iter():
+        turns.step(None if turns.last()[3] else 0)
+    assert (turns.agents, turns.game_state.turn.number) == ([], 3)
+
+
+@pytest.mark.parametrize(
+    ("name", "bot", "options"),
+    [
+        ("eram", "best", {"level": 480}),
+        ("eram", "novice", {"level": 480, "undos": 2, "hints": 2, "shuffles": 2}),
+        ("eram", "best", {"level": 40, "tray": "pairs"}),
+        ("master", "random", {}),
+        ("duel", "consistent", {"max_rounds": 2}),
+        ("btc", "casual", {}),
+        ("pig", "random", {}),
+    ],
+    ids=str,
+)
+def test_a_dataset_has_every_move(name, bot, options, tmp_path):
+    played = api.run(name, [bot], 3, options=options, seed=1, log=tmp_path / "log")
+    result, arrays = api.dataset(tmp_path / "log", tmp_path / "a.npz"), np.load(tmp_path / "a.npz")
+    assert (result["games"], result["failed"], result["rows"] >= played["moves"]) == (3, 0, True)
+    assert arrays["mask"][np.arange(result["rows"]), arrays["action"]].all()
+    assert arrays["observation"].shape == (result["rows"], *encoding_of(turnloom.load(name, **options)).highest.shape)
+    if "undos" not in options:  # which takes back a match whole, but only the second of two takes
+        actions, game = iter(arrays["action"]), turnloom.load(name, **options)
+        record = turnloom.verify(next(turnloom.read_log(tmp_path / "log")).text)
+        match = turnloom.play(game.start(record.seed), [EncodedBot(game, lambda *_: next(actions))] * game.players)
+        assert match.outcome.payoffs == record.outcome.payoffs
+        assert arrays["payoff"][0] == pytest.approx(match.outcome.payoffs[arrays["player"][0]])
+
+
+def test_a_dataset_leaves_out_bad_lines_and_replaces_no_log(sim, tmp_path):
+    sim("run master --bot random --games 2 --log log")
+    with (tmp_path / "log").open("a") as log:
+        log.write('{"format": 1, "game": "master", "moves": []}\n{\n')
+    done = sim("dataset log a.npz --json")
+    assert (done.status, done.json["games"], done.json["unfinished"], done.json["failures"][0]["line"]) == (1, 2, 1, 4)
+    assert "something else" in sim("dataset log log").refusal

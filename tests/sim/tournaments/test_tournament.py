@@ -43,7 +43,7 @@ def test_the_standings_are_those_of_the_logged_games(sim, tmp_path):
 
 def test_one_player_games_give_every_bot_the_same_secret_deals(sim, tmp_path):
     assert (
-        "1 best"
+        "1  best"
         in sim(
             "tournament eram --bot best --bot greedy --bot random --levels 500 --games 10 --seed 1 --jobs 1 --log a"
         ).out

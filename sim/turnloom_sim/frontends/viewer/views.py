@@ -78,7 +78,7 @@ def names_of(record: Record, players: int) -> list[str]:
     """Each seat by its bot, without the folders; with its number too where that does not tell it apart."""
     if not record.agents or len(record.agents) != players:
         return list(map(seat_name, range(players)))
-    names = [re.sub(r"^[^,:]*[/\\]", "", name) for name in record.agents]
+    names = [re.sub(r"^[^,]*[/\\](?=[^,]*\.py:)", "", name) for name in record.agents]
     return [name if names.count(name) == 1 else f"{name} {seat + 1}" for seat, name in enumerate(names)]
 
 
