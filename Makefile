@@ -6,15 +6,17 @@ BIN := .venv/bin
 run: install
 	$(BIN)/sim run eram --levels 1-500
 
-test: .venv/developing
+test: .venv/developing tests/node_modules
 	$(BIN)/python -m compileall -q core sim plugins  # or each process that a test starts may do it again
 	$(BIN)/pytest --numprocesses=auto --dist=worksteal
 
-lint: .venv/developing
+lint: .venv/developing tests/node_modules
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 	$(BIN)/lint-imports
+	$(BIN)/mypy --config-file=examples/mypy.ini examples/*.py
+	tests/node_modules/.bin/pyright --pythonpath $(BIN)/python examples/typed.py examples/console.py examples/desktop.py
 
 bench: .venv/developing
 	$(BIN)/python benchmarks/run.py $(ARGS)
@@ -29,4 +31,8 @@ install: .venv/installed
 
 .venv/developing: .venv/installed
 	$(BIN)/python -m pip install --quiet --constraint constraints.txt --editable '.[dev]' --editable examples/classics
+	@touch $@
+
+tests/node_modules: tests/package.json
+	npm install --prefix tests --no-package-lock --no-audit --no-fund --silent
 	@touch $@

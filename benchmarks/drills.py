@@ -17,6 +17,7 @@ from functools import cache
 from pathlib import Path
 from threading import Barrier
 
+import httpx
 import sqlalchemy
 
 import turnloom
@@ -55,12 +56,14 @@ def query(database: str, statement: str, **values: object) -> list:
 class Server:
     """`sim eram serve` on a free port of this machine."""
 
+    command = ("eram", "serve")
+
     def __init__(self, database: str, log: Path, *options: str) -> None:
         self.database, self.log, self._options, self.port = database, log, options, 0
         self.start()
 
     def start(self) -> None:
-        command = [sys.executable, "-m", "turnloom_sim", "eram", "serve", "--database", self.database]
+        command = [sys.executable, "-m", "turnloom_sim", *self.command, "--database", self.database]
         with self.log.open("a") as log:
             command += [f"--port={self.port}", *self._options]
             self.process = subprocess.Popen(command, stdout=subprocess.PIPE, stderr=log, start_new_session=True)
@@ -68,7 +71,7 @@ class Server:
         assert said, self.log.read_text()
         self.url = said.split()[3]
         self.port = int(self.url.rpartition(":")[2])
-        Client(self.url, patience=60).modes()
+        httpx.get(f"{self.url}/healthz", timeout=90).raise_for_status()
 
     def kill(self) -> None:
         """Its workers too. They have all gone once the pipe closes."""

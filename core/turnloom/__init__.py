@@ -4,6 +4,7 @@ from turnloom.agents import make_agent
 from turnloom.data import checksum, from_data, option, to_data
 from turnloom.errors import (
     IllegalAction,
+    MissingLibrary,
     NotationError,
     OptionError,
     Outage,
@@ -16,6 +17,8 @@ from turnloom.forfeits import Forfeit
 from turnloom.front.controls import Cue, Reaction, controls
 from turnloom.front.drawing import draw
 from turnloom.front.hints import Advice, hint
+from turnloom.front.hosting import HostedGame
+from turnloom.front.opponents import default_bot, warm_up
 from turnloom.front.words import describe, words
 from turnloom.hooks import hookimpl
 from turnloom.logs import read_log
@@ -28,9 +31,9 @@ from turnloom.replies import Noted
 from turnloom.rng import choose_seed
 
 __all__ = [
-    "Action", "Advice", "Agent", "Cue", "Deal", "Forfeit", "Game", "IllegalAction", "Match", "NotationError", "Noted",
-    "Observation", "OptionError", "Outage", "Outcome", "Reaction", "Record", "RecordError", "Replay", "Run",
-    "SetupError", "State", "Step", "Turn", "TurnloomError", "UsageError", "checksum", "choose_seed", "controls",
-    "describe", "draw", "from_data", "hint", "hookimpl", "load", "make_agent", "option", "play", "read_log", "record",
-    "replay", "resume", "to_data", "verify", "words",
+    "Action", "Advice", "Agent", "Cue", "Deal", "Forfeit", "Game", "HostedGame", "IllegalAction", "Match",
+    "MissingLibrary", "NotationError", "Noted", "Observation", "OptionError", "Outage", "Outcome", "Reaction", "Record",
+    "RecordError", "Replay", "Run", "SetupError", "State", "Step", "Turn", "TurnloomError", "UsageError", "checksum",
+    "choose_seed", "controls", "default_bot", "describe", "draw", "from_data", "hint", "hookimpl", "load", "make_agent",
+    "option", "play", "read_log", "record", "replay", "resume", "to_data", "verify", "warm_up", "words",
 ]  # fmt: skip

@@ -17,7 +17,7 @@ from typing import Any
 from attrs import frozen
 
 from turnloom.data import checksum, native, read_assignment
-from turnloom.errors import UsageError, describe, quote, unknown
+from turnloom.errors import MissingLibrary, UsageError, describe, quote, unknown
 from turnloom.protocols import Agent, Game
 from turnloom.registry import registry
 from turnloom.rng import choose_seed
@@ -151,7 +151,8 @@ def bot_class(game: str, name: str) -> Callable[..., Agent]:
             each.lineno for each in extract_tb(error.__traceback__) if each.filename == str(Path(source).resolve())
         ]
         place = f", line {lines[-1]}" if lines else ""
-        raise UsageError(f"cannot load the bot {quote(name)}{place}: {describe(error)}") from error
+        kind = MissingLibrary if isinstance(error, ImportError) and path != name else UsageError
+        raise kind(f"cannot load the bot {quote(name)}{place}: {describe(error)}") from error
     return cls
 
 

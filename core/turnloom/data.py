@@ -8,14 +8,13 @@ from typing import Any, Literal, TypeVar, get_args, get_origin
 
 import attrs
 import cattrs
-import orjson
 from cattrs.gen import make_dict_unstructure_fn_from_attrs
 
+from turnloom import jsons
 from turnloom.errors import UsageError, quote, unknown
 
 T = TypeVar("T")
 _MAX_BRACKETS = 100
-_CANONICAL = orjson.OPT_SORT_KEYS | orjson.OPT_SERIALIZE_NUMPY
 
 
 def option(default: T, about: str, *, within: range | None = None) -> T:
@@ -67,8 +66,8 @@ def read_value(text: str) -> Any:
     if text.count("[") + text.count("{") > _MAX_BRACKETS:
         raise UsageError(f"a value holds at most {_MAX_BRACKETS} lists and objects, unlike {quote(text)}")
     for spelling in (text, text.lower()):
-        with suppress(orjson.JSONDecodeError):
-            value = orjson.loads(spelling)
+        with suppress(jsons.JSONDecodeError):
+            value = jsons.loads(spelling)
             return text if isinstance(value, str) else value
     return text
 
@@ -82,7 +81,7 @@ def read_assignment(text: str) -> tuple[str, Any]:
 
 def checksum(data: object) -> str:
     """The first 128 bits of SHA-256, in hex, over bytes or over compact JSON with sorted keys."""
-    text = data if isinstance(data, bytes) else orjson.dumps(data, option=_CANONICAL)
+    text = data if isinstance(data, bytes) else jsons.dumps(data, sort_keys=True)
     return hashlib.sha256(text).hexdigest()[:32]
 
 

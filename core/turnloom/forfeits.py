@@ -9,6 +9,9 @@ from turnloom.data import to_data
 from turnloom.errors import IllegalAction
 from turnloom.protocols import Outcome
 
+RESIGNED = "resigned"
+"""The one cause for which a seat may forfeit out of turn."""
+
 
 @frozen
 class Forfeit:
@@ -44,7 +47,7 @@ class Forfeited(_Ended):
     def apply(self, action: object) -> "Forfeited":
         raise IllegalAction("game-over", action)
 
-    def observe(self, player: int) -> "_ForfeitedObservation":
+    def observe(self, player: int | None) -> "_ForfeitedObservation":
         return _ForfeitedObservation(self.position.observe(player), self.forfeit, self.outcome)
 
 

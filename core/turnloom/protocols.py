@@ -1,16 +1,21 @@
 """What every game provides. A move takes one road: text -> Action -> State.apply -> Observation -> Agent."""
 
-from collections.abc import Hashable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from random import Random
-from typing import Any, ClassVar, Protocol
+from typing import Any, ClassVar, Protocol, Self, TypeAlias
 
 from attrs import field, frozen
+from typing_extensions import TypeVar
 
 Data = Mapping[str, Any]
 """A JSON object."""
 
-Action = Hashable
-"""A small immutable value whose `str` is its notation."""
+Action: TypeAlias = Any
+"""A small hashable value, of the game's own type, whose `str` is its notation."""
+
+# Where the game is known only by its name, its own types are `Any`.
+ActionT = TypeVar("ActionT", covariant=True, default=Any)
+ObservationT = TypeVar("ObservationT", covariant=True, default=Any)
 
 
 @frozen
@@ -80,7 +85,7 @@ class Progress(Protocol):
     def history(self) -> Sequence[Step]: ...
 
 
-class State(Progress, Protocol):
+class State(Progress, Protocol[ObservationT]):
     """A whole position, secrets included. Immutable, hashable and picklable."""
 
     @property
@@ -89,27 +94,31 @@ class State(Progress, Protocol):
     @property
     def deal(self) -> Deal: ...
 
-    def apply(self, action: Any) -> "State":
+    def apply(self, action: Any) -> Self:
         """The state after the move of the player whose turn it is. Raises IllegalAction."""
 
-    def observe(self, player: int) -> "Observation": ...
+    def observe(self, player: Any) -> ObservationT:
+        """What that seat may know. The built-in games, and all on the engine, take None for a spectator."""
 
 
-class Observation(Progress, Protocol):
+StateT = TypeVar("StateT", covariant=True, default=State)
+
+
+class Observation(Progress, Protocol[ActionT]):
     """All that one player may know, and nothing else. Picklable, and equal whenever that knowledge is."""
 
     @property
     def player(self) -> int: ...
 
     @property
-    def actions(self) -> Sequence[Action]:
+    def actions(self) -> Sequence[ActionT]:
         """This player's legal moves now. There may be millions: `len`, indexing and `in` are cheap."""
 
     def sample(self, rng: Random) -> State:
         """A state that agrees with this observation, each possible deal equally likely."""
 
 
-class Game(Protocol):
+class Game(Protocol[StateT, ActionT]):
     """A set of rules with its options chosen. It is public, so it never holds a deal."""
 
     name: ClassVar[str]
@@ -127,10 +136,10 @@ class Game(Protocol):
     @property
     def players(self) -> int: ...
 
-    def start(self, seed: int | None = None, setup: Data | None = None) -> State:
+    def start(self, seed: int | None = None, setup: Data | None = None) -> StateT:
         """Deal from the seed (see `choose_seed`), or as `setup` says. Raises SetupError."""
 
-    def parse(self, text: str) -> Action:
+    def parse(self, text: str) -> ActionT:
         """Read a move's notation. Raises NotationError."""
 
 

@@ -6,10 +6,10 @@ from typing import Any, Self, get_args
 
 import attrs
 import cattrs
-import orjson
 from attrs import frozen
 from cattrs.gen import make_dict_unstructure_fn
 
+from turnloom import jsons
 from turnloom.data import checksum, from_data, to_data
 from turnloom.errors import RecordError, UsageError
 from turnloom.forfeits import Forfeit, Forfeited
@@ -115,8 +115,8 @@ class Record:
         if len(line) > MAX_LINE:
             raise RecordError("line-too-long", f"a line holds at most {MAX_LINE:,} characters")
         try:
-            return cls.from_data(orjson.loads(line))
-        except orjson.JSONDecodeError as error:
+            return cls.from_data(jsons.loads(line))
+        except jsons.JSONDecodeError as error:
             raise RecordError("bad-json", f"not JSON at column {error.colno}: {error.msg}") from None
 
     def with_meta(self, meta: Data) -> Self:
@@ -131,16 +131,15 @@ class Record:
 
     def to_json(self) -> str:
         """The record's line in a log, without the newline."""
-        # With no `default`: orjson would turn a Ctrl-C inside that callback into a TypeError.
-        return orjson.dumps(_write_record(self), option=orjson.OPT_SERIALIZE_NUMPY).decode()
+        return jsons.dumps(_write_record(self)).decode()
 
 
 def _check_meta(meta: Data, version: int) -> None:
     if version != FORMAT_WITH_META:
         raise UsageError(f"a record with meta has format {FORMAT_WITH_META}, not {version}")
     try:
-        size = len(orjson.dumps({"meta": meta}))
-    except orjson.JSONEncodeError as error:
+        size = len(jsons.dumps({"meta": meta}))
+    except TypeError as error:
         raise UsageError(f"meta must be plain JSON, nested at most 250 deep: {error}") from None
     if size > MAX_META:
         raise UsageError(f"meta holds at most {MAX_META:,} bytes, not {size:,}")

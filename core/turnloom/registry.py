@@ -6,7 +6,7 @@ from contextlib import contextmanager, suppress
 from functools import cache
 from importlib.metadata import EntryPoint, entry_points
 from threading import RLock
-from typing import Any
+from typing import Any, TypeVar, overload
 
 import pluggy
 
@@ -15,6 +15,8 @@ from turnloom.data import from_data
 from turnloom.errors import OptionError, UsageError, describe, unknown
 from turnloom.events import log
 from turnloom.protocols import Game
+
+G = TypeVar("G", bound=Game)
 
 _EVERY_GAMES_BOTS = {"random": "turnloom.engine.policies:RandomAgent", "ismcts": "turnloom.engine.ismcts:Ismcts"}
 _EVERY_GAMES_BOTS["best"] = _EVERY_GAMES_BOTS["ismcts"]
@@ -127,14 +129,20 @@ def registry() -> Registry:
     return Registry(entry_points(group="turnloom"))
 
 
-def load(name: str, /, **options: Any) -> Game:
-    """The named game, with these options. Raises UsageError, or OptionError if an option is to blame.
+@overload
+def load(game: str, /, **options: Any) -> Game: ...
+@overload
+def load(game: type[G], /, **options: Any) -> G: ...
+def load(game: str | type[G], /, **options: Any) -> Game:
+    """The game with these options. Raises UsageError, or OptionError if an option is to blame.
+
+    Give its name; or its class, and a type checker then knows its states, observations and moves.
 
     >>> load("master", level="hard").options.pegs
     6
     """
-    game = registry().game(name)
+    cls = game if isinstance(game, type) else registry().game(game)
     try:
-        return game(from_data(options, game.options_type, key="option"))
+        return cls(from_data(options, cls.options_type, key="option"))
     except UsageError as error:
-        raise OptionError(f"{game.name}: {error}") from None
+        raise OptionError(f"{cls.name}: {error}") from None

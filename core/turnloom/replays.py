@@ -5,12 +5,12 @@ from functools import lru_cache
 from itertools import accumulate
 from typing import Any
 
-import orjson
 from attrs import frozen
 
+from turnloom import jsons
 from turnloom.data import to_data
 from turnloom.errors import IllegalAction, NotationError, OptionError, RecordError, SetupError, UsageError
-from turnloom.forfeits import Forfeited
+from turnloom.forfeits import RESIGNED, Forfeited
 from turnloom.portable import on_engine
 from turnloom.protocols import Data, Game, Outcome, State
 from turnloom.records import Record, digest
@@ -128,9 +128,11 @@ def _read(source: Source) -> Record:
 
 def _game_of(record: Record, compiled: bool) -> Game:
     try:
-        game = _load(record.game, orjson.dumps(record.options, option=orjson.OPT_SERIALIZE_NUMPY), compiled)
-    except orjson.JSONEncodeError as error:
+        options = jsons.dumps(record.options)
+    except TypeError as error:
         raise RecordError("bad-options", f"the options are not plain data: {error}") from None
+    try:
+        game = _load(record.game, options, compiled)
     except UsageError as error:
         raise RecordError("bad-options" if isinstance(error, OptionError) else "unknown-game", str(error)) from None
     if record.rules not in (None, game.rules):
@@ -141,7 +143,7 @@ def _game_of(record: Record, compiled: bool) -> Game:
 @lru_cache(maxsize=1024)
 def _load(name: str, options: bytes, compiled: bool) -> Game:
     """Keyed by JSON, in which 1, 1.0 and true differ."""
-    return on_engine(load(name, **orjson.loads(options)), compiled)
+    return on_engine(load(name, **jsons.loads(options)), compiled)
 
 
 def _start(game: Game, record: Record) -> State:
@@ -154,14 +156,15 @@ def _start(game: Game, record: Record) -> State:
 def _ending(record: Record, state: State) -> Outcome | None:
     if not record.forfeit:
         return state.outcome
-    if not state.turn or state.turn.player != record.forfeit.player:
+    resigns = record.forfeit.cause == RESIGNED and record.forfeit.player in range(state.game.players)
+    if not state.turn or not (resigns or state.turn.player == record.forfeit.player):
         raise RecordError("wrong-forfeit", f"player {record.forfeit.player} forfeits, but is not to move")
     return record.forfeit.outcome(state.game.players)
 
 
 def _check_claims(record: Record, game: Game, deal: str, moves: Sequence[str], outcome: Outcome | None) -> None:
     if record.outcome and not (outcome and record.outcome.agrees_with(outcome)):
-        truth = f"the outcome is {orjson.dumps(to_data(outcome)).decode()}" if outcome else "the game is not over"
+        truth = f"the outcome is {jsons.dumps(to_data(outcome)).decode()}" if outcome else "the game is not over"
         raise RecordError("wrong-outcome", f"the claimed outcome is untrue: {truth}")
     if record.agents is not None and len(record.agents) != game.players:
         raise RecordError("wrong-agents", f"{len(record.agents)} agents are named for {game.players} seat(s)")

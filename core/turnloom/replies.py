@@ -6,9 +6,9 @@ from functools import cache
 from threading import Lock, Thread
 from typing import Any
 
-import orjson
 from attrs import field, frozen
 
+from turnloom import jsons
 from turnloom.errors import IllegalAction, NotationError, Unreadable
 from turnloom.protocols import Action, Data, Game
 
@@ -72,7 +72,7 @@ def notes_as_data(notes: Mapping[int, Noted]) -> list[Data]:
     while True:
         full = [{"move": move, "evaluation": note.evaluation, "remark": note.remark[:length]} for move, note in kept]
         data: list[Data] = [{key: value for key, value in each.items() if value not in (None, "")} for each in full]
-        if len(orjson.dumps(data)) <= _ROOM_FOR_NOTES:
+        if len(jsons.dumps(data)) <= _ROOM_FOR_NOTES:
             return data
         kept, length = kept if length else kept[: len(kept) // 2], length // 2
 

@@ -1,7 +1,7 @@
 """Break the Code as a `turnloom.Game`: its notation and its deals."""
 
 from random import Random
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from break_the_code import notation, rules
 from break_the_code.dealing import Deal, Layout, dealt, read_setup
@@ -29,6 +29,10 @@ class BreakTheCode(engine.Game):
     parse = staticmethod(notation.parse)
 
     options: Options
+
+    if TYPE_CHECKING:
+
+        def start(self, seed: int | None = None, setup: Data | None = None) -> State: ...
 
     @property
     def plays_in_bulk(self) -> bool:

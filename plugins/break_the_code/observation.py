@@ -8,9 +8,10 @@ from typing import TYPE_CHECKING
 from attrs import frozen
 
 from break_the_code.events import Events, events_of
-from break_the_code.notation import ASKS, Ask, Hand, hand_text
+from break_the_code.notation import ASKS, Ask, Hand, Move, hand_text
 from break_the_code.rules import CARDS, TILES, alike
 from turnloom import engine
+from turnloom.portable import needing_numba
 from turnloom.protocols import Data
 
 if TYPE_CHECKING:
@@ -69,9 +70,15 @@ class Observation(engine.Observation):
 
     def knowledge(self) -> "Knowledge":
         """All that follows from what this player has seen. It needs Numba."""
-        from break_the_code.deduction import knowledge_of
+        with needing_numba():
+            from break_the_code.deduction import knowledge_of
 
         return knowledge_of(self.game.players, self.player, self.hand, self.events)
+
+    if TYPE_CHECKING:
+
+        @property
+        def actions(self) -> Sequence[Move]: ...
 
     def to_data(self) -> Data:
         names = ("player", "turn", "outcome", "options", "tiles", "cards", "eliminated", "final_round", "history")

@@ -9,11 +9,12 @@ from turnloom.front.controls import CONTROLS
 from turnloom.front.drawing import RENDER, TERMINAL
 from turnloom.front.scenes import ROUND
 from turnloom.front.words import WORDS
-from turnloom.kit.features import ASSIST, ENCODING
+from turnloom.kit.features import ASSIST, ENCODING, OBSERVATION_DATA
 
 # A type checker sees the modules. A program imports each only when its feature is used.
 if TYPE_CHECKING:
     import break_the_code.assistant
+    import break_the_code.json_types
     import break_the_code.learning.encoding
     import break_the_code.ui.controls
     import break_the_code.ui.render
@@ -48,6 +49,7 @@ def turnloom_features(game: str) -> dict[str, object] | None:
         **RENDER.offer(break_the_code.ui.render),
         **TERMINAL.offer(break_the_code.ui.terminal),
         **WORDS.offer(break_the_code.ui.words.Words),
+        **OBSERVATION_DATA.offer(break_the_code.json_types.BtcObservation),
         **ENCODING.offer(break_the_code.learning.encoding.Encoding),
         **ASSIST.offer(break_the_code.assistant.Assistant),
         **ROUND.offer(lambda state: len(state.ties)),

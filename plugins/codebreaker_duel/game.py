@@ -2,7 +2,7 @@
 
 from array import array
 from random import Random
-from typing import Any, Literal
+from typing import TYPE_CHECKING, Any, Literal
 
 from attrs import frozen
 
@@ -42,6 +42,10 @@ class Duel(engine.Game):
     rows = ROWS
 
     options: Options
+
+    if TYPE_CHECKING:
+
+        def start(self, seed: int | None = None, setup: Data | None = None) -> State: ...
 
     def number_of(self, action: Any) -> int | None:
         if type(action) not in (Code, Guess) or len(action.pegs) != PEGS:

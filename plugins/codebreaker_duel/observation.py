@@ -1,7 +1,7 @@
 """What one player sees: everything, but for the code that they are breaking."""
 
 from collections.abc import Sequence
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 from codebreaker_duel.notation import Code, codes
 from codebreaker_duel.rules import SIZE
@@ -67,6 +67,11 @@ class Observation(Rounds, engine.Observation):
         if self.position.mover != self.player:
             return ()
         return codes() if self.player == self.maker else guesses(SIZE, False)
+
+    if TYPE_CHECKING:
+
+        @property
+        def actions(self) -> Sequence[Row]: ...
 
     def to_data(self) -> Data:
         names = ("player", "turn", "outcome", "options", "maker", "code", "holes", "history")

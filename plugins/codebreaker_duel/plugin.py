@@ -9,13 +9,14 @@ from turnloom.front.controls import CONTROLS
 from turnloom.front.drawing import RENDER, TERMINAL
 from turnloom.front.scenes import ROUND
 from turnloom.front.words import WORDS
-from turnloom.kit.features import ASSIST, ENCODING
+from turnloom.kit.features import ASSIST, ENCODING, OBSERVATION_DATA
 from turnloom_sim.features import COMMANDS
 
 # A type checker sees the modules. A program imports each only when its feature is used.
 if TYPE_CHECKING:
     import codebreaker_duel.assistant
     import codebreaker_duel.commands
+    import codebreaker_duel.json_types
     import codebreaker_duel.learning.encoding
     import codebreaker_duel.ui.controls
     import codebreaker_duel.ui.render
@@ -49,6 +50,7 @@ def turnloom_features(game: str) -> dict[str, object] | None:
         **RENDER.offer(codebreaker_duel.ui.render),
         **TERMINAL.offer(codebreaker_duel.ui.terminal),
         **WORDS.offer(codebreaker_duel.ui.words.Words),
+        **OBSERVATION_DATA.offer(codebreaker_duel.json_types.DuelObservation),
         **ENCODING.offer(codebreaker_duel.learning.encoding.Encoding),
         **ASSIST.offer(codebreaker_duel.assistant.Assistant),
         **COMMANDS.offer(codebreaker_duel.commands.app),

@@ -2,7 +2,7 @@
 
 from collections.abc import Hashable, Sequence
 from random import Random
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from attrs import frozen
 
@@ -37,6 +37,10 @@ class Master(engine.Game):
     parse = staticmethod(notation.parse)
 
     options: Options
+
+    if TYPE_CHECKING:
+
+        def start(self, seed: int | None = None, setup: Data | None = None) -> State: ...
 
     @engine.cached
     def size(self) -> Size:

@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING
 from codebreaker_master.notation import Guess, guess_of, guesses
 from codebreaker_master.rules import CLUES, Rows, Size
 from turnloom import engine
+from turnloom.portable import needing_numba
 from turnloom.protocols import Data
 
 if TYPE_CHECKING:
@@ -28,6 +29,11 @@ class Observation(engine.Observation):
     def legal_actions(self) -> Sequence[Guess]:
         return guesses(self.game.size, self.position.allows_holes()) if self.position.mover == self.player else ()
 
+    if TYPE_CHECKING:
+
+        @property
+        def actions(self) -> Sequence[Guess]: ...
+
     def to_data(self) -> Data:
         return {name: getattr(self, name) for name in ("player", "turn", "outcome", "options", "history")}
 
@@ -38,6 +44,7 @@ def possible_secrets(size: Size, rows: Rows) -> Sequence[Guess]:
 
 
 def deduced(size: Size, rows: Rows) -> "Node":
-    from codebreaker_master.search.nodes import node_at  # only now is Numba needed
+    with needing_numba():
+        from codebreaker_master.search.nodes import node_at
 
     return node_at(size, rows)

@@ -1,5 +1,8 @@
 """A game in progress, and its secret."""
 
+from typing import TYPE_CHECKING
+
+from codebreaker_master.observation import Observation
 from codebreaker_master.rules import Row, pegs_of
 from turnloom import engine
 
@@ -12,3 +15,7 @@ class Deal(engine.Deal):
 
 class State(engine.State):
     deal: Deal
+
+    if TYPE_CHECKING:
+
+        def observe(self, player: int | None) -> Observation: ...

@@ -5,5 +5,6 @@ from eram_tiles.notation import Move
 from eram_tiles.observation import Observation, Tile
 from eram_tiles.solver import Solution, solve
 from eram_tiles.state import State
+from eram_tiles.ui.controls import Controls
 
-__all__ = ["Eram", "Move", "Observation", "Solution", "State", "Tile", "solve"]
+__all__ = ["Controls", "Eram", "Move", "Observation", "Solution", "State", "Tile", "solve"]

@@ -127,6 +127,11 @@ class Observation(engine.Observation):
             return "no-solution"
         return None
 
+    if TYPE_CHECKING:
+
+        @property
+        def actions(self) -> Sequence[Move]: ...
+
     def to_data(self) -> Data:
         names = ("player", "turn", "outcome", "options", "tiles", "left", "tray", "last_slot", "tools", "history")
         return {name: getattr(self, name) for name in names}

@@ -7,20 +7,22 @@ from turnloom import Game, hookimpl
 from turnloom.features import ImportPath
 from turnloom.front.controls import CONTROLS
 from turnloom.front.drawing import RENDER, TERMINAL
-from turnloom.front.hints import HINT
+from turnloom.front.hints import FORCED, HINT
 from turnloom.front.scenes import VENUE
 from turnloom.front.words import WORDS
-from turnloom.kit.features import CONTEST_LEVEL, ENCODING, FAIR_OPTIONS
+from turnloom.kit.features import CONTEST_LEVEL, ENCODING, FAIR_OPTIONS, OBSERVATION_DATA
 from turnloom_sim.features import COMMANDS, LEVELS
 
 # A type checker sees the modules. A program imports each only when its feature is used.
 if TYPE_CHECKING:
     import eram_tiles.commands
     import eram_tiles.design.campaign
+    import eram_tiles.json_types
     import eram_tiles.learning.encoding
     import eram_tiles.render
     import eram_tiles.solver.hints
     import eram_tiles.ui.controls
+    import eram_tiles.ui.dead_ends
     import eram_tiles.ui.terminal
     import eram_tiles.ui.words
     import eram_tiles.venues
@@ -50,8 +52,10 @@ def turnloom_features(game: str) -> dict[str, object] | None:
         **RENDER.offer(eram_tiles.render),
         **TERMINAL.offer(eram_tiles.ui.terminal),
         **WORDS.offer(eram_tiles.ui.words.Words),
+        **OBSERVATION_DATA.offer(eram_tiles.json_types.EramObservation),
         **ENCODING.offer(eram_tiles.learning.encoding.Encoding),
         **HINT.offer(eram_tiles.solver.hints.advise),
+        **FORCED.offer(eram_tiles.ui.dead_ends.losing_move),
         **VENUE.offer(eram_tiles.venues.open_venue),
         **LEVELS.offer(eram_tiles.design.campaign.Campaign),
         **COMMANDS.offer(eram_tiles.commands.app),

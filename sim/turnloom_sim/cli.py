@@ -16,7 +16,22 @@ from typer.core import TyperGroup
 from turnloom import TurnloomError, UsageError
 from turnloom.errors import printable
 from turnloom.registry import registry
-from turnloom_sim.commands import ask, assist, check, dataset, games, new, play, replay, run, tournament, verify
+from turnloom_sim.commands import (
+    ask,
+    assist,
+    bundle,
+    check,
+    dataset,
+    games,
+    new,
+    play,
+    replay,
+    run,
+    serve,
+    tournament,
+    vectors,
+    verify,
+)
 from turnloom_sim.features import COMMANDS
 from turnloom_sim.workers.worker import GC_THRESHOLD
 
@@ -56,6 +71,9 @@ for command in (
     tournament.tournament,
     tournament.compare,
     play.play,
+    serve.serve,
+    bundle.bundle,
+    vectors.vectors,
     assist.assist,
     new.new,
     check.check,

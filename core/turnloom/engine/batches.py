@@ -135,7 +135,7 @@ def _step(
             if ended[game]:
                 _deal(position, blanks, rng)
                 seat = below(rng, position.players) if learner == ANY_SEAT else max(learner, 0)
-                forfeit = False
+                forfeit, chosen[0] = False, 0
             else:
                 forfeit = not (mask[number] and _choose(position, move_of, moves, chosen, number))
             if not forfeit:

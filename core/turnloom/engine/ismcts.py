@@ -17,7 +17,7 @@ from turnloom.engine.running import buffer
 from turnloom.engine.search import EDGE_WORDS, MAX_DEPTH, MOVE, NODE_WORDS, PAYOFF, TRIES
 from turnloom.engine.state_search import StateSearch
 from turnloom.errors import UsageError, quote
-from turnloom.portable import Engine, wants_compiled
+from turnloom.portable import Engine, has_numba, needing_numba, wants_compiled
 from turnloom.protocols import Action, Observation
 
 ITERATIONS = 200
@@ -52,6 +52,8 @@ class Ismcts:
         self._iterations = whole_number(iterations, "iterations", range(1, _MAX_ITERATIONS + 1))
         self._game, self._rng, self._seconds, self._exploration = game, rng, seconds, float(exploration)
         self._compiled = wants_compiled(engine)
+        if isinstance(game, Game) and not has_numba():
+            _try_deducing(game)
         self._make = agent_factory(game.name, policy) if isinstance(policy, str) else None
         self._chooser: Chooser = loops.CANDIDATES
         if policy and (isinstance(game, Game) or not self._make):
@@ -93,6 +95,17 @@ class Ismcts:
             return bots[view.player].act(view) if bots else rng.choice(moves_of(view) if own else view.actions)
 
         return StateSearch(observation, moves_of(observation), moves_of, choose, self._exploration, rng)
+
+
+def _try_deducing(game: Game) -> None:
+    """A game whose deduction needs Numba then says so when the bot is made, and not in play."""
+    state = game.start(0)
+    for _ in range(2):  # the first move may be to choose a secret, which needs no deduction
+        if state.turn:
+            view = state.observe(state.turn.player)
+            with needing_numba():
+                game.for_search(view, Random(0))
+            state = state.apply(view.actions[0])
 
 
 class _PositionSearch:

@@ -5,7 +5,7 @@ from collections.abc import Callable
 from functools import lru_cache
 from itertools import pairwise
 from math import prod
-from typing import Any, ClassVar, Self
+from typing import Any, ClassVar, Generic, Self, TypeVar, overload
 
 from turnloom.engine.fields import WORD_BYTES, Field, Rows, Schema, hidden, public
 from turnloom.portable import Buffer, portable
@@ -34,12 +34,19 @@ _SEEN_AS = (
 _HASH_FACTOR, _HASH_MASK = 0x2545F4914F6CDD1D, (1 << 62) - 1
 
 
-class cached:  # noqa: N801
+T = TypeVar("T")
+
+
+class cached(Generic[T]):  # noqa: N801
     """As `functools.cached_property`, without its lock, which would cost more than most values here."""
 
-    def __init__(self, function: Callable[[Any], Any], name: str = "") -> None:
+    def __init__(self, function: Callable[[Any], T], name: str = "") -> None:
         self._function, self._name, self.__doc__ = function, name or function.__name__, function.__doc__
 
+    @overload
+    def __get__(self, owner: None, _: object = None) -> Self: ...
+    @overload
+    def __get__(self, owner: object, _: object = None) -> T: ...
     def __get__(self, owner: Any, _: object = None) -> Any:
         if owner is None:
             return self
@@ -270,7 +277,7 @@ class Position:
     _numbers: ClassVar[dict[str, int]]
 
 
-class _Array(cached):
+class _Array(cached[Any]):
     """It is cut from the words when it is first used."""
 
     def __get__(self, owner: Any, _: object = None) -> Any:

@@ -16,7 +16,7 @@ from turnloom.engine.running import room_for_moves
 from turnloom.engine.sequences import LazySequence
 from turnloom.errors import IllegalAction, SetupError, describe
 from turnloom.front.drawing import draw
-from turnloom.protocols import Action, Data, Outcome, Step, Turn
+from turnloom.protocols import Data, Outcome, Step, Turn
 
 _turn = lru_cache(maxsize=4096)(Turn)
 
@@ -203,10 +203,10 @@ class Observation(_Progress):
         return self.game.options
 
     @cached
-    def actions(self) -> Sequence[Action]:
+    def actions(self) -> Sequence[Any]:
         return self.legal_actions()
 
-    def legal_actions(self) -> Sequence[Action]:
+    def legal_actions(self) -> Sequence[Any]:
         game, position = self.game, self.position
         if position.mover != self.player:
             return ()

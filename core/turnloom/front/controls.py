@@ -5,7 +5,7 @@ from typing import Any, NamedTuple, Protocol
 
 from turnloom.errors import NotationError, UsageError, quote
 from turnloom.features import Feature
-from turnloom.front.words import sentence
+from turnloom.front.words import Words
 from turnloom.protocols import Action, Game, Observation
 
 
@@ -30,7 +30,10 @@ class Reaction(NamedTuple):
 
 
 class Controls(Protocol):
-    """The `controls` feature: one seat's state of selection, for one deal."""
+    """The `controls` feature: one seat's state of selection, for one deal.
+
+    They may have `marks` too: the player's notes as JSON data, which a front end saves, and sets again on resuming.
+    """
 
     def __init__(self, observation: Any) -> None: ...
 
@@ -47,8 +50,10 @@ class Controls(Protocol):
 CONTROLS = Feature[type[Controls]]("controls", "controls")
 
 
-def controls(game: Game, observation: Observation) -> Controls:
+def controls(game: Game, observation: Observation) -> Any:
     """The game's own controls; or, if it has none, ones whose only tap is `move NOTATION`.
+
+    They follow the `Controls` protocol. For a game's own attributes with their types, make its class directly.
 
     >>> game = turnloom.load("eram")
     >>> controls(game, game.start().observe(0)).tap("tile 13").action
@@ -60,7 +65,7 @@ def controls(game: Game, observation: Observation) -> Controls:
 
 def refused(part: str, why: str) -> Reaction:
     """`why` is a sentence, or one of the rules' reasons."""
-    return Reaction(cues=[Cue("refused", part, why if " " in why else sentence(why))])
+    return Reaction(cues=[Cue("refused", part, why if " " in why else Words(None).refusal(why))])
 
 
 def no_such_part(part: str) -> UsageError:
@@ -83,7 +88,7 @@ class _PlainControls:
         try:
             action = self._game.parse(text)
         except NotationError as error:
-            return refused(verb, f"Not played: {error}")
+            return refused(verb, f"Not played: {error}.")
         return Reaction(action) if action in self._view.actions else refused(verb, f"{action} is not allowed now.")
 
     def show(self, observation: Observation) -> Sequence[Cue]:

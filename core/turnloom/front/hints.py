@@ -6,7 +6,7 @@ from typing import Any, Literal
 from attrs import frozen
 
 from turnloom.features import Feature
-from turnloom.protocols import Action, Data, State
+from turnloom.protocols import Action, Data, Game, Observation, State
 
 
 @frozen
@@ -38,3 +38,13 @@ def hint(state: State) -> Advice:
     Raises UsageError if the game offers none.
     """
     return HINT.require(state.game.name)(state)
+
+
+FORCED = Feature[Callable[[Any], Action | None]]("forced", "forced moves")
+"""From an observation to a move that ends the game, when every move would, and no choice is left."""
+
+
+def forced_move(game: Game, view: Observation) -> Action | None:
+    """A front end makes it at once, so that nobody has to play out a certain loss."""
+    find = FORCED.find(game.name)
+    return find(view) if find and view.turn and view.turn.player == view.player else None

@@ -6,13 +6,20 @@ from typing import Any, NamedTuple, Protocol
 from attrs import frozen
 
 from turnloom.features import Feature
-from turnloom.protocols import Action, Game, Observation, State
+from turnloom.protocols import Action, Data, Game, Observation, State
 
 
 class Button(NamedTuple):
     name: str
     """What `press` is given, and what a person types."""
     label: str
+
+
+class Link(NamedTuple):
+    url: str
+    label: str
+    download: str = ""
+    """A file name, if it is to be saved and not opened."""
 
 
 class Field(NamedTuple):
@@ -31,7 +38,7 @@ class Dialog(NamedTuple):
     buttons: Sequence[Button] = ()
     """The first is the default, and the one that the fields are for."""
     fields: Sequence[Field] = ()
-    rows: Sequence[Sequence[str | Button]] = ()
+    rows: Sequence[Sequence[str | Button | Link]] = ()
     covers: bool = True
     """False leaves the board in sight."""
     guarded: bool = False
@@ -48,6 +55,8 @@ class Board(NamedTuple):
     secrets: State | None = None
     """Only once they are secret no more."""
     advised: Action | None = None
+    marks: Data | None = None
+    """This seat's notes, as the venue's `keep` was last given them."""
 
 
 @frozen(kw_only=True)
@@ -61,6 +70,8 @@ class Scene:
     dialog: Dialog | None = None
     waiting: bool = False
     """Nothing is asked of the player: `tick`, and look again."""
+    pause: float = 0
+    """The seconds for which it should be seen before that."""
     live: bool = False
     """It may change though the player does nothing."""
     finished: bool = False
@@ -70,7 +81,8 @@ class Scene:
 class Venue(Protocol):
     """Where a game is played. A game's `venue` feature makes one from `profile`, `server` and `name`, or Nones.
 
-    The message of any TurnloomError is for the player, and play goes on.
+    The message of any TurnloomError is for the player, and play goes on. A venue may also have `keep(marks)`, to save
+    the `marks` of a seat's controls.
     """
 
     def scene(self) -> Scene: ...

@@ -5,13 +5,18 @@ from collections.abc import Mapping
 from typing import Any, ClassVar
 
 from turnloom.data import to_data
+from turnloom.errors import IllegalAction, TurnloomError
 from turnloom.features import Feature
+from turnloom.front.hints import Advice
 from turnloom.protocols import Action, Game, Outcome, Step
 
 MOVES_LISTED = 100
 _STEPS_LISTED = 12
+_ROLES = ("seat", "player", "winner", "taker", "leader", "dealer", "maker", "owner")
 _EVERY_GAMES = {
     "game-over": "The game is over.",
+    "not-your-turn": "It is not your turn.",
+    "wrong-number": "The game has moved on since that move was chosen.",
     "not-legal": "That move is not allowed now.",
     "not-an-action": "That is not a move of this game.",
 }
@@ -46,7 +51,7 @@ class Words:
         known = data if isinstance(data, dict) else {"observation": data}
         apart = ("player", "turn", "outcome", "options", "history")
         facts = [
-            f"{key.replace('_', ' ').capitalize()}: {format_value(known[key])}" for key in known if key not in apart
+            f"{key.replace('_', ' ').capitalize()}: {_field(key, known[key])}" for key in known if key not in apart
         ]
         steps = [f"{seat_name(step.player)} {_tell(step)}" for step in view.history[-_STEPS_LISTED:]]
         return "\n".join([*steps, *facts])
@@ -58,6 +63,10 @@ class Words:
     def last_move(self, view: Any) -> str:
         """The latest move and what came of it, to follow a name: "took the moon. The tray is nearly full." """
         return _tell(view.history[-1])
+
+    def warning(self, view: Any) -> str:
+        """What the seat to move should be told before it does, if anything."""
+        return ""
 
     def refusal(self, reason: str) -> str:
         return self.refusals.get(reason) or _EVERY_GAMES.get(reason) or sentence(reason)
@@ -101,6 +110,18 @@ def describe(game: Game, observation: Any) -> str:
     return "\n".join(filter(None, lines))
 
 
+def tell_advice(game: Game, view: Any, advice: Advice) -> str:
+    return str(advice) if advice.move is None else f"Hint: {words(game).move(view, advice.move)}."
+
+
+def tell_error(game: Game | None, error: TurnloomError) -> str:
+    """As a sentence for a player, without the word that is meant for programs."""
+    if isinstance(error, IllegalAction):
+        return words(game).refusal(error.reason) if game else sentence(error.reason)
+    said = str(getattr(error, "detail", error))
+    return said[:1].upper() + said[1:] + "." * (not said.endswith((".", "?", "!")))
+
+
 def seat_name(seat: int) -> str:
     """Logs count seats from 0, and screens count players from 1."""
     return f"Player {seat + 1}"
@@ -135,8 +156,14 @@ def format_value(value: Any) -> str:
     return "-" if value is None else str(value).lower() if type(value) is bool else str(value)
 
 
+def _field(key: str, value: Any) -> str:
+    """A field that is named for a role holds a seat."""
+    is_seat = type(value) is int and key.rpartition("_")[2] in _ROLES
+    return (seat_name(value) if value >= 0 else "nobody") if is_seat else format_value(value)
+
+
 def _tell(step: Step) -> str:
-    results = [f"{key.replace('_', ' ')} {format_value(value)}" for key, value in to_data(step.result).items()]
+    results = [f"{key.replace('_', ' ')} {_field(key, value)}" for key, value in to_data(step.result).items()]
     move = "a hidden move" if str(step.move) == "?" else step.move
     return f"played {move}: {', '.join(results)}." if results else f"played {move}."
 

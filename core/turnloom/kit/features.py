@@ -48,6 +48,9 @@ DEALS = Feature[Callable[[Any], tuple[int, Iterable[Data]]]]("deals", "--all")
 FAIR_OPTIONS = Feature[Data]("fair_options", "fair options")
 """Options that keep the deal secret. Tournaments and environments use them unless told otherwise."""
 
+OBSERVATION_DATA = Feature[Any]("observation_data", "a type for its JSON")
+"""A subclass of `kit.json_types.ObservationData`, with the keys that the observation's `to_data` adds."""
+
 CONTEST_LEVEL = Feature[int]("contest_level", "a level for contests")
 """The level on which bots are ranked, unless one is given."""
 

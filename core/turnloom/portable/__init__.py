@@ -21,6 +21,7 @@ __all__ = [
     "Engine",
     "Ints",
     "copied",
+    "has_numba",
     "on_engine",
     "overwrite",
     "portable",
@@ -45,7 +46,7 @@ def wants_compiled(engine: Engine, worthwhile: bool = True) -> bool:
     """`auto` compiles work that is `worthwhile`, if Numba is installed. Raises UsageError for an unknown engine."""
     if engine not in get_args(Engine):
         raise UsageError(unknown("engine", engine, get_args(Engine)))
-    return not JIT_DISABLED and (engine == "compiled" or (engine == "auto" and worthwhile and _has_numba()))
+    return not JIT_DISABLED and (engine == "compiled" or (engine == "auto" and worthwhile and has_numba()))
 
 
 def runner(function: F, compiled: bool) -> F:
@@ -58,7 +59,7 @@ def needing_numba() -> Iterator[None]:
     try:
         yield
     except ImportError as error:
-        raise MissingLibrary(f"this needs Numba, which does not load: {error}") from error
+        raise MissingLibrary(f"this needs Numba and NumPy, which the full install has: {error}") from error
 
 
 @cache
@@ -69,5 +70,6 @@ def _compiled(function: Callable[..., Any]) -> Any:
 
 
 @cache
-def _has_numba() -> bool:
+def has_numba() -> bool:
+    """False in the light install."""
     return find_spec("numba") is not None

@@ -2,9 +2,10 @@
 
 from random import Random
 
+from break_the_code.bots import plain
 from break_the_code.notation import Move, guess_of
 from break_the_code.observation import Observation
-from turnloom.portable import portable
+from turnloom.portable import has_numba, needing_numba, portable
 
 
 class Casual:
@@ -14,14 +15,22 @@ class Casual:
         self._rng = rng
 
     def act(self, observation: Observation) -> Move:
-        hand, _, candidates = observation.knowledge().likeliest()
-        if candidates == 1 or observation.final_round or len(observation.table) <= observation.game.players:
+        if has_numba():
+            hand, _, candidates = observation.knowledge().likeliest()
+            is_certain = candidates == 1
+        else:
+            hand, is_certain = plain.likeliest(observation)
+        if is_certain or observation.final_round or len(observation.table) <= observation.game.players:
             return guess_of(hand)
         return self._rng.choice(observation.asks)
 
 
 class Entropy:
     """The baseline: it asks the question whose answers have the highest entropy, the first among equals."""
+
+    def __init__(self) -> None:
+        with needing_numba():
+            import break_the_code.deduction  # noqa: F401
 
     def act(self, observation: Observation) -> Move:
         known = observation.knowledge()

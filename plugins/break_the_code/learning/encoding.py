@@ -51,9 +51,8 @@ class Encoding(encodings.Encoding):
         chosen = _chosen(view)
         for tile in range(TILES):
             mask[_FIRST_TILE + tile] = not chosen >> tile & 1
-        mask[_FIRST_TILE + _FIRST_FIVE + 1] &= (
-            chosen >> _FIRST_FIVE & 1
-        )  # the two 5s are alike, so the first comes first
+        # The two 5s are alike, so the first comes first.
+        mask[_FIRST_TILE + _FIRST_FIVE + 1] &= chosen >> _FIRST_FIVE & 1
 
     @staticmethod
     @portable(allocates=False)

@@ -9,7 +9,10 @@ from break_the_code.notation import PASS, QUESTION_NAMES, TILE_NAMES, Ask, Guess
 from break_the_code.observation import Observation
 from break_the_code.rules import TILES
 from break_the_code.ui.notes import Note, notes
+from break_the_code.ui.words import Words
 from turnloom.front.controls import Cue, Reaction, no_such_part, read_tap, refused
+from turnloom.front.words import seat_name
+from turnloom.protocols import Data
 
 
 class Controls:
@@ -26,6 +29,15 @@ class Controls:
     @property
     def notes(self) -> dict[int, list[Note]]:
         return notes(self._view)
+
+    @property
+    def marks(self) -> Data:
+        return {"round": len(self._view.ties), "crossed": sorted(self.crossed)}
+
+    @marks.setter
+    def marks(self, marks: Data) -> None:
+        if marks["round"] == len(self._view.ties):
+            self.crossed = set(marks["crossed"]).intersection(range(TILES))
 
     def tap(self, part: str) -> Reaction:
         match read_tap(part):
@@ -53,12 +65,20 @@ class Controls:
             self._begin(observation)
         if observation.turn != before.turn:
             self.advised = None
-        return [Cue("flip", f"card {card}") for card in observation.cards if card not in before.cards]
+        flips = [Cue("flip", f"card {card}") for card in observation.cards if card not in before.cards]
+        new = observation.events[len(before.events) :] if observation.turn and observation.ties == before.ties else ()
+        return [*flips, *[self._wrong(each.seat) for each in new if isinstance(each.move, Guess) and not each.correct]]
 
     def suggest(self, action: Move) -> None:
         self.advised = str(action)
         if isinstance(action, Guess) and action.hand:
             self.boxes, self.box = list(action.hand), None
+
+    def _wrong(self, seat: int) -> Cue:
+        is_own, is_out = seat == self._view.player, seat in self._view.eliminated
+        told = "Your guess is wrong" if is_own else f"{seat_name(seat)} guessed wrong"
+        out = ", and you are out" if is_own else ", and is out"
+        return Cue("wrong", "guess" * is_own, f"{told}{out * is_out}.")
 
     def _begin(self, observation: Observation) -> None:
         self._view = observation
@@ -79,4 +99,6 @@ class Controls:
         view = self._view
         if not view.turn or view.turn.player != view.player:
             return refused(part, "It is not your turn." if view.turn else "game-over")
-        return Reaction(move) if move in view.actions else refused(part, view.game.refusal(view.position, move))
+        if move in view.actions:
+            return Reaction(move)
+        return refused(part, Words(view.game).refusal(view.game.refusal(view.position, move)))

@@ -37,6 +37,7 @@ def html(view: Observation, controls: Controls | None = None, secrets: State | N
         .render(
             _PARTS,
             view=view,
+            revealed=bool(secrets and controls),
             controls=controls if view.turn else None,
             you=view.player if controls else None,
             hands=secrets.layout.hands if secrets else hands,

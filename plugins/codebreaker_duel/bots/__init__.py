@@ -23,6 +23,7 @@ class _Duellist:
         self._round = -1
         self._colours: list[int] = []
         self._places: list[int] = []
+        self.strategy(0)  # so that a missing library shows now
 
     def strategy(self, hole: int) -> Strategy:
         return searching(SIZE, ROWS, self.name)

@@ -24,12 +24,20 @@ def html(view: Observation, controls: Controls | None = None, secrets: State | N
     names = ["You" if seat == you else seat_name(seat) for seat in (0, 1)]
     roles = ["" if view.outcome else "maker" if seat == view.maker else "breaker" for seat in (0, 1)]
     lanes = "".join(map(_LANE, (0, 1), view.holes, names, roles))
-    told = f"<p>Round {len(view.rounds)}: {_tell(last, names[1 - last.maker])}</p>" if last else ""
+    told = _last_round(last, len(view.rounds), names[1 - last.maker]) if last else ""
     row = len(view.rows) + 1
     breaking = f"Row {row} of {ROWS}", "Check row", f"worth {points_for(row)} points"
     labels = breaking if view.code else ("Your code", "Set code", "five different colours")
     game = master.peg_game(SIZE, ROWS, rows, code, bool(view.code), controls if view.actions else None, labels)
     return f'<div class="track panel">\n{lanes}{told}</div>\n{game}'
+
+
+def _last_round(round: Round, number: int, breaker: str) -> str:
+    """It can be opened for as long as the next round lasts."""
+    board = master.peg_game(SIZE, len(round.rows), round.rows, round.code, False, None, ()).replace(
+        " data-", " data-old-"
+    )
+    return f"<details><summary>Round {number}: {_tell(round, breaker)}</summary>{board}</details>"
 
 
 def _tell(round: Round, breaker: str) -> str:

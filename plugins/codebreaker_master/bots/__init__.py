@@ -5,7 +5,7 @@ from random import Random
 from typing import ClassVar
 
 from codebreaker_master.bots.books import BOOKS
-from codebreaker_master.bots.strategies import Searching, searching
+from codebreaker_master.bots.strategies import Searching, consistent, searching
 from codebreaker_master.game import Master
 from codebreaker_master.notation import parse
 from codebreaker_master.observation import Observation
@@ -20,7 +20,7 @@ class Consistent:
         self._rng = rng
 
     def act(self, observation: Observation) -> Row:
-        return self._rng.choice(observation.secrets())
+        return consistent(observation.game.size, self._rng)(observation.rows)
 
 
 class Searcher:

@@ -9,9 +9,11 @@ from attrs import frozen
 
 from codebreaker_master.bots import books
 from codebreaker_master.bots.books import Book
+from codebreaker_master.bots.plain import any_secret
 from codebreaker_master.observation import deduced, possible_secrets
 from codebreaker_master.rules import Row, Rows, Size
 from turnloom.events import log
+from turnloom.portable import has_numba
 
 if TYPE_CHECKING:
     from codebreaker_master.search.criteria import Criterion
@@ -41,6 +43,8 @@ class Searching:
         known = self.opening if self.opening and not rows else self.book and self.book.guess(rows)
         if known:
             return known, True
+        if not has_numba():  # a whole book, in a game that someone else began
+            return any_secret(self.size, rows, Random(0)), True
         if len(rows) + 1 == self.rows:  # only a possible secret can still win
             return possible_secrets(self.size, rows)[0], True
         return deduced(self.size, rows).choice(_criterion(self.name, self.book, len(rows)))
@@ -58,7 +62,7 @@ def searching(size: Size, rows: int, name: str, book: Book | None = None, openin
 
 
 def consistent(size: Size, rng: Random) -> Strategy:
-    return lambda rows: rng.choice(possible_secrets(size, rows))
+    return lambda rows: rng.choice(possible_secrets(size, rows)) if has_numba() else any_secret(size, rows, rng)
 
 
 @cache

@@ -119,7 +119,9 @@ def race(
     host: Annotated[bool, typer.Option("--host", help="Open a private room, and print its code.")] = False,
     join: Annotated[str | None, typer.Option(metavar="CODE", help="Join a private room.")] = None,
     level: Annotated[int | None, typer.Option(metavar="N", help="With --host: the kind of board.")] = None,
-    timer: Annotated[int | None, typer.Option(metavar="SECONDS", help="With --host. Default: an hour.")] = None,
+    timer: Annotated[
+        int | None, typer.Option(metavar="SECONDS", help="With --host. 0 is none. Default: an hour.")
+    ] = None,
     server: Server = None,
     name: Name = None,
     file: ProfileFile = None,

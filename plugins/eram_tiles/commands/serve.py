@@ -10,25 +10,21 @@ from eram_tiles.options import MAX_LEVEL
 from turnloom import UsageError, from_data
 from turnloom.errors import unknown
 from turnloom.kit.extras import needing
+from turnloom_sim.serving.options import DATABASE_HELP, Host, Origins, Port, Workers, read_origins
 
 Tool = Annotated[int, typer.Option(min=0, max=20, metavar="N", help="In races and rooms.")]
 _DEFAULT = Settings()
 
 
 def serve(
-    port: Annotated[int, typer.Option(min=0, max=65_535, metavar="P", help="0 takes a free one.")] = 8000,
-    host: Annotated[str, typer.Option(metavar="ADDRESS", help="Beyond this machine, put TLS in front.")] = "127.0.0.1",
+    port: Port = 8000,
+    host: Host = "127.0.0.1",
     database: Annotated[
-        str,
-        typer.Option(
-            metavar="URL",
-            envvar="ERAM_DATABASE",
-            show_default=False,
-            help="sqlite:///FILE or postgresql://USER@HOST/NAME. Default: SQLite in your data folder.",
-        ),
+        str, typer.Option(metavar="URL", envvar="ERAM_DATABASE", show_default=False, help=DATABASE_HELP)
     ] = "",
+    origins: Origins = None,
     pack: Annotated[Path | None, typer.Option(metavar="FILE", help="Confirm and rank this locked pack too.")] = None,
-    workers: Annotated[int, typer.Option(min=1, max=64, metavar="N", help="Processes.")] = 1,
+    workers: Workers = 1,
     modes: Annotated[str, typer.Option("--open", metavar="race,rooms,top", help="Default: all are closed.")] = "",
     race_level: Annotated[
         int, typer.Option(min=1, max=MAX_LEVEL, metavar="N", help="The kind of board in races.")
@@ -63,5 +59,7 @@ def serve(
 
         tools = {"undos": undos, "hints": hints, "shuffles": shuffles}
         chosen = {"database": database, "race_level": race_level, "pace": pace, "allowance": allowance, "rate": rate}
-        settings = from_data({"open": opened, "lock": lock, **chosen, **tools}, Settings)
+        settings = from_data(
+            {"open": opened, "lock": lock, "origins": read_origins(origins), **chosen, **tools}, Settings
+        )
         run(settings, host, port, workers)

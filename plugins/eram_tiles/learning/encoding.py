@@ -118,7 +118,8 @@ class Encoding(encodings.Encoding):
     def move_of(view: Any, number: int) -> int:
         """A line's tile is flipped, or else taken. With pairs only, it is matched with the next line that is picked."""
         if number >= LINES:
-            return pack(UNDO + number - LINES, 0, 0) if not len(view.memory) else _NO_MOVE
+            tool = UNDO + number - LINES
+            return pack(tool, 0, 0) if view.can_use(tool) and not len(view.memory) else _NO_MOVE
         if number >= _sort_lines(view):
             return _NO_MOVE
         tile = view.scratch[number] & TILE_MASK

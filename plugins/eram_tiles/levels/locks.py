@@ -6,7 +6,6 @@ from functools import cached_property
 from pathlib import Path
 from typing import Any, Literal, Self
 
-import orjson
 from attrs import frozen
 
 from eram_tiles.boards.board import DealtBoard, check_counts
@@ -15,7 +14,7 @@ from eram_tiles.boards.shape import shape_of
 from eram_tiles.notation import notations, parse
 from eram_tiles.options import Options
 from eram_tiles.rules import FACES
-from turnloom import TurnloomError, UsageError, from_data, option, to_data
+from turnloom import TurnloomError, UsageError, from_data, jsons, option, to_data
 
 FORMAT = 1
 MAX_BYTES = 200_000_000
@@ -145,7 +144,7 @@ class Lock:
             said = {
                 key: value for key, value in to_data(part).items() if value not in (None, []) and value is not False
             }
-            yield orjson.dumps(said, option=orjson.OPT_APPEND_NEWLINE)
+            yield jsons.dumps(said) + b"\n"
 
 
 def read_lock(path: Path) -> Lock:
@@ -155,7 +154,7 @@ def read_lock(path: Path) -> Lock:
         if path.stat().st_size > MAX_BYTES:
             raise UsageError(f"it is longer than the limit of {MAX_BYTES:,} bytes")
         for number, line in enumerate(path.read_text(encoding="utf-8-sig").split("\n"), 1):  # noqa: B007
-            data = orjson.loads(line) if line.strip() else None
+            data = jsons.loads(line) if line.strip() else None
             if heading and data is not None:
                 levels.append(from_data(data, LockedLevel))
             elif isinstance(data, dict) and data.get("format", FORMAT) != FORMAT:
@@ -165,7 +164,7 @@ def read_lock(path: Path) -> Lock:
     except OSError as error:
         raise UsageError(f"{path}: {error.strerror}") from None
     except ValueError as error:
-        cause = "it is not JSON, as a lock is" if isinstance(error, orjson.JSONDecodeError) else error
+        cause = "it is not JSON, as a lock is" if isinstance(error, jsons.JSONDecodeError) else error
         raise UsageError(f"{path}, line {number}: {cause}") from None
     current, retired = (tuple([level for level in levels if level.retired == wanted]) for wanted in (False, True))
     if not (heading and heading.tools and current) or len({level.id for level in current}) < len(current):

@@ -148,8 +148,8 @@ class Client:
         number = len(match.board.observation["history"]) if match.board else 0
         return self._call(Match, "POST", f"matches/{match.id}/moves", json={"number": number, "move": str(move)})
 
-    def withdraw(self, match: Match) -> Match:
-        return self._call(Match, "POST", f"matches/{match.id}/withdrawal")
+    def withdraw(self, match: Match | str) -> Match:
+        return self._call(Match, "POST", f"matches/{getattr(match, 'id', match)}/withdrawal")
 
     def close(self) -> None:
         self._http.close()
@@ -183,7 +183,8 @@ class Client:
         try:
             response = self._http.request(method, f"/v1/{path}", headers=headers, **parts)
         except httpx.RequestError as error:
-            raise Unreachable(f"cannot reach {self.server}: {error or type(error).__name__}") from None
+            cause = re.sub(r"^\[.*?] ", "", str(error)) or type(error).__name__  # without the system's error code
+            raise Unreachable(f"cannot reach {self.server}: {cause}") from None
         except UnicodeError:
             raise UsageError("the text to send is not valid Unicode") from None
         if response.is_server_error:

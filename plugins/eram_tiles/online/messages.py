@@ -9,25 +9,15 @@ from pydantic import AfterValidator, BaseModel, ConfigDict, Field
 
 from eram_tiles.online.settings import Mode
 from eram_tiles.options import MAX_LEVEL
-from turnloom import TurnloomError
 from turnloom.errors import JOINERS
+from turnloom_sim.serving.refusals import Problem as Problem
+from turnloom_sim.serving.refusals import Refusal as Refusal
 
 ID = "[0-9a-f]{16}"
 MAX_NAME = 40
 MAX_TIMER = 3600
 MAX_WAIT = 25
 _BLANK = "\u115f\u1160\u2800\u3164\uffa0"  # letters and symbols that show nothing
-
-
-class Refusal(TurnloomError):
-    """The server says no. `reason` is a word for programs, and `wait` the seconds after which to try again."""
-
-    def __init__(self, status: int, reason: str, detail: str, wait: float | None = None) -> None:
-        super().__init__(status, reason, detail, wait)
-        self.status, self.reason, self.detail, self.wait = status, reason, detail, wait
-
-    def __str__(self) -> str:
-        return f"{self.detail} [{self.reason}]"
 
 
 def _tidy(name: str) -> str:
@@ -59,7 +49,9 @@ class Privacy(_Request):
 
 class NewRoom(_Request):
     level: int | None = Field(default=None, ge=1, le=MAX_LEVEL, description="The kind of board. Default: as in races.")
-    timer: int = Field(default=MAX_TIMER, ge=1, le=MAX_TIMER, description="Seconds, from when the guest joins.")
+    timer: int | None = Field(
+        default=MAX_TIMER, ge=0, le=MAX_TIMER, description="Seconds, from when the guest joins. 0 or null is no timer."
+    )
 
 
 class RoomCode(_Request):
@@ -69,11 +61,6 @@ class RoomCode(_Request):
 class NewMove(_Request):
     number: int = Field(ge=0, description="How many moves you have made before it, so that sending twice is harmless.")
     move: str = Field(max_length=40, examples=["match 3 7"])
-
-
-class Problem(BaseModel):
-    reason: str
-    detail: str
 
 
 class Service(BaseModel):
@@ -140,6 +127,7 @@ class Match(BaseModel):
     phase: Literal["waiting", "playing", "over"]
     code: str | None
     seconds_left: float
+    timed: bool = Field(default=True, description="False in a room with no timer, which is closed after a week.")
     status: Literal["playing", "cleared", "lost", "withdrawn"]
     rival: Rival | None
     winner: Literal["you", "rival"] | None

@@ -13,6 +13,7 @@ class Settings:
     lock: str = ""
     """The path of a pack's lock, if one is served."""
     open: tuple[Mode, ...] = ()
+    origins: tuple[str, ...] = ()
     race_level: int = 40
     undos: int = 2
     hints: int = 0

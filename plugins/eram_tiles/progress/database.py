@@ -9,13 +9,11 @@ from pathlib import Path
 
 from eram_tiles.progress.grants import FIRST_TOOLS
 from turnloom import UsageError
+from turnloom.kit.storage import DURABLE
 
 FORMAT = 3
 _APPLICATION = int.from_bytes(b"ERAM")
 _BUSY_TIMEOUT_SECONDS = 30  # for another program's transaction
-
-DURABLE = ("PRAGMA synchronous = EXTRA", "PRAGMA fullfsync = ON")
-"""Without these a commit can be lost to a power cut: in the first case with its journal, in the second on macOS."""
 
 _FORMAT_1 = (
     """CREATE TABLE player (
@@ -58,6 +56,8 @@ _FORMAT_3 = (
         seed INTEGER NOT NULL, board TEXT NOT NULL, seconds REAL NOT NULL, record TEXT, PRIMARY KEY (seed, board))""",
     "CREATE TABLE pseudonym (id TEXT NOT NULL)",
     "INSERT INTO pseudonym VALUES (lower(hex(randomblob(8))))",
+    # The race or room whose end the player has yet to see; or whose server has yet to hear that they left.
+    "CREATE TABLE matches (server TEXT PRIMARY KEY, id TEXT NOT NULL, leaving INTEGER NOT NULL)",
 )
 _MIGRATIONS = (_FORMAT_1, _FORMAT_2, _FORMAT_3)
 

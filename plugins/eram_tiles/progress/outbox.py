@@ -59,6 +59,20 @@ class Outbox:
         with self._transaction() as connection:
             connection.execute("DELETE FROM accounts WHERE server = ?", (server,))
 
+    def match(self, server: str) -> tuple[str, bool] | None:
+        """The id of the race or room that is not done with, and whether the player has left it."""
+        with self._transaction(writing=False) as connection:
+            row = connection.execute("SELECT id, leaving FROM matches WHERE server = ?", (server,)).fetchone()
+            return (row[0], bool(row[1])) if row else None
+
+    def note_match(self, server: str, id: str, leaving: bool) -> None:
+        with self._transaction() as connection:
+            connection.execute("INSERT OR REPLACE INTO matches VALUES (?, ?, ?)", (server, id, leaving))
+
+    def forget_match(self, id: str) -> None:
+        with self._transaction() as connection:
+            connection.execute("DELETE FROM matches WHERE id = ?", (id,))
+
     def completion(self, level: int) -> str | None:
         """The won record of a cleared level, as its line in a log."""
         with self._transaction(writing=False) as connection:

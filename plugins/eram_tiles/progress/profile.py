@@ -5,7 +5,6 @@ import time
 from pathlib import Path
 from typing import Any, Self
 
-import platformdirs
 from attrs import asdict, astuple, frozen
 
 import turnloom
@@ -21,6 +20,7 @@ from eram_tiles.progress.pack_outbox import PackOutbox
 from eram_tiles.state import State
 from turnloom import RecordError, TurnloomError, UsageError
 from turnloom.data import native
+from turnloom.kit.storage import data_folder
 
 
 class BoardChanged(TurnloomError):
@@ -41,10 +41,6 @@ class Reward:
 class Saved:
     state: State
     reward: Reward | None = None
-
-
-def data_folder() -> Path:
-    return Path(os.environ.get("TURNLOOM_DATA") or platformdirs.user_data_dir("turnloom", appauthor=False))
 
 
 class Profile:

@@ -24,6 +24,9 @@ Keys: the arrows and Enter; T for the tray; U, H and S for the tools."""
 
 _HALF_WIDTH, _HALF_HEIGHT = 24, 29
 _DEPTH = 6
+_MOST_LEAN = 12
+"""Of the highest layer. Any more, and it would hide the faces of free tiles beside it."""
+_FITS_A_PHONE = 330
 _ZOOM = 2  # at most
 
 _FRAME = '<rect class="eram-mark{}" x="-22" y="-27" width="44" height="54" rx="6"/>'
@@ -35,7 +38,7 @@ _STYLE = (
 )
 _BODY = (
     '<g id="eram-body">'
-    '<rect x="-18" y="-22" width="52" height="62" rx="9" fill="#000" opacity=".2"/>'
+    '<rect x="-18" y="-22" width="52" height="62" rx="9" fill="#000" opacity=".2" pointer-events="none"/>'
     '<path d="M-17-29H17Q21-29 23-27L28-22Q30-20 30-16V28Q30 35 23 35H-11Q-15 35-17 33L-22 28Z"'
     ' fill="#b4935a" stroke="#4d3d22"/>'
     '<rect x="-23.5" y="-28.5" width="47" height="57" rx="6.5" stroke="#6d5a38"/>'
@@ -60,7 +63,8 @@ def html(view: Observation, controls: Controls | None = None, secrets: State | N
     tiles = [drawing.tile(*each, controls) for each in shown] if controls else map(drawing.__getitem__, shown)
     board = "\n".join([drawing.opening(bool(controls)), _defined(frozenset(faces)), *tiles, "</svg>"])
     classes = "eram" + " last-slot" * view.last_slot + " referee" * bool(secrets)
-    top, tools = _TOP(view.left, view.tray, bool(controls)), _TOOLS(view.tools, bool(controls))
+    zooms = bool(controls) and max(drawing.frame[2:]) > _FITS_A_PHONE
+    top, tools = _TOP(view.left, view.tray, bool(controls), zooms), _TOOLS(view.tools, bool(controls))
     return f'<div class="{classes}">\n{top}\n<div class="eram-tiles">{board}</div>\n{tools}\n</div>'
 
 
@@ -96,7 +100,9 @@ class _Drawing(dict[tuple[int, int, int], str]):
     """A shape's tiles by number, mark and face. From one move to the next, few of them change."""
 
     def __init__(self, shape: Shape) -> None:
-        layers = {z: rank * _DEPTH for rank, z in enumerate(sorted({z for _, _, z in shape.places}))}
+        heights = sorted({z for _, _, z in shape.places})
+        depth = min(_DEPTH, _MOST_LEAN / max(1, len(heights) - 1))
+        layers = {z: round(rank * depth) for rank, z in enumerate(heights)}
         self.centres = [(x * _HALF_WIDTH - layers[z], y * _HALF_HEIGHT - layers[z]) for x, y, z in shape.places]
         # A tile's sides show to the south-east, so its neighbours there are drawn after it.
         self.order = sorted(range(len(shape)), key=lambda tile: (shape.places[tile][2], sum(shape.places[tile][:2])))
@@ -109,10 +115,12 @@ class _Drawing(dict[tuple[int, int, int], str]):
         return drawn
 
     def opening(self, is_played: bool) -> str:
+        _, _, width, height = self.frame
         return (
             f'<svg xmlns="http://www.w3.org/2000/svg" viewBox="{" ".join(map(str, self.frame))}" '
-            f'style="max-width:{self.frame[2] * _ZOOM}px" role="{"group" if is_played else "img"}" '
-            'aria-label="ERAM board" stroke-linecap="round" stroke-linejoin="round">'
+            f'style="max-width:{width * _ZOOM}px;--width:{width}px;--height:{height}px" '
+            f'role="{"group" if is_played else "img"}" aria-label="ERAM board" '
+            'stroke-linecap="round" stroke-linejoin="round">'
         )
 
     def tile(self, number: int, mark: int, face: int, controls: Controls | None) -> str:

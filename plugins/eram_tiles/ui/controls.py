@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from eram_tiles import rules
 from eram_tiles.notation import Move
 from eram_tiles.observation import Observation
+from eram_tiles.ui.words import Words
 from turnloom.front.controls import Cue, Reaction, no_such_part, read_tap, refused
 
 _NO_ROOM = "A pair needs two empty slots. Take the twin of a held tile first."
@@ -45,7 +46,7 @@ class Controls:
         return _cues(before, observation, moves[0]) if len(moves) == 1 else ()
 
     def suggest(self, action: Move) -> None:
-        self.advised = action.tiles
+        self.advised, self.selected = action.tiles, None
 
     def _tap_tile(self, part: str, number: int) -> Reaction:
         tile, selected = self._view.tile(number), self.selected
@@ -66,7 +67,10 @@ class Controls:
         view = self._view
         reason = view.game.refusal(view.position, move) if move.code else view.tool_refusal(move) or ""
         if view.outcome or reason:
-            return refused(part, "game-over" if view.outcome else _NO_ROOM if reason == "no-room" else reason)
+            told = _NO_ROOM if reason == "no-room" else Words(view.game).refusal(reason)
+            return refused(part, "The game is over." if view.outcome else told)
+        if move.verb == "hint" and view.past and view.past[-1].action == move:
+            return refused(part, "The last hint still stands, so no other was spent.")
         return Reaction(move)
 
 

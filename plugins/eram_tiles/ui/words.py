@@ -5,6 +5,7 @@ from typing import Any, ClassVar
 from eram_tiles.art import NAMES
 from eram_tiles.boards.board import FACE_NAMES
 from eram_tiles.observation import Observation, Tile
+from eram_tiles.ui.dead_ends import is_stuck, ways_out
 from turnloom.front import words
 from turnloom.front.words import count
 
@@ -31,7 +32,7 @@ class Words(words.Words):
     }
     endings: ClassVar = {
         "cleared": "The board is cleared.",
-        "tray-full": "The tray is full.",
+        "tray-full": "The tray is full: no twin came for the tiles in it.",
         "no-moves": "No two free tiles match.",
     }
 
@@ -76,6 +77,10 @@ class Words(words.Words):
             if action.tiles
             else f"use {'an' if action.verb == 'undo' else 'a'} {action.verb}"
         )
+
+    def warning(self, view: Observation) -> str:
+        tools = [self.move(view, tool) for tool in ways_out(view)] if is_stuck(view) else []
+        return f"Every free tile would fill the tray: {', or '.join(tools)}." * bool(tools)
 
     def last_move(self, view: Observation) -> str:
         move = view.past[-1].action

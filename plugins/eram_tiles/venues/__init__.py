@@ -2,6 +2,7 @@
 
 from pathlib import Path
 
+from eram_tiles.levels.locks import read_lock
 from eram_tiles.venues.campaign import CampaignVenue
 from turnloom import UsageError
 from turnloom.front.scenes import Venue
@@ -10,7 +11,9 @@ from turnloom.kit.extras import needing
 
 def open_venue(profile: Path | None, server: str | None, name: str | None, pack: Path | None = None) -> Venue:
     lock = None
-    if pack:
+    if pack and pack.suffix.lower() == ".lock":
+        lock = read_lock(pack)
+    elif pack:
         from eram_tiles.design.packs.reading import read_pack  # a player of the built-in levels needs none of it
 
         lock = read_pack(pack).shipped()

@@ -1,5 +1,6 @@
 """The campaign as a front end shows it: the saved board, the result window, the next level and the free retry."""
 
+from base64 import b64encode
 from collections.abc import Mapping
 from pathlib import Path
 
@@ -9,8 +10,10 @@ from eram_tiles.notation import HINT, Move
 from eram_tiles.progress.pack_profile import PackProfile
 from eram_tiles.progress.profile import BoardChanged, Profile, Reward
 from eram_tiles.state import State
-from turnloom import Advice, UsageError
-from turnloom.front.scenes import Board, Button, Dialog, Field, Scene
+from eram_tiles.ui.dead_ends import losing_move
+from turnloom import UsageError
+from turnloom.front.scenes import Board, Button, Dialog, Field, Link, Scene
+from turnloom.front.words import count, tell_advice
 
 BACK = Button("back", "Back")
 _RETRY = Button("retry", "Try again")
@@ -18,12 +21,8 @@ _AGAIN = Button("retry", "Play it again")
 _IS_FREE = "A retry is free, and refills no tools."
 
 
-def tell_advice(advice: Advice) -> str:
-    return f"Hint: {advice.move}." if advice.move is not None else str(advice)
-
-
-def _gain(count: int) -> str:
-    return "You gain an undo, a hint and a shuffle." if count == 1 else f"You gain {count} of each tool."
+def _gain(tools: int) -> str:
+    return "You gain an undo, a hint and a shuffle." if tools == 1 else f"You gain {tools} of each tool."
 
 
 class CampaignVenue:
@@ -37,9 +36,10 @@ class CampaignVenue:
         state, advice, level = self._state, self._advice, self._level
         waiting = "" if state.game.options.pairs_only else " A lone tile can wait in the tray."
         first = f"Match two free tiles of one face.{waiting}" if level == 1 else ""
+        warning = turnloom.words(state.game).warning(state.view)
         return Scene(
             heading=f"{self.profile.title} level {level}",
-            status=tell_advice(advice) if advice else first if state.turn else "",
+            status=tell_advice(state.game, state.view, advice) if advice else warning or first * bool(state.turn),
             board=Board(self._deals, state.game, state.view, advised=advice and advice.move),
             menu=(Button("restart", "Restart"), Button("levels", "Levels")),
             dialog=self._dialog or self._result(level),
@@ -58,10 +58,14 @@ class CampaignVenue:
             self._dialog = Dialog("Start this level again?", [_IS_FREE], [Button("retry", "Start again"), BACK])
         elif button == "levels":
             highest = self.profile.level
-            lines = [f"You have reached level {highest}. Leaving a board gives up its moves."]
-            self._dialog = Dialog(
-                "Levels", lines, [Button("open", "Play"), BACK], [Field("level", "Level", str(highest))]
-            )
+            lines = [
+                f"You have reached level {highest}, and hold {self.tell_xp()}.",
+                "Leaving a board gives up its moves.",
+            ]
+            buttons = [Button("open", "Play"), BACK, Button("attempts", "My attempts")]
+            self._dialog = Dialog("Levels", lines, buttons, [Field("level", "Level", str(highest))])
+        elif button == "attempts":
+            self._dialog = self._attempts()
         elif button == "open":
             typed = fields.get("level", "").strip()
             if not (typed.isdecimal() and len(typed) < 10):
@@ -73,6 +77,9 @@ class CampaignVenue:
             self._begin(self.profile.retry())
         else:
             self._dialog = None
+
+    def tell_xp(self) -> str:
+        return count(len(self.profile.xp_intents), "XP intent")
 
     def tick(self) -> None:
         pass
@@ -89,10 +96,24 @@ class CampaignVenue:
         self._state, self._reward = state, reward
         self._dialog = None
         self._advice = turnloom.hint(state) if state.past and state.past[-1].action == HINT else None
+        self._was_stuck = False
+        if move := losing_move(state.view):
+            self.play(move)
+            self._was_stuck = True
+
+    def _attempts(self) -> Dialog:
+        lines = [record.to_json() + "\n" for record in self.profile.attempts.records()]
+        url = f"data:application/jsonl;base64,{b64encode(''.join(lines).encode()).decode()}"
+        told = f"A file of your {count(len(lines), 'finished attempt')}, for a level designer. It does not name you."
+        return Dialog("My attempts", [told], [BACK], rows=[[Link(url, "Download", "attempts.jsonl")]])
 
     def _result(self, level: int) -> Dialog | None:
         if self._state.turn:
             return None
+        if self._was_stuck:
+            return Dialog(
+                "No moves are left", ["Every free tile would fill the tray, and no tool can help.", _IS_FREE], [_RETRY]
+            )
         if self._state.view.left:
             return Dialog(
                 "No moves are left" if self._state.game.options.pairs_only else "The tray is full", [_IS_FREE], [_RETRY]
@@ -101,6 +122,7 @@ class CampaignVenue:
         lines = (
             ["You had cleared it before."] if not reward else [f"Level {reward.opened} is open."] * bool(reward.opened)
         )
+        lines += [f"You earn an XP intent, and now hold {self.tell_xp()}."] * bool(reward)
         lines += [_gain(reward.tools)] if reward and reward.tools else []
         if not self.profile.following:
             return Dialog("Every level is cleared", lines, [Button("levels", "Levels"), _AGAIN])

@@ -40,6 +40,7 @@ def play(
     name: Annotated[str | None, typer.Option("--name", metavar="NAME", help="For a new account there.")] = None,
 ) -> None:
     """Play a game. One that has a campaign plays your saved profile, unless you choose a board, bot or log."""
+    from turnloom_sim.bots.seating import Seating
     from turnloom_sim.frontends.local_venue import LocalVenue
     from turnloom_sim.logs import play_log, writing
     from turnloom_sim.runner.planning import check_outputs
@@ -62,17 +63,16 @@ def play(
 
     def open_venue(wanted: str) -> Venue:
         if single and wanted == chosen:
-            return LocalVenue(
-                wanted, read_options(option), bot or (), seed, play_log.PlayLog(file) if file else None, boards
-            )
+            kept = play_log.PlayLog(file) if file else None
+            return LocalVenue(wanted, read_options(option), bot or (), seed, kept, boards, seating.agents)
         if own := VENUE.find(wanted):
             return own(profile, server, name, **({"pack": pack} if pack and wanted == chosen else {}))
-        venue = LocalVenue(wanted, {}, (), None)
+        venue = LocalVenue(wanted, {}, (), None, make_bots=seating.agents)
         if web:
             venue.press("new", {})
         return venue
 
-    with file.claim() if file else ExitStack():
+    with file.claim() if file else ExitStack(), Seating() as seating:
         if web:
             from turnloom_sim.frontends.web.site import Site
 

@@ -6,16 +6,17 @@ from typing import Any, Literal, get_args, get_origin
 
 import attrs
 
-from turnloom import Game, UsageError, load
+from turnloom import Game, UsageError, default_bot, load
 from turnloom.agents import read_bot_name
 from turnloom.errors import printable
+from turnloom.front.hosting import HUMAN
+from turnloom.front.opponents import can_make
 from turnloom.front.scenes import Field
 from turnloom.front.words import format_value
+from turnloom.portable import has_numba
 from turnloom.records import options_of
 from turnloom.registry import registry
 
-HUMAN = "human"
-DEFAULT_BOT = "best"
 OPPONENTS = "opponents"
 _FEW = 6
 
@@ -27,7 +28,7 @@ def seat_all(game: Game, bots: Sequence[str]) -> tuple[str, ...]:
         return tuple(names)
     if len(names) > 1:
         raise UsageError(f"{game.name} has {game.players} seat(s), but {len(names)} are named")
-    return (HUMAN, *(names or [DEFAULT_BOT]) * (game.players - 1))
+    return (HUMAN, *[names[0] if names else default_bot(game) for _ in range(game.players - 1)])
 
 
 def seats_of_log(game: Game, agents: Sequence[str] | None, bots: Sequence[str]) -> Sequence[str]:
@@ -56,9 +57,9 @@ def rival_of(seats: Sequence[str]) -> str:
     return next((name for name in seats if name != HUMAN), HUMAN)
 
 
-def new_game_fields(game: Game, seats: Sequence[str]) -> list[Field]:
-    """The options that have few values, and the opponents."""
-    fields = [
+def option_fields(game: Game) -> list[Field]:
+    """The options that have few values."""
+    return [
         Field(
             option.name,
             option.name.replace("_", " ").capitalize(),
@@ -68,9 +69,14 @@ def new_game_fields(game: Game, seats: Sequence[str]) -> list[Field]:
         for option in attrs.fields(attrs.resolve_types(game.options_type))
         if (few := list(map(format_value, _few_values(option))))
     ]
+
+
+def new_game_fields(game: Game, seats: Sequence[str]) -> list[Field]:
+    fields = option_fields(game)
     if game.players > 1:
         rival = rival_of(seats)
-        names = dict.fromkeys([DEFAULT_BOT, *sorted(registry().bots(game.name)), rival, HUMAN])
+        bots = ["best", *sorted(registry().bots(game.name))]
+        names = dict.fromkeys([*[bot for bot in bots if has_numba() or can_make(game, bot)], rival, HUMAN])
         fields.append(Field(OPPONENTS, "Against", rival, list(names)))
     return fields
 

@@ -6,11 +6,11 @@ from contextlib import suppress
 
 from rich.console import Console
 
-from turnloom import Action, IllegalAction, NotationError, TurnloomError, UsageError
+from turnloom import Action, NotationError, TurnloomError, UsageError
 from turnloom.errors import printable
 from turnloom.front.drawing import first_moves, terminal_of
-from turnloom.front.scenes import Board, Button, Dialog, Scene, Venue, buttons_of
-from turnloom.front.words import MOVES_LISTED
+from turnloom.front.scenes import Board, Button, Dialog, Link, Scene, Venue, buttons_of
+from turnloom.front.words import MOVES_LISTED, tell_error
 
 _LONGEST = 500  # characters on a line
 _CLEAR = "\x1b[H\x1b[2J\x1b[3J"  # the screen, and what has scrolled off it
@@ -69,11 +69,11 @@ class Terminal:
             self._console.print(terminal_of(board.game).text(board.view, board.secrets))
         if not dialog:
             self._say(scene.status)
+            if board and board.advised is not None:
+                self._say(f"To play it, type: {board.advised}", "dim")
             return
         self._say(dialog.title, "bold")
-        rows = [
-            "  ".join(f"[{cell.name}]" if isinstance(cell, Button) else cell for cell in row) for row in dialog.rows
-        ]
+        rows = ["  ".join(map(_cell, row)) for row in dialog.rows]
         choices = [
             f"{'Enter' if number == 0 else each.name}: {each.label}" for number, each in enumerate(dialog.buttons)
         ]
@@ -110,8 +110,7 @@ class Terminal:
                 self._venue.play(_move(scene.board, typed))
                 return True
         except TurnloomError as error:
-            why = f"{error.action}: {error.reason.replace('-', ' ')}" if isinstance(error, IllegalAction) else error
-            self._say(f"Not played: {why}", "yellow")
+            self._say(f"Not played. {tell_error(scene.board and scene.board.game, error)}", "yellow")
             return self._venue.scene().board != scene.board
         return scene.live and not word  # so Enter looks again
 
@@ -159,6 +158,12 @@ def _move(board: Board, typed: str) -> Action:
     with suppress(NotationError):
         return board.game.parse(typed)
     return terminal_of(board.game).read(board.view, typed)
+
+
+def _cell(cell: str | Button | Link) -> str:
+    if isinstance(cell, Link):
+        return "(Only a browser can download it.)" if cell.download else cell.url
+    return f"[{cell.name}]" if isinstance(cell, Button) else cell
 
 
 def _outline(scene: Scene) -> tuple[str, str | None]:

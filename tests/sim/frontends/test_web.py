@@ -3,18 +3,17 @@ from random import Random
 
 import httpx
 import pytest
+from attrs import evolve
 from playwright.sync_api import expect
 
 import turnloom
 from drills import certificate
 from eram_tiles.progress import Profile
-from pages import playing
+from pages import PHONE, playing
 from profiles import clear, losing_move
 from turnloom.front.drawing import render_of
 from turnloom_sim.frontends.local_venue import LocalVenue
 from turnloom_sim.frontends.web.session import Request, Session
-
-PHONE = {"viewport": {"width": 360, "height": 700}, "has_touch": True, "is_mobile": True}
 
 
 def logged(folder):
@@ -40,8 +39,8 @@ def test_eram_is_cleared_by_clicking_and_a_reload_resumes(browser, tmp_path):
         web.page.reload()
         expect(web.page.locator("#scene .eram-tile")).to_have_count(left)
         web.play_tiles(certificate(1)[5:])
-        web.shows("Level 1 cleared")
-        web.page.keyboard.press("Enter")
+        web.shows("You earn an XP intent, and now hold 1 XP intent")
+        web.enter()
         web.shows("level 2")
     assert Profile().level == 2
 
@@ -105,7 +104,7 @@ def test_a_game_with_no_drawing_is_played_by_keyboard_alone(browser, tmp_path):
             web.page.keyboard.press("ArrowDown")
             if not web.page.locator("[data-tap]:focus").count():
                 web.page.locator("[data-tap]").first.focus()
-            web.page.keyboard.press("Enter")
+            web.enter()
             web.settle()
     assert logged(tmp_path).outcome
 
@@ -118,13 +117,13 @@ def test_the_page_is_sent_the_same_whatever_the_secrets_are(name, options):
     table, rng = LocalVenue(name, options, ["random"] * (name in ("duel", "btc")), 3), Random(1)
     session = Session(table)
     for _ in range(12):
-        scene, true = table.scene(), table._state
+        scene, true = table.scene(), table._hosted
         if scene.finished:
             break
         reply = session.answer(None)["html"]
-        table._state = scene.board.view.sample(rng)
+        table._hosted = evolve(true, state=scene.board.view.sample(rng))
         assert session.answer(None)["html"] == reply
-        table._state = true
+        table._hosted = true
         session.answer(Request()) if scene.waiting else table.play(scene.board.view.actions[0])
     assert session.answer(Request(press="reveal"))["html"] == session.answer(None)["html"]
     assert (table.scene().board.secrets is None) == (not table.scene().finished)
@@ -165,6 +164,7 @@ def test_a_held_key_does_not_uncover_the_next_players_tiles(browser, tmp_path):
     with playing(browser, "btc --bot human", tmp_path) as web:
         web.press("ready")
         web.page.locator("[data-tap^=ask]").first.focus()
+        web.page.wait_for_selector("#shield", state="hidden")
         for _ in range(5):
             web.page.keyboard.down("Enter")
             web.settle()
@@ -183,5 +183,5 @@ def test_quick_enters_and_taps_do_not_uncover_the_next_players_tiles(browser, tm
         web.page.locator('[data-press="ready"]').click(force=True)
         assert web.page.locator("#scene .btc-tile").count() == 0
         expect(web.page.locator('[data-press="ready"]')).to_be_focused()
-        web.page.keyboard.press("Enter")
+        web.enter()
         web.shows("Player 2, your move")

@@ -30,7 +30,8 @@ def check_encoding(encoding: Encoding, view: Observation, rng: Random) -> None:
         require(mask.any(), "the mask allows no move")
         require(len(choice.chosen) < _TRIED, "no number of actions makes a move")
         allowed = np.flatnonzero(mask).tolist()
-        for numbers in (allowed, np.flatnonzero(mask == 0).tolist()):
+        # Within a move, a mask may also hide a second way to the same legal move.
+        for numbers in (allowed, [] if choice.chosen else np.flatnonzero(mask == 0).tolist()):
             for number in numbers if len(numbers) <= _TRIED else rng.sample(numbers, _TRIED):
                 if not isinstance(move := choice.take(number), Choice):
                     require(

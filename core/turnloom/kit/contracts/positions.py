@@ -8,10 +8,8 @@ from contextlib import suppress
 from random import Random
 from typing import Any
 
-import orjson
-
 import turnloom
-from turnloom import engine
+from turnloom import engine, jsons
 from turnloom.errors import IllegalAction, NotationError
 from turnloom.front.drawing import render_of, terminal_of
 from turnloom.kit.contracts.breaches import contract, image, require
@@ -49,7 +47,7 @@ def check_position(state: State, tried: list[Action], rng: Random, played: list[
     with contract("records", seed, played):
         require([step.move for step in state.history] == played, "the history is not the moves played")
         require(turnloom.resume(turnloom.record(state).to_json()) == state, "the record resumes as another state")
-        pinned = game.start(seed, orjson.loads(orjson.dumps(state.deal.setup))).deal
+        pinned = game.start(seed, jsons.loads(jsons.dumps(state.deal.setup))).deal
         require(pinned.pinned and pinned.digest == state.deal.digest, "the deal's setup does not pin that deal")
     for seat, view in enumerate(views):
         with contract("no leaks", seed, played):
@@ -66,7 +64,7 @@ def check_position(state: State, tried: list[Action], rng: Random, played: list[
                 image(sample.observe(seat)) == image(view),
                 f"seat {seat}'s view holds more than it compares",
             )
-            orjson.dumps(turnloom.to_data(view))
+            jsons.dumps(turnloom.to_data(view))
     if len(played) < _DRAWN or not state.turn:
         with contract("front ends", seed, played):
             _check_front(state, views[state.turn.player if state.turn else 0])

@@ -4,10 +4,9 @@ from functools import cache
 from pathlib import Path
 from typing import Any, NamedTuple
 
-import orjson
-
 from codebreaker_master.notation import parse
 from codebreaker_master.rules import Row, Rows, Size
+from turnloom import jsons
 
 FOLDER = Path(__file__).parent
 OPENINGS = FOLDER / "openings.json"
@@ -60,4 +59,4 @@ def opening_key(size: Size, bot: str) -> str:
 
 @cache
 def _read(path: Path) -> Any:
-    return orjson.loads(path.read_bytes())
+    return jsons.loads(path.read_bytes())

@@ -11,7 +11,8 @@ from eram_tiles.online import messages
 from eram_tiles.online.messages import MAX_WAIT, Match, Me, Problem
 from eram_tiles.online.server import completions, lobby, matches, players
 from eram_tiles.online.server.players import Player
-from eram_tiles.online.server.service import Service, address
+from eram_tiles.online.server.service import Service
+from turnloom_sim.serving.limits import address
 
 Bearer = Annotated[HTTPAuthorizationCredentials | None, Depends(HTTPBearer(auto_error=False))]
 Id = Annotated[str, Path(pattern=f"^{messages.ID}$")]

@@ -19,6 +19,8 @@ CODE_LETTERS = "ACDEFHJKMNPQRTUWXY34679"
 """None looks like another, or like one that is left out."""
 CODE_LENGTH = 6
 _WAIT = {"race": 30, "room": 900}  # seconds, for a second player
+_UNTIMED = 7 * 86_400
+"""Seconds, after which a room with no timer is taken to be abandoned."""
 _KEPT = 86_400  # seconds after its deadline, for a player who asks how it ended
 
 
@@ -43,9 +45,9 @@ def seek_race(connection: Connection, settings: Settings, player: str) -> Seated
 
 
 def host_room(connection: Connection, settings: Settings, player: str, room: NewRoom) -> Seated:
-    level = room.level or settings.race_level
-    seated = _resumed(connection, player, "room") or _opened(connection, settings, player, "room", level, room.timer)
-    if (seated.own.number, orjson.loads(seated.own.options)["level"], seated.own.timer) != (0, level, room.timer):
+    level, timer = room.level or settings.race_level, room.timer or 0
+    seated = _resumed(connection, player, "room") or _opened(connection, settings, player, "room", level, timer)
+    if (seated.own.number, orjson.loads(seated.own.options)["level"], seated.own.timer) != (0, level, timer):
         raise _already_in("room")
     return seated
 
@@ -95,7 +97,7 @@ def _joined(connection: Connection, player: str, wanted: ColumnElement[bool]) ->
         if waiting.phase == "waiting":
             seat = {"match": match, "number": 1, "player": player, "tiles_left": waiting.tiles_left}
             connection.execute(insert(seats), seat)
-            in_play.change(connection, match, phase="playing", deadline=time.time() + waiting.timer)
+            in_play.change(connection, match, phase="playing", deadline=time.time() + (waiting.timer or _UNTIMED))
             return in_play.read(connection, match, player)
     return None
 

@@ -115,6 +115,7 @@ def tell(seated: Seated) -> messages.Match:
         phase=own.phase,
         code=own.code if own.phase == "waiting" else None,
         seconds_left=round(seated.seconds_left, 3),
+        timed=own.timer > 0,
         status=own.status,
         rival=Rival(id=rival.player, name=rival.name, status=rival.status, left=rival.tiles_left) if rival else None,
         winner=None if own.winner is None else "you" if own.winner == own.number else "rival",

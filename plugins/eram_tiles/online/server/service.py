@@ -10,17 +10,17 @@ from sqlalchemy import Connection
 
 from eram_tiles.levels.locks import read_lock
 from eram_tiles.online.messages import Match, Refusal
-from eram_tiles.online.server import completions, matches, players
-from eram_tiles.online.server.batches import Batches
+from eram_tiles.online.server import completions, matches, players, tables
 from eram_tiles.online.server.completions import Completion
 from eram_tiles.online.server.database import Database
-from eram_tiles.online.server.limits import Limit
 from eram_tiles.online.server.matches import Seated
 from eram_tiles.online.server.packs import ServedPack
 from eram_tiles.online.server.players import Player
 from eram_tiles.online.server.ranking import Ranking
-from eram_tiles.online.server.watch import Watch
 from eram_tiles.online.settings import Mode, Settings
+from turnloom_sim.serving.batches import Batches
+from turnloom_sim.serving.limits import Limit, address
+from turnloom_sim.serving.watch import Watch
 
 P = ParamSpec("P")
 T = TypeVar("T")
@@ -34,7 +34,7 @@ class Service:
 
     def __init__(self, settings: Settings) -> None:
         self.settings, self.database = settings, Database(settings.database)
-        self.watch, self.confirm = Watch(self.database), Batches(self._confirm_all)
+        self.watch, self.confirm = Watch(self.database, tables.matches), Batches(self._confirm_all)
         self.pack = ServedPack(read_lock(Path(settings.lock))) if settings.lock else None
         self.ranking = Ranking(settings, self.pack.name if self.pack else None)
         self.requests = Limit(settings.rate, 60, "requests")
@@ -85,7 +85,3 @@ class Service:
                 return work(connection)
 
         return await to_thread(run)
-
-
-def address(request: Request) -> str:
-    return request.client.host if request.client else ""

@@ -4,48 +4,108 @@ const notice = document.getElementById("notice");
 const still = matchMedia("(prefers-reduced-motion: reduce)");
 const BETWEEN_TICKS = 450;
 const GUARD_TIME = 1000;
+const SHIELD_TIME = 400; // longer than the gap in a double tap
+const shield = document.getElementById("shield");
 let queue = Promise.resolve();
 let unanswered = 0;
 let nextTick;
 let hideNotice;
 let endGuard;
+let endShield;
+let seen;
+let dialogs = 0; // counts each appearance, change and closing
+let lastAct;
+let wait; // before the next tick, if one is wanted
+
+// A seat's secret link has its token after the #, which a browser sends nowhere by itself. A bundle has its own `ask`.
+globalThis.ask ??= async (request) => {
+  const headers = { "Content-Type": "application/json" };
+  if (location.hash) headers.Authorization = `Bearer ${location.hash.slice(1)}`;
+  const reply = await fetch(location.pathname, { method: "POST", headers, body: JSON.stringify(request) });
+  if (reply.headers.get("Content-Type")?.includes("json")) return { status: reply.status, ...(await reply.json()) };
+  return { status: reply.status, detail: await reply.text() };
+};
 
 // In order, and never held up by an animation.
-function send(request) {
+function send(request, point) {
+  const [sentAt, sentUnder, what] = [performance.now(), dialogs, request?.tap ?? request?.press];
   clearTimeout(nextTick);
   scene.ariaBusy = ++unanswered > 0;
   queue = queue.then(async () => {
-    let ticking = false;
-    try {
-      const reply = await fetch(location.pathname, { method: "POST", body: JSON.stringify(request) });
-      if (reply.ok) ticking = show(await reply.json());
-      else say(await reply.text(), true);
-    } catch {
-      say("The game has stopped. Start sim play again, and reload.", true);
-    }
+    const isEcho = what && what === lastAct?.what && sentAt < lastAct.at + SHIELD_TIME;
+    if (!what || (sentUnder === dialogs && !isEcho)) wait = await exchange(request, sentAt, what, point);
     scene.ariaBusy = --unanswered > 0;
-    if (ticking && !unanswered) nextTick = setTimeout(send, BETWEEN_TICKS, {});
+    if (wait && !unanswered) nextTick = setTimeout(send, wait, {});
   });
 }
 
-function show({ html, cues, ticking }) {
+// Returns how long to wait before a tick, if one is wanted.
+async function exchange(request, sentAt, what, point) {
+  const reply = await ask(request && { ...request, seen }).catch(() => ({}));
+  if (!reply.html) {
+    const isAway = !reply.status || reply.status > 500;
+    say(isAway ? "The server does not answer. Trying again…" : reply.detail, true);
+    return isAway || reply.status === 429 ? 2000 : 0;
+  }
+  if (notice.dataset.lasting) say("");
+  seen = reply.stamp;
+  if (what) lastAct = reply.acted ? { what, at: sentAt } : null;
+  if (reply.acted && point) raiseShield(point);
+  show(reply);
+  return reply.ticking && Math.max(BETWEEN_TICKS, 1000 * reply.pause);
+}
+
+// It takes the second half of a double tap: all over the page, or only at a point.
+function raiseShield(point) {
+  const box = point && `left:${point[0] - 16}px;top:${point[1] - 16}px;width:32px;height:32px`;
+  if (box && isShielded()) return;
+  Object.assign(shield, { hidden: false, style: box ?? "" });
+  clearTimeout(endShield);
+  endShield = setTimeout(() => (shield.hidden = true), SHIELD_TIME);
+}
+
+function isShielded() {
+  return !shield.hidden && !shield.style.width;
+}
+
+shield.addEventListener("pointerdown", () => isShielded() && raiseShield());
+shield.addEventListener("mousedown", (event) => event.preventDefault()); // so that the focus stays
+document.getElementById("help").addEventListener("toggle", ({ newState }) => newState === "closed" && raiseShield());
+document.addEventListener("keydown", (event) => {
+  if (!isShielded() || !["Enter", " ", "Escape"].includes(event.key)) return void (shield.hidden = true);
+  if (event.key === " " && event.target.matches("label.text input")) return;
+  event.preventDefault();
+  event.stopPropagation();
+  raiseShield();
+}, true);
+
+function dialogShown() {
+  const parts = scene.querySelectorAll("#dialog form, #dialog [data-press]");
+  return [...parts].map(({ dataset }) => dataset.part ?? dataset.press).join();
+}
+
+function show({ html, cues }) {
+  const dialogBefore = dialogShown();
   const ghosts = cues.map((cue) => cue.to && !still.matches && ghostOf(find(cue.part)));
   const before = [scene.querySelector("#dialog form"), scene.querySelector("[data-current]")];
   const focused = document.activeElement.closest("[data-tap]")?.getBoundingClientRect();
   const fresh = document.createElement("template");
   fresh.innerHTML = html;
   morph(scene, fresh.content);
+  if (dialogShown() !== dialogBefore) {
+    dialogs++;
+    raiseShield();
+  }
   cues.forEach((cue, index) => play(cue, ghosts[index]));
   const [form, current] = [scene.querySelector("#dialog form"), scene.querySelector("[data-current]")];
   if (form?.matches("[data-guarded]") && (form !== before[0] || endGuard)) guard(form);
   else if (form && form !== before[0]) focusOn(form);
   else if (focused && document.activeElement === document.body) nearest(focused, [0, 0])?.focus({ preventScroll: true });
   if (current !== before[1]) current?.scrollIntoView({ block: "nearest" });
-  return ticking;
 }
 
 function focusOn(form) {
-  form.querySelector("label.text input, [type=submit]").focus({ preventScroll: true });
+  form.querySelector("label.text input, [type=submit]")?.focus({ preventScroll: true });
 }
 
 // The dialog's button uncovers a secret. It wakes only after a quiet moment, so no tap or key meant for the last
@@ -71,7 +131,8 @@ for (const kind of ["keydown", "pointerdown"]) {
 // Keeps the nodes that stay, so that focus, typed text and a tap under way all survive.
 function morph(old, fresh) {
   const keyOf = (node) => node.nodeName + (node.id || node.dataset?.tap || node.dataset?.part || node.dataset?.press || "");
-  const spare = Map.groupBy(old.childNodes, keyOf);
+  const spare = new Map();
+  for (const node of old.childNodes) spare.get(keyOf(node))?.push(node) ?? spare.set(keyOf(node), [node]);
   const nodes = [...fresh.childNodes].map((node) => update(spare.get(keyOf(node))?.shift(), node));
   for (const unused of spare.values()) unused.forEach((node) => node.remove());
   nodes.forEach((node, index) => old.childNodes[index] === node || old.insertBefore(node, old.childNodes[index] ?? null));
@@ -80,7 +141,7 @@ function morph(old, fresh) {
 function update(kept, node) {
   if (!kept || kept.isEqualNode(node)) return kept ?? node;
   if (kept.nodeType !== Node.ELEMENT_NODE) return Object.assign(kept, { data: node.data });
-  for (const name of kept.getAttributeNames()) if (!node.hasAttribute(name)) kept.removeAttribute(name);
+  for (const name of kept.getAttributeNames()) if (!node.hasAttribute(name) && name !== "open") kept.removeAttribute(name);
   for (const { name, value } of node.attributes) kept.setAttribute(name, value);
   morph(kept, node);
   return kept;
@@ -93,7 +154,8 @@ function find(part) {
 function say(text, lasting) {
   clearTimeout(hideNotice);
   notice.textContent = text;
-  if (!lasting) hideNotice = setTimeout(say, 2500 + 30 * text.length, "", true);
+  notice.dataset.lasting = lasting ? "yes" : "";
+  if (text && !lasting) hideNotice = setTimeout(say, 2500 + 30 * text.length, "");
 }
 
 const SHAKE = { translate: ["0 0", "-5px 0", "5px 0", "-4px 0", "3px 0", "0 0"] };
@@ -162,9 +224,9 @@ function freeEnter() {
   if (scene.querySelector('main:not([inert]) [data-key="Enter"]')) document.activeElement.blur();
 }
 
-scene.addEventListener("click", ({ target, detail }) => {
+scene.addEventListener("click", ({ target, detail, clientX, clientY }) => {
   const { tap, press } = target.closest("[data-tap], [data-press]:not([type=submit])")?.dataset ?? {};
-  if (tap || press) send({ tap, press });
+  if (tap || press) send({ tap, press }, detail ? [clientX, clientY] : undefined);
   if ((tap || press) && detail) freeEnter();
 });
 
@@ -198,4 +260,6 @@ document.addEventListener("keydown", (event) => {
   if (tapped && !event.repeat) send({ tap: tapped.dataset.tap });
 });
 
+addEventListener("hashchange", () => location.reload()); // another seat's link
+document.addEventListener("visibilitychange", () => document.hidden || send(null));
 send(null);

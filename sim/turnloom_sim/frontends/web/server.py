@@ -9,19 +9,14 @@ from typing import Any
 import orjson
 
 from turnloom import TurnloomError, UsageError, from_data
+from turnloom.events import log
 from turnloom.front.drawing import asset
+from turnloom.match import trace_of
 from turnloom.registry import registry
-from turnloom_sim.frontends.web.session import Request
-from turnloom_sim.frontends.web.site import Site
+from turnloom_sim.frontends.web.session import FAILED, Request
+from turnloom_sim.frontends.web.site import HEADERS, Site, game_page, start_page
 
 MAX_BODY = 4096
-_HEADERS = {
-    "Content-Security-Policy": "default-src 'none'; script-src 'self'; connect-src 'self'; style-src 'unsafe-inline';"
-    " img-src data:; base-uri 'none'; form-action 'none'; frame-ancestors 'none'",
-    "Cross-Origin-Resource-Policy": "same-origin",
-    "X-Content-Type-Options": "nosniff",
-    "Cache-Control": "no-store",
-}
 
 
 class Server(ThreadingTCPServer):
@@ -50,13 +45,13 @@ class _Handler(BaseHTTPRequestHandler):
             super().handle()
 
     def do_GET(self) -> None:
-        site, game = self.server.site, self._game()
+        game = self._game()
         if not self._is_for_us():
             self._refuse(403, "this page answers only to 127.0.0.1")
         elif self.path == "/page.js":
             self._send("text/javascript", asset(__package__, "page.js"))
         elif game or self.path == "/":
-            self._send("text/html", site.game_page(game) if game else site.start_page())
+            self._send("text/html", game_page(game) if game else start_page())
         else:
             self._refuse(404, "there is no such page")
 
@@ -76,6 +71,9 @@ class _Handler(BaseHTTPRequestHandler):
                 self._send("application/json", orjson.dumps(self.server.site.session(game).answer(request)).decode())
             except (TurnloomError, orjson.JSONDecodeError) as error:
                 self._refuse(400, str(error))
+            except Exception as error:
+                log().error(f"the game failed\n{trace_of(error)}")
+                self._refuse(500, f"{FAILED} The terminal that runs sim play has the details.")
 
     def log_message(self, format: str, *args: Any) -> None:
         pass
@@ -94,7 +92,7 @@ class _Handler(BaseHTTPRequestHandler):
     def _send(self, kind: str, text: str, status: int = 200) -> None:
         body = text.encode(errors="replace")
         self.send_response(status)
-        for name, value in {**_HEADERS, "Content-Type": f"{kind}; charset=utf-8", "Content-Length": len(body)}.items():
+        for name, value in {**HEADERS, "Content-Type": f"{kind}; charset=utf-8", "Content-Length": len(body)}.items():
             self.send_header(name, str(value))
         if status != 200:
             self.send_header("Connection", "close")  # the request's body may be unread

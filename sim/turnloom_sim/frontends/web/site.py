@@ -1,7 +1,7 @@
 """The pages: a start page for all the games, and one for each."""
 
 import threading
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from contextlib import suppress
 from random import Random
 from typing import Any
@@ -13,9 +13,16 @@ from turnloom.front.scenes import Venue
 from turnloom.kit.features import fair_options
 from turnloom.registry import registry
 from turnloom.rng import MAX_SEED
-from turnloom_sim.frontends.local_venue import short_title
+from turnloom_sim.frontends.seat_scenes import short_title
 from turnloom_sim.frontends.web.session import Session
 
+HEADERS = {
+    "Content-Security-Policy": "default-src 'none'; script-src 'self'; connect-src 'self'; style-src 'unsafe-inline';"
+    " img-src data:; base-uri 'none'; form-action 'none'; frame-ancestors 'none'",
+    "Cross-Origin-Resource-Policy": "same-origin",
+    "X-Content-Type-Options": "nosniff",
+    "Cache-Control": "no-store",
+}
 _PREVIEW_MOVES = 3
 
 
@@ -30,19 +37,20 @@ class Site:
                 self._sessions[game] = Session(self._open_venue(game))
             return self._sessions[game]
 
-    def start_page(self) -> str:
-        games = [_card(turnloom.load(name, **fair_options(name))) for name in registry().games()]
-        return templates(__package__).get_template("start.html").render(games=games)
-
-    def game_page(self, name: str) -> str:
-        """It is empty until its script asks, so that merely fetching it opens nothing."""
-        game = turnloom.load(name)
-        page = templates(__package__).get_template("game.html")
-        return page.render(title=short_title(game), render=render_of(game))
-
     def close(self) -> None:
         for session in self._sessions.values():
             session.venue.close()
+
+
+def start_page(folder: str = "/") -> str:
+    games = [_card(turnloom.load(name, **fair_options(name))) for name in registry().games()]
+    return templates(__package__).get_template("start.html").render(games=games, folder=folder)
+
+
+def game_page(name: str, scripts: Sequence[str] = ("/page.js",)) -> str:
+    """It is empty until its script asks, so that merely fetching it opens nothing."""
+    game, page = turnloom.load(name), templates(__package__).get_template("game.html")
+    return page.render(title=short_title(game), render=render_of(game), scripts=scripts)
 
 
 def _card(game: Game) -> dict[str, Any]:

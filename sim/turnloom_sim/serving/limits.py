@@ -6,7 +6,9 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from threading import Lock
 
-from eram_tiles.online.messages import Refusal
+from fastapi import Request
+
+from turnloom_sim.serving.refusals import Refusal
 
 
 class Limit:
@@ -36,3 +38,7 @@ class Limit:
         yield
         with self._lock:
             counts[key] -= 1
+
+
+def address(request: Request) -> str:
+    return request.client.host if request.client else ""

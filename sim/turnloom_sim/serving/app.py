@@ -1,83 +1,76 @@
 """The application around the routes: start-up, the limit on bodies, refusals as JSON, and the log."""
 
 import asyncio
+import gc
 import math
-import multiprocessing
-import os
 import signal
 import time
-from collections.abc import AsyncIterator, Callable
+from collections.abc import AsyncIterator, Callable, Coroutine, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import asynccontextmanager
 from functools import partial
 from importlib.metadata import version
-from multiprocessing.process import BaseProcess
-from threading import Thread, current_thread, main_thread
+from threading import current_thread, main_thread
 from typing import Any
 
-import orjson
 import structlog
-from fastapi import FastAPI, Request
+from fastapi import APIRouter, FastAPI, Request
 from fastapi.exceptions import RequestValidationError
 from sqlalchemy.exc import OperationalError
 from starlette.exceptions import HTTPException
+from starlette.middleware.cors import CORSMiddleware
 from starlette.requests import ClientDisconnect
 from starlette.responses import JSONResponse
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
-from eram_tiles.online.messages import Refusal
-from eram_tiles.online.server import completions
-from eram_tiles.online.server.api import routes
-from eram_tiles.online.server.database import CONNECTIONS
-from eram_tiles.online.server.running import SETTINGS_VARIABLE, log_as_json
-from eram_tiles.online.server.service import Service
-from eram_tiles.online.settings import Settings
-from turnloom import from_data
 from turnloom.errors import printable
+from turnloom_sim.serving.database import CONNECTIONS, Database
+from turnloom_sim.serving.refusals import Refusal
+from turnloom_sim.serving.watch import Watch
 
 MAX_BODY = 2**16
 
 
-def create_app(settings: Settings) -> FastAPI:
-    """For a database that `Database.migrate` has brought up to date."""
-    service = Service(settings)
+def create_app(
+    title: str,
+    routers: Sequence[APIRouter],
+    database: Database,
+    watch: Watch,
+    origins: Sequence[str],
+    chores: Sequence[Callable[[], Coroutine[Any, Any, None]]] = (),
+) -> FastAPI:
+    """For a database that has been migrated. Each of `chores` runs for as long as the worker does."""
 
     @asynccontextmanager
     async def lifespan(_: FastAPI) -> AsyncIterator[None]:
         asyncio.get_running_loop().set_default_executor(ThreadPoolExecutor(CONNECTIONS))
-        _before_stopping(lambda: setattr(service.watch, "closing", True))
-        watching = asyncio.create_task(service.watch.run())
+        _before_stopping(lambda: setattr(watch, "closing", True))
+        tasks = [asyncio.create_task(chore()) for chore in (watch.run, *chores)]
+        gc.freeze()  # or each full collection would stall all requests, to look through the libraries again
         yield
-        watching.cancel()
-        service.database.close()
+        for task in tasks:
+            task.cancel()
+        await asyncio.wait(tasks)
+        database.close()
 
     # FastAPI's own documentation pages would load scripts from another site.
     app = FastAPI(
-        title="ERAM Tiles",
+        title=title,
         version=version("turnloom"),
         lifespan=lifespan,
         docs_url=None,
         redoc_url=None,
         max_body_size=MAX_BODY,
     )
-    app.include_router(routes(service))
+    for router in routers:
+        app.include_router(router)
     for kind in (Refusal, RequestValidationError, HTTPException, OperationalError, ClientDisconnect):
         app.add_exception_handler(kind, _refuse)
+    if origins:  # no cookie is ever used, so an allowed site gains only what its own tokens give
+        allowed = {"allow_methods": ["*"], "allow_headers": ["*"], "expose_headers": ["Retry-After"]}
+        app.add_middleware(CORSMiddleware, allow_origins=origins, **allowed)  # type: ignore[arg-type]
     app.add_middleware(_Logged)
     return app
-
-
-def worker_app() -> FastAPI:
-    log_as_json()
-    if parent := multiprocessing.parent_process():  # or a killed server's workers would keep its port
-        Thread(target=_stop_with, args=(parent,), daemon=True).start()
-    completions.warm_up()
-    return create_app(from_data(orjson.loads(os.environ[SETTINGS_VARIABLE]), Settings))
-
-
-def _stop_with(parent: BaseProcess) -> None:
-    parent.join()
-    signal.raise_signal(signal.SIGTERM)
 
 
 def _before_stopping(warn: Callable[[], None]) -> None:

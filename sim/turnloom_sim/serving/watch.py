@@ -4,27 +4,28 @@ import asyncio
 from contextlib import suppress
 from itertools import islice
 
-from sqlalchemy import select
+from sqlalchemy import Table, select
 from sqlalchemy.exc import SQLAlchemyError
 
-from eram_tiles.online.server.database import Database
-from eram_tiles.online.server.tables import matches
+from turnloom_sim.serving.database import Database
 
 _EVERY = 0.05
 _AT_ONCE = 10_000  # below both databases' limits on a query's parameters
 
 
 class Watch:
-    def __init__(self, database: Database) -> None:
-        self._database = database
+    """Over a table whose rows have an `id` and a `version`."""
+
+    def __init__(self, database: Database, table: Table) -> None:
+        self._database, self._columns = database, table.c
         self.closing = False
         """Once it is set, nobody is kept waiting."""
         self._waiting: dict[asyncio.Event, tuple[str, int]] = {}
 
-    async def change(self, match: str, version: int, seconds: float) -> None:
-        """Return when the match has left this version, or after these seconds."""
+    async def change(self, row: str, version: int, seconds: float) -> None:
+        """Return when the row has left this version, or after these seconds."""
         changed = asyncio.Event()
-        self._waiting[changed] = match, version
+        self._waiting[changed] = row, version
         try:
             with suppress(TimeoutError):
                 await asyncio.wait_for(changed.wait(), seconds)
@@ -37,12 +38,13 @@ class Watch:
             waiting = iter(list(self._waiting.items()))
             while some := dict(islice(waiting, _AT_ONCE)):
                 with suppress(SQLAlchemyError):  # those who wait will time out, and meet the fault themselves
-                    versions = await asyncio.to_thread(self._versions, {match for match, _ in some.values()})
-                    for changed, (match, version) in some.items():
-                        if self.closing or versions.get(match) != version:
+                    versions = await asyncio.to_thread(self._versions, {row for row, _ in some.values()})
+                    for changed, (row, version) in some.items():
+                        if self.closing or versions.get(row) != version:
                             changed.set()
 
     def _versions(self, wanted: set[str]) -> dict[str, int]:
         with self._database.reading() as connection:
-            rows = connection.execute(select(matches.c.id, matches.c.version).where(matches.c.id.in_(wanted)))
+            table = self._columns
+            rows = connection.execute(select(table.id, table.version).where(table.id.in_(wanted)))
             return {row.id: row.version for row in rows}

@@ -1,0 +1,95 @@
+"""Drills and figures for `sim serve`. The tests run the drills small."""
+
+import asyncio
+import json
+import random
+import time
+
+import httpx
+
+import turnloom
+from codebreaker_duel.rules import ROWS
+from drills import Server, query
+
+MOVES = ("code 12345", "guess 11223")
+
+
+class Host(Server):
+    """`sim serve` on a free port of this machine."""
+
+    command = ("serve",)
+
+    def call(self, method: str, path: str, token: str = "", body: object = None) -> httpx.Response:
+        headers = {"Authorization": f"Bearer {token}"} if token else {}
+        return httpx.request(method, f"{self.url}/v1/games/{path}", headers=headers, json=body, timeout=90)
+
+    def create(self, game: str, **new: object) -> list[str]:
+        """The people's tokens, and then the spectators'."""
+        made = self.call("POST", game, body=new).raise_for_status().json()
+        return [each["token"] for each in (*made["seats"], made["spectators"])]
+
+
+class Duel:
+    """Two people who never break a code, so that the moves are known beforehand."""
+
+    def __init__(self, tokens: list[str], maker: int) -> None:
+        self.tokens, self.maker, self.acknowledged = tokens, maker, 0
+
+    def next_move(self) -> tuple[str, str]:
+        round, step = divmod(self.acknowledged, ROWS + 1)
+        seat = (self.maker + round + bool(step)) % 2
+        return self.tokens[seat], json.dumps({"number": self.acknowledged, "move": MOVES[bool(step)]})
+
+
+def duels(host: Host, count: int) -> list[Duel]:
+    made = []
+    with httpx.Client(base_url=f"{host.url}/v1/games", timeout=60) as http:
+        for _ in range(count):
+            tokens = [
+                each["token"] for each in http.post("/duel", json={"options": {"max_rounds": 100}}).json()["seats"]
+            ]
+            view = http.get("/duel/view", headers={"Authorization": f"Bearer {tokens[0]}"}).json()
+            made.append(Duel(tokens, view["observation"]["maker"]))
+    return made
+
+
+async def load(host: Host, games: list[Duel], moves: int, connections: int, rate: float | None = None) -> list[float]:
+    """So many more moves in each game, or until the server dies. Returns the latencies, as `drills.load` does."""
+    latencies, began = [], time.perf_counter()
+
+    async def send(lane: int) -> None:
+        reader, writer = await asyncio.open_connection("127.0.0.1", host.port)
+        for number, game in enumerate(games[lane::connections] * moves):
+            due = began + (number * connections + lane) / rate if rate else time.perf_counter()
+            await asyncio.sleep(due - time.perf_counter())
+            token, body = game.next_move()
+            head = f"Authorization: Bearer {token}\r\nContent-Type: application/json\r\nContent-Length: {len(body)}"
+            writer.write(f"POST /v1/games/duel/moves HTTP/1.1\r\nHost: x\r\n{head}\r\n\r\n{body}".encode())
+            head = await reader.readuntil(b"\r\n\r\n")
+            reply = await reader.readexactly(int(head.partition(b"content-length: ")[2].partition(b"\r")[0]))
+            assert reply.startswith(b'{"version":%d,' % (game.acknowledged + 1)), reply
+            game.acknowledged += 1
+            latencies.append(time.perf_counter() - due)
+        writer.close()
+
+    for ending in await asyncio.gather(*map(send, range(connections)), return_exceptions=True):
+        if ending and not isinstance(ending, OSError | EOFError):
+            raise ending
+    return latencies
+
+
+def kill_under_load(host: Host, kills: int, count: int) -> int:
+    """Clients send again whatever was not answered. Returns how many moves were acknowledged."""
+    games, rng = duels(host, count), random.Random(1)
+
+    async def run() -> None:
+        asyncio.get_running_loop().call_later(rng.uniform(0.2, 0.5), host.kill)
+        await load(host, games, 1000, 16)
+
+    for _ in range(kills):
+        asyncio.run(run())
+        host.start()
+    asyncio.run(load(host, games, 1, 16))
+    saved = [turnloom.verify(line) for (line,) in query(host.database, "SELECT saved FROM hosted_games")]
+    assert sorted(len(each.moves) for each in saved) == sorted(game.acknowledged for game in games), "lost or doubled"
+    return sum(game.acknowledged for game in games)

@@ -1,0 +1,1 @@
+"""`sim serve`: hosted games of any kind, for pages and other clients."""

@@ -1,0 +1,15 @@
+"""What the operator decides. It imports no server library, so that `sim serve --help` needs none."""
+
+from attrs import frozen
+
+
+@frozen(kw_only=True)
+class Settings:
+    database: str = ""
+    origins: tuple[str, ...] = ()
+    max_games: int = 10_000
+    """That are unfinished, and had a move in the last day."""
+    rate: int = 1200
+    """Requests a minute on one link, and new games an hour from one address."""
+    thinkers: int = 4
+    """Processes for bots, in each worker. They start as they are needed."""

@@ -1,0 +1,1 @@
+"""What any server here needs: a database, limits, refusals, a log and workers. It knows no game."""
