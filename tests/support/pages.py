@@ -47,11 +47,6 @@ class Page:
     def settle(self):
         self.page.wait_for_selector("#scene[aria-busy=false]")
 
-    def enter(self):
-        """As a person would: not in the moment after a dialog has come or gone."""
-        self.page.wait_for_selector("#shield", state="hidden")
-        self.page.keyboard.press("Enter")
-
     def tap(self, *parts):
         for part in parts:
             self.page.click(f'[data-tap="{part}"]')

@@ -110,7 +110,8 @@ class Terminal:
                 self._venue.play(_move(scene.board, typed))
                 return True
         except TurnloomError as error:
-            self._say(f"Not played. {tell_error(scene.board and scene.board.game, error)}", "yellow")
+            why = tell_error(scene.board and scene.board.game, error)
+            self._say(f"Not played: {why[:1].lower()}{why[1:]}", "yellow")
             return self._venue.scene().board != scene.board
         return scene.live and not word  # so Enter looks again
 

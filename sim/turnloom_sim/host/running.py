@@ -7,17 +7,17 @@ from turnloom_sim.host.pages import pages
 from turnloom_sim.host.service import Service
 from turnloom_sim.host.settings import Settings
 from turnloom_sim.host.tables import Database
-from turnloom_sim.serving import running
 from turnloom_sim.serving.app import create_app
+from turnloom_sim.serving.running import begin_worker, listening, run
 
 
 def serve(settings: Settings, host: str, port: int, workers: int) -> None:
-    with running.listening(host, port, Database(settings.database)) as listener:
-        running.run(listener, "games", f"{__name__}:worker_app", settings, workers)
+    with listening(host, port, Database(settings.database)) as listener:
+        run(listener, "games", f"{__name__}:worker_app", settings, workers)
 
 
 def worker_app() -> FastAPI:
-    service = Service(running.begin_worker(Settings))
+    service = Service(begin_worker(Settings))
     routers, database = [routes(service), pages(service)], service.store.database
     app = create_app("Turnloom", routers, database, service.watch, service.settings.origins, [service.sweep])
     app.openapi()["components"]["securitySchemes"] = SECURITY

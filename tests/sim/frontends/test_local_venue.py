@@ -23,5 +23,5 @@ def test_the_screen_is_covered_as_soon_as_a_rematch_is_dealt():
     venue = LocalVenue("btc", {"rematch": True}, ["human"], 1)
     for seat in (0, 1):
         assert uncover(venue)
-        venue.play(guess_of(venue._state.layout.hands[1 - seat]))
+        venue.play(guess_of(venue._hosted.state.layout.hands[1 - seat]))
     assert (venue.scene().board, venue.scene().dialog.title) == (None, "Player 1's turn")

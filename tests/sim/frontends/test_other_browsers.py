@@ -9,7 +9,7 @@ from pages import serving
 def test_play_the_report_and_a_replay(launch, sim, tmp_path):
     sim("run eram --levels 1-3 --html report.html --log log --jobs 1")
     sim("replay log --html replay.html")
-    with launch() as browser, serving("", tmp_path) as url:
+    with launch(tmp_path) as browser, serving("", tmp_path) as url:
         browser.open(f"{url}eram")
         for verb, *tiles in map(str.split, certificate(1)):
             for tile in tiles:
@@ -17,7 +17,7 @@ def test_play_the_report_and_a_replay(launch, sim, tmp_path):
                     browser.tap(f'[data-tap="tile {tile}"]')
             if verb == "take":
                 browser.tap('[data-tap="tray"]')
-        browser.shows("Level 1 cleared")
+        browser.until("document.body.innerText.includes('Level 1 cleared')")
 
         browser.open(f"{url}master")
         for selector in ("[data-press=start]", '[data-tap="colour 1"]', "[data-tap=confirm]"):
@@ -31,5 +31,5 @@ def test_play_the_report_and_a_replay(launch, sim, tmp_path):
         tiles = "document.querySelectorAll('.eram-tile').length"
         browser.until(f"(window.first = {tiles}) > 4")
         for _ in range(4):
-            browser.click("#on")
-        browser.until(f"{tiles} < first")
+            browser.tap("#on")
+        browser.until(f"{tiles} < window.first")

@@ -8,6 +8,7 @@ from playwright.sync_api import expect
 import turnloom
 from eram_tiles import render
 from eram_tiles.levels.recipes import recipe
+from eram_tiles.notation import parse
 from eram_tiles.progress import Profile
 from eram_tiles.ui.dead_ends import is_stuck
 from eram_tiles.venues import open_venue
@@ -76,7 +77,12 @@ def test_a_game_that_raises_is_not_called_a_stopped_server(browser, tmp_path, mo
 def test_a_certain_loss_is_shown_at_once_unless_a_tool_can_help():
     def until_stuck(venue):
         while (view := venue.scene().board.view).turn and not is_stuck(view):
-            venue.play(losing_move(view))
+            takes = [tile for tile in view.tiles if tile.free and (tile.down or tile.face in view.tray)]
+            venue.play(
+                parse(f"{'flip' if takes[0].down else 'take'} {takes[0].number}")
+                if view.last_slot
+                else losing_move(view)
+            )
         return venue.scene()
 
     assert "use a shuffle" in until_stuck(LocalVenue("eram", {"level": 450, "shuffles": 1}, (), 1)).status

@@ -46,7 +46,7 @@ def ending(child):
 @pytest.mark.parametrize("game", ["master", "duel -o max_rounds=2", "btc -o players=3 --bot casual", "connect_four"])
 def test_each_game_is_played_to_its_end_by_following_hints(game, terminal, tmp_path):
     child = terminal(f"{game} --seed 5 --log game.jsonl")
-    while child.expect_exact(["> ", " win", "You lose"]) == 0:
+    while child.expect(["> ", r"\[1m[^\r]*( win|You lose)"]) == 0:
         child.sendline("hint")
         child.expect(r"To play it, type: (.*?)(\x1b|\r)")
         answer(child, child.match[1].upper())

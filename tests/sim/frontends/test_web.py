@@ -40,7 +40,7 @@ def test_eram_is_cleared_by_clicking_and_a_reload_resumes(browser, tmp_path):
         expect(web.page.locator("#scene .eram-tile")).to_have_count(left)
         web.play_tiles(certificate(1)[5:])
         web.shows("You earn an XP intent, and now hold 1 XP intent")
-        web.enter()
+        web.page.keyboard.press("Enter")
         web.shows("level 2")
     assert Profile().level == 2
 
@@ -104,7 +104,7 @@ def test_a_game_with_no_drawing_is_played_by_keyboard_alone(browser, tmp_path):
             web.page.keyboard.press("ArrowDown")
             if not web.page.locator("[data-tap]:focus").count():
                 web.page.locator("[data-tap]").first.focus()
-            web.enter()
+            web.page.keyboard.press("Enter")
             web.settle()
     assert logged(tmp_path).outcome
 
@@ -164,7 +164,6 @@ def test_a_held_key_does_not_uncover_the_next_players_tiles(browser, tmp_path):
     with playing(browser, "btc --bot human", tmp_path) as web:
         web.press("ready")
         web.page.locator("[data-tap^=ask]").first.focus()
-        web.page.wait_for_selector("#shield", state="hidden")
         for _ in range(5):
             web.page.keyboard.down("Enter")
             web.settle()
@@ -183,5 +182,5 @@ def test_quick_enters_and_taps_do_not_uncover_the_next_players_tiles(browser, tm
         web.page.locator('[data-press="ready"]').click(force=True)
         assert web.page.locator("#scene .btc-tile").count() == 0
         expect(web.page.locator('[data-press="ready"]')).to_be_focused()
-        web.enter()
+        web.page.keyboard.press("Enter")
         web.shows("Player 2, your move")

@@ -7,17 +7,17 @@ from eram_tiles.online.server.api import routes
 from eram_tiles.online.server.database import Database
 from eram_tiles.online.server.service import Service
 from eram_tiles.online.settings import Settings
-from turnloom_sim.serving import running
 from turnloom_sim.serving.app import create_app
+from turnloom_sim.serving.running import begin_worker, listening, run
 
 
 def serve(settings: Settings, host: str, port: int, workers: int) -> None:
-    with running.listening(host, port, Database(settings.database)) as listener:
+    with listening(host, port, Database(settings.database)) as listener:
         completions.warm_up()  # here, so that the workers do not each compile
-        running.run(listener, "ERAM", f"{__name__}:worker_app", settings, workers)
+        run(listener, "ERAM", f"{__name__}:worker_app", settings, workers)
 
 
 def worker_app() -> FastAPI:
-    service = Service(running.begin_worker(Settings))
+    service = Service(begin_worker(Settings))
     completions.warm_up()
     return create_app("ERAM Tiles", [routes(service)], service.database, service.watch, service.settings.origins)

@@ -30,11 +30,13 @@ globalThis.ask ??= async (request) => {
 function send(request, point) {
   const [sentAt, sentUnder, what] = [performance.now(), dialogs, request?.tap ?? request?.press];
   clearTimeout(nextTick);
-  scene.ariaBusy = ++unanswered > 0;
+  unanswered++;
+  markBusy();
   queue = queue.then(async () => {
     const isEcho = what && what === lastAct?.what && sentAt < lastAct.at + SHIELD_TIME;
     if (!what || (sentUnder === dialogs && !isEcho)) wait = await exchange(request, sentAt, what, point);
-    scene.ariaBusy = --unanswered > 0;
+    unanswered--;
+    markBusy();
     if (wait && !unanswered) nextTick = setTimeout(send, wait, {});
   });
 }
@@ -61,7 +63,17 @@ function raiseShield(point) {
   if (box && isShielded()) return;
   Object.assign(shield, { hidden: false, style: box ?? "" });
   clearTimeout(endShield);
-  endShield = setTimeout(() => (shield.hidden = true), SHIELD_TIME);
+  endShield = setTimeout(lowerShield, SHIELD_TIME);
+  markBusy();
+}
+
+function lowerShield() {
+  shield.hidden = true;
+  markBusy();
+}
+
+function markBusy() {
+  scene.setAttribute("aria-busy", unanswered > 0 || isShielded());
 }
 
 function isShielded() {
@@ -72,7 +84,7 @@ shield.addEventListener("pointerdown", () => isShielded() && raiseShield());
 shield.addEventListener("mousedown", (event) => event.preventDefault()); // so that the focus stays
 document.getElementById("help").addEventListener("toggle", ({ newState }) => newState === "closed" && raiseShield());
 document.addEventListener("keydown", (event) => {
-  if (!isShielded() || !["Enter", " ", "Escape"].includes(event.key)) return void (shield.hidden = true);
+  if (!isShielded() || !["Enter", " ", "Escape"].includes(event.key)) return lowerShield();
   if (event.key === " " && event.target.matches("label.text input")) return;
   event.preventDefault();
   event.stopPropagation();

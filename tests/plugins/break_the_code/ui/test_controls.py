@@ -28,6 +28,6 @@ def test_tiles_are_crossed_off_or_put_in_the_boxes():
     sheet.tap("box 1"), sheet.tap("box 1")
     assert (sheet.boxes, sheet.box) == ([10, None, 13, 16, 19], None)
     assert [sheet.tap(tap).cues[0].text for tap in ("pass", "ask sum-all")] == [
-        "Pass not allowed.",
-        "Card not on table.",
+        "You may pass only in the final round.",
+        "That card is not on the table.",
     ]

@@ -190,7 +190,8 @@ def test_a_taken_port_and_a_server_that_is_down_are_reported(sim):
 
 def test_a_missing_extra_gives_the_install_command(sim, monkeypatch):
     monkeypatch.setitem(sys.modules, "uvicorn", None)
-    monkeypatch.delitem(sys.modules, "eram_tiles.online.server.running", raising=False)
+    for module in ("eram_tiles.online.server.running", "turnloom_sim.serving.running"):
+        monkeypatch.delitem(sys.modules, module, raising=False)
     assert 'pip install "turnloom[server]"' in sim("eram serve").refusal
 
 
