@@ -142,8 +142,8 @@ def _list_of(cls: Any) -> Callable[..., Any]:
 def _optional(cls: Any) -> Callable[..., Any]:
     """cattrs would look the hook up again for every value."""
     inner = get_args(cls)[0]
-    hook = _converter.get_structure_hook(inner)
-    return lambda value, _: None if value is None else hook(value, inner)
+    hook, ready = _converter.get_structure_hook(inner), (NoneType, inner if inner in (int, str) else NoneType)
+    return lambda value, _: value if type(value) in ready else hook(value, inner)
 
 
 def _object_of(cls: Any) -> Callable[..., Any]:

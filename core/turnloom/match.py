@@ -3,6 +3,7 @@
 import inspect
 import traceback
 from collections.abc import Mapping, Sequence
+from functools import partial
 from itertools import takewhile
 from typing import Any
 
@@ -120,7 +121,7 @@ def hears_ending(agent: Any) -> bool:
 def fault_of(error: BaseException, bot: Any) -> BotFault:
     """What to record of an exception from this bot, or from its maker. If it is not to blame, this raises instead."""
     bot = _unwrapped(bot)
-    bot = getattr(bot, "func", bot)  # a partial's
+    bot = bot.func if isinstance(bot, partial) else bot
     bot = bot if isinstance(bot, type) or inspect.isroutine(bot) else type(bot)
     built_in = registry().is_built_in(bot.__module__ or "")
     if isinstance(error, KeyboardInterrupt | MissingLibrary | NotPortable | Outage) or (

@@ -56,7 +56,8 @@ class Claim:
     reason: str | None = None
 
     def agrees_with(self, outcome: Outcome) -> bool:
-        return (
+        stated = self.winners, self.scores, self.payoffs, self.reason
+        return stated == (outcome.winners, outcome.scores, outcome.payoffs, outcome.reason) or (
             (self.winners is None or sorted(self.winners) == sorted(outcome.winners))
             and (self.reason is None or self.reason.strip().lower() == outcome.reason)
             and _close(self.scores, outcome.scores)

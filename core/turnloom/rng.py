@@ -69,7 +69,7 @@ def draw(count: int, total: int, *labels: int | str) -> list[int]:
 
 
 def _hash(labels: tuple[int | str, ...]) -> bytes:
-    return hashlib.sha256("/".join(map(str, labels)).encode()).digest()
+    return hashlib.sha256((("%s/" * len(labels))[:-1] % labels).encode()).digest()
 
 
 @portable(allocates=False)

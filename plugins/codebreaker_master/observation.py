@@ -1,6 +1,7 @@
 """What the player sees: the rows played, and their clues."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from functools import cache
 from typing import TYPE_CHECKING
 
 from codebreaker_master.notation import Guess, guess_of, guesses
@@ -44,7 +45,12 @@ def possible_secrets(size: Size, rows: Rows) -> Sequence[Guess]:
 
 
 def deduced(size: Size, rows: Rows) -> "Node":
+    return _search()(size, rows)
+
+
+@cache
+def _search() -> Callable[[Size, Rows], "Node"]:
     with needing_numba():
         from codebreaker_master.search.nodes import node_at
 
-    return node_at(size, rows)
+    return node_at

@@ -18,6 +18,7 @@ DIGITS = ".123456789A"
 """How a hole and each colour are written."""
 
 _EACH_PEG = 0x11111111
+_VALUES = bytes.maketrans(b"0123456789abcdef", bytes(range(16)))
 _SPELLING = DIGITS.encode().ljust(256)
 
 
@@ -35,7 +36,8 @@ class Row:
 
     def __init__(self, pegs: Iterable[int]) -> None:
         self.pegs = tuple(map(index, pegs))  # `index` admits NumPy's integers
-        self.highest, self.lowest = max(self.pegs, default=HOLE), min(self.pegs, default=HOLE)
+        ordered = sorted(self.pegs) or [HOLE]
+        self.lowest, self.highest = ordered[0], ordered[-1]
         if self.lowest < HOLE or self.highest > MAX_COLOURS:
             raise NotationError(f"a peg is a colour from 1 to {MAX_COLOURS}, or 0 for a hole, unlike {self.pegs}")
         self.text = row_text(self.pegs)
@@ -133,7 +135,7 @@ def fits(row: int, pegs: int, colours: int, repeats: int) -> bool:
 
 def pegs_of(row: int, pegs: int = 0) -> list[int]:
     """From a row's number. With holes, its length is needed."""
-    return [int(digit, 16) for digit in f"{row:0{pegs}x}"]
+    return list((b"%0*x" % (pegs, row)).translate(_VALUES))
 
 
 def every_clue(pegs: int) -> list[Clue]:

@@ -57,7 +57,13 @@ class Eram(engine.Game):
         return result_of(entry.action, *entry.report)
 
     def deal(self, seed: int, setup: Data | None) -> Deal:
+        if setup is None and self.options.deal == "level":
+            return Deal(self, seed, False, self._own_deal.words, True, self._own_deal.board)
         return self.deal_of(self.board(seed, setup), seed, pinned=setup is not None)
+
+    @engine.cached
+    def _own_deal(self) -> Deal:
+        return self.deal_of(self.board(0))
 
     def deal_of(self, board: DealtBoard, seed: int = 0, *, pinned: bool = True) -> Deal:
         position = first_position(board, self.options.blocking, self.options.pairs_only, self.is_compiled)

@@ -98,12 +98,16 @@ def lift(links: Ints, tableau: Buffer, tile: int) -> None:
     _unlist(tableau, tile)
     tableau[tile] |= GONE
     tableau[LEFT] -= 1
+    count = tableau[FREE_COUNT]
     for link in range(links[tile], links[tile + 1]):
         other = links[link] & TILE_MASK
         before = tableau[other]
         after = tableau[other] = before - (links[link] >> TILE_BITS)
-        if is_free(after) and not is_free(before):
-            _list(tableau, other)
+        freed = is_free(after) & (not is_free(before))
+        # The place after the last free tile is spare, so this needs no branch, which would be mispredicted.
+        tableau[FREE - count] = other * freed
+        count += freed
+    tableau[FREE_COUNT] = count
 
 
 @portable(allocates=False)
@@ -179,8 +183,7 @@ def reveal(links: Ints, tableau: Ints, faces: Ints, known: Buffer, tile: int) ->
     known[tile] = faces[tile]
     for link in range(links[tile], links[tile + 1]):
         other = links[link] & TILE_MASK
-        if is_visible(tableau[other]):
-            known[other] = faces[other]
+        known[other] = faces[other] if is_visible(tableau[other]) else known[other]
 
 
 @portable(allocates=False)

@@ -102,7 +102,8 @@ def main() -> None:
             signal.signal(number, signal.default_int_handler)
     # Dask logs tracebacks for a lost scheduler, which is reported in one line.
     os.environ.setdefault("DASK_LOGGING__DISTRIBUTED", "critical")
-    logging.getLogger("tornado.application").disabled = True
+    for name in ("distributed.client", "tornado.application"):
+        logging.getLogger(name).disabled = True
     for name in ("stdin", "stdout", "stderr"):
         if getattr(sys, name) is None:  # it was closed before we began
             setattr(sys, name, Path(os.devnull).open("r+", encoding="utf-8"))  # noqa: SIM115

@@ -67,7 +67,7 @@ def bot_replies(data):
     process = ProgramProcess.__new__(ProgramProcess)
     process._child = SimpleNamespace(ask=lambda *_: io.BytesIO(data).readline(), kill=lambda: None)
     with suppress(TurnloomError):
-        notation(process._ask({}, 60, "move", str).encode())
+        notation(process._ask({}, 60, "move", str)["move"].encode())
 
 
 SEEDS = {

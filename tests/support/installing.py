@@ -26,5 +26,6 @@ def install(source, edits, folder, monkeypatch):
     installed = Registry([EntryPoint("tricks", "tricks", "turnloom")])
     for module in ("registry", "features", "agents", "kit.contracts", "kit.contracts.offers"):
         monkeypatch.setattr(f"turnloom.{module}.registry", lambda: installed)
+    monkeypatch.setattr("turnloom_sim.rl.tasks.registry", lambda: installed)
     monkeypatch.setattr("turnloom.replays._load", lambda name, options, compiled: turnloom.load(name))
     return turnloom.load("tricks")

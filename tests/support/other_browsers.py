@@ -47,7 +47,8 @@ def firefox(folder):
     if not (program := shutil.which("firefox-esr") or shutil.which("firefox")):
         pytest.skip("Firefox is untested: it is not on PATH")
     (folder / "firefox").mkdir()
-    (folder / "firefox/user.js").write_text(f'user_pref("marionette.port", {(port := _free_port())});')
+    port, offline = _free_port(), 'user_pref("network.dns.disabled", true);'  # or it would call its maker
+    (folder / "firefox/user.js").write_text(f'user_pref("marionette.port", {port});{offline}')
 
     def receive():
         length = b"".join(iter(lambda: stream.read(1), b":"))

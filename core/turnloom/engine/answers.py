@@ -4,10 +4,9 @@ It is asked once for each view, with an empty history. The compiled loop finds t
 """
 
 from collections.abc import Mapping, Sequence
-from contextlib import suppress
 from typing import Any
 
-from attrs import evolve
+import attrs
 
 from turnloom.engine import loops
 from turnloom.engine.positions import Position, as_seen_by
@@ -28,18 +27,22 @@ class Answers:
         """Ask about positions where play stopped, and say of each whether it can go on. `first` is any first state."""
         if self._count + len(positions) > _MOST_VIEWS:
             self.table[:] = self._count = 0
-        views = [as_seen_by(each, each.mover) if each.mover in self._bots else None for each in positions]
-        learnt = {view: view is not None and self._learn(first, view) for view in set(views)}
+        views = [as_seen_by(each, seat) if (seat := each.mover) in self._bots else None for each in positions]
+        game, stopped = first.game, dict(zip(views, positions, strict=True))
+        note = kernel(loops.note_answer, game.position_type, True)
+        fields = {each.alias: getattr(first, each.name) for each in attrs.fields(type(first))}
+        learnt: dict[bytes | None, bool] = {None: False}
+        for words in filter(None, stopped):
+            move = self._ask(type(first)(**fields | {"words": words}), stopped[words].mover)
+            learnt[words] = move is not None and note(words, self.table, move)
+        self._count += len(learnt)
         return [learnt[view] for view in views]
 
-    def _learn(self, first: Any, words: bytes) -> bool:
-        game, state = first.game, evolve(first, words=words)
-        seat = state.position.mover
-        with suppress(Exception):  # the game is then played move by move, which finds the fault again
-            reply = settled(self._bots[seat].act(state.observe(seat)))
-            move = None if type(reply) is Noted else game.number_of(action_of(game, reply))  # the table holds no notes
-            self._count += 1
-            return move is not None and bool(
-                kernel(loops.note_answer, game.position_type, True)(words, self.table, move)
-            )
-        return False
+    def _ask(self, state: Any, seat: int) -> int | None:
+        """None for a reply with a note, which the table cannot hold, and for a fault. Ordinary play then takes over."""
+        try:
+            reply, game = settled(self._bots[seat].act(state.observe(seat))), state.game
+            move: int | None = None if type(reply) is Noted else game.number_of(action_of(game, reply))
+        except Exception:
+            return None
+        return move

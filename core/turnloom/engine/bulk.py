@@ -2,7 +2,6 @@
 
 from array import array
 from collections.abc import Mapping, Sequence
-from contextlib import suppress
 from itertools import accumulate, chain, compress
 from typing import TYPE_CHECKING, Any, NamedTuple
 
@@ -108,12 +107,12 @@ def replay_moves(
     game: "Game", seed: int, setup: Data | None, moves: Sequence[str]
 ) -> tuple[str, Outcome | None] | None:
     """See `Game.replay`."""
-    with suppress(NotationError, SetupError, LookupError, ArithmeticError):
+    try:
         numbers, deal = array("q", list(map(game.notations.numbers.__getitem__, moves))), game.deal(seed, setup)
         made, summary = _follow(game.position_type, bytearray(deal.words), game.players, numbers, game.is_compiled)
-        if made == len(moves):
-            return deal.digest, game.read_summary(summary)
-    return None
+        return (deal.digest, game.read_summary(summary)) if made == len(moves) else None
+    except (NotationError, SetupError, LookupError, ArithmeticError):
+        return None
 
 
 def follow(position: Position, moves: Ints, compiled: bool) -> int:

@@ -15,11 +15,14 @@ from typing import Any
 
 import numba
 import platformdirs
+from llvmlite import binding as llvm
 from numba.core.caching import NullCache
 from numba.core.compiler import CompileResult
+from numba.core.runtime import rtsys
 from numba.core.serialize import dumps
 
 from turnloom.events import log
+from turnloom.portable.helpers import connect_helpers
 
 _CHECKSUM_BYTES = 32
 
@@ -35,15 +38,17 @@ class KernelCache(NullCache):
             stored = self._path(sig, target_context.codegen()).read_bytes()
             checksum, code = stored[:_CHECKSUM_BYTES], stored[_CHECKSUM_BYTES:]
             if hashlib.sha256(code).digest() == checksum:
-                target_context.refresh()
-                return CompileResult._rebuild(target_context, *pickle.loads(code))
+                needed, parts = pickle.loads(code)
+                _provide(needed, target_context)
+                return CompileResult._rebuild(target_context, *parts)
         _announce()
         return None
 
     def save_overload(self, sig: Any, cres: Any) -> None:
+        connect_helpers(cres)
         if cres.library.has_dynamic_globals:  # it holds addresses in this process
             return
-        code, draft = dumps(cres._reduce()), _folder() / f"{uuid.uuid4().hex}.tmp"
+        code, draft = dumps((_outside_symbols(cres), cres._reduce())), _folder() / f"{uuid.uuid4().hex}.tmp"
         try:
             _folder().mkdir(parents=True, exist_ok=True)
             draft.write_bytes(hashlib.sha256(code).digest() + code)
@@ -58,10 +63,27 @@ class KernelCache(NullCache):
         return _folder() / f"{self._name}-{hashlib.sha256(key.encode()).hexdigest()[:8]}.nbc"
 
 
+def _outside_symbols(result: Any) -> list[str]:
+    module = result.library._final_module
+    named = [each.name for each in (*module.functions, *module.global_variables) if each.is_declaration]
+    return [name for name in named if not name.startswith("llvm.")]
+
+
+def _provide(symbols: list[str], target_context: Any) -> None:
+    """Few kernels need all of Numba's implementations, and importing those takes as long as importing Numba."""
+    if not all(map(llvm.address_of_symbol, symbols)):
+        rtsys.initialize(target_context)
+    if not all(llvm.address_of_symbol(each) or rtsys.library.get_pointer_to_function(each) for each in symbols):
+        target_context.refresh()
+
+
 @cache
 def _folder() -> Path:
     """Named after the code that drives Numba, which no kernel's fingerprint covers."""
-    source = b"".join(path.read_bytes() for path in sorted(Path(__file__).parents[1].glob("*/compiler.py")))
+    here = Path(__file__)
+    source = b"".join(
+        map(Path.read_bytes, [here, here.with_name("helpers.py"), *sorted(here.parents[1].glob("*/compiler.py"))])
+    )
     root = os.environ.get("NUMBA_CACHE_DIR") or platformdirs.user_cache_dir("turnloom", appauthor=False)
     return Path(root, f"kernels-{hashlib.sha256(source).hexdigest()[:16]}")
 

@@ -14,9 +14,10 @@ from numba.extending import overload, register_jitable
 from turnloom.portable import functions
 from turnloom.portable.advice import FRACTION, WHOLE_ROW, check_sources_of_chance, explain, outdated
 from turnloom.portable.cache import KernelCache
+from turnloom.portable.helpers import HelperCompiler
 from turnloom.portable.reach import digest_of, fingerprint, helpers_of, reach
 
-INLINED: Any = {"_nrt": False, "forceinline": True}
+INLINED: Any = {"_nrt": False, "forceinline": True, "no_cfunc_wrapper": True, "pipeline_class": HelperCompiler}
 
 wrapping = RLock()
 """Held while Numba's registries are added to."""
@@ -78,6 +79,7 @@ def options_for(function: Callable[..., Any]) -> Any:
         "forceinline": checked or not allocates,
         "boundscheck": checked,
         "no_cfunc_wrapper": True,
+        "pipeline_class": HelperCompiler,
     }
 
 

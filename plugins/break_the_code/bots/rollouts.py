@@ -16,12 +16,16 @@ GUESS = QUESTIONS
 ROOM = 6000
 """The most deals that an imagined player may have to consider."""
 
+Tables = tuple[Masks, Ids, Ids, Bytes, Floats]
+Scratch = tuple[Ids, Masks, Ids, Ids, Ids]
+"""It ends with each seat's deals, as `begun` and as `changed`. A count below 0 is of deals still in `begun`."""
+
 
 @portable
 def evaluate_moves(
     position: Table,
-    tables: tuple[Masks, Ids, Ids, Bytes, Floats],
-    scratch: tuple[Ids, Masks, Ids, Ids, Ids],
+    tables: Tables,
+    scratch: Scratch,
     allowed: Ids,
     sizes: Counts,
     mine: Ids,
@@ -57,7 +61,7 @@ def evaluate_moves(
                 if found < 0:
                     return totals
                 for target in refuted:
-                    found = keep(begun[other], found, TARGET, looks, target, False, begun[other])
+                    found = keep(begun[other], found, TARGET, looks, int(target), False, begun[other])
                 counts[other] = found
                 work += sizes.sum() // 4 + 4 * found
         for index in range(len(moves)):
@@ -82,38 +86,49 @@ def _deal(position: Table, masks: Masks, looks: Ids, world: Ids, rng: Buffer) ->
 
 
 @portable(allocates=False)
-def _play_out(
-    position: Table, tables: tuple[Masks, Ids, Ids, Bytes, Floats], scratch: tuple[Ids, Masks, Ids, Ids, Ids],
-    counts: Counts, move: int,
-) -> int:  # fmt: skip
-    """Returns the work done. A count below 0 is of deals that are still in `begun`."""
-    masks, _, looks, answers, logs = tables
-    tally, met, _, begun, changed = scratch
-    players, work = position.players, 0
+def _play_out(position: Table, tables: Tables, scratch: Scratch, counts: Counts, move: int) -> int:
+    """Returns the work done."""
+    work = 0
     while position.mover != END:
-        seat = position.mover
-        deals, count = begun[seat] if counts[seat] < 0 else changed[seat], abs(counts[seat])
-        target, _, candidates = likeliest(deals[TARGET, :count], tally)
-        work += 150 + 2 * count
-        if move < 0 and (position.right or ready_to_guess(players, candidates)):
-            move = GUESS
-        elif move < 0:
-            most = -1.0
-            for index in range(position.count_questions()):
-                question = position.question_at(index)
-                bits = entropy(deals, count, players, seat, answers[question], logs, tally, met)
-                work += 60 + count
-                if bits > most:
-                    most, move = bits, question
-        position.apply(GUESSING + int(masks[target]) if move == GUESS else move)
-        if move == GUESS:
-            counts[seat] = keep(deals, count, TARGET, looks, target, False, changed[seat])
-        for speaker in range(players if move != GUESS else 0):
-            for hearer in range(players):
-                if hearer != speaker and not position.out >> hearer & 1 and answers_to(players, seat, speaker):
-                    deals, count = begun[hearer] if counts[hearer] < 0 else changed[hearer], abs(counts[hearer])
-                    said = position.said[speaker][move] - 1
-                    counts[hearer] = keep(deals, count, speaker, answers[move], said, True, changed[hearer])
-                    work += 2 * count
-        move = -1
+        chosen, spent = entropy_move(position, tables, scratch, counts, move)
+        work, move = work + spent + play_and_hear(position, tables, scratch, counts, chosen), -1
+    return work
+
+
+@portable(allocates=False)
+def entropy_move(position: Table, tables: Tables, scratch: Scratch, counts: Counts, move: int) -> tuple[int, int]:
+    """The move given, or with -1 that of `entropy`, as the rules number it; and the work done."""
+    masks, _, _, answers, logs = tables
+    tally, met, _, begun, changed = scratch
+    players, seat = position.players, position.mover
+    deals, count = begun[seat] if counts[seat] < 0 else changed[seat], abs(counts[seat])
+    target, _, candidates = likeliest(deals[TARGET, :count], tally)
+    work, most = 150 + 2 * count, -1.0
+    if move == GUESS or (move < 0 and (position.right or ready_to_guess(players, candidates))):
+        return GUESSING + int(masks[target]), work
+    for index in range(position.count_questions() if move < 0 else 0):
+        question = position.question_at(index)
+        bits = entropy(deals, count, players, seat, answers[question], logs, tally, met)
+        work += 60 + count
+        if bits > most:
+            most, move = bits, question
+    return move, work
+
+
+@portable(allocates=False)
+def play_and_hear(position: Table, tables: Tables, scratch: Scratch, counts: Counts, move: int) -> int:
+    """Make the move, and thin each seat's deals by what it hears. Returns the work done."""
+    _, ids, looks, answers, _ = tables
+    _, _, _, begun, changed = scratch
+    players, seat, work = position.players, position.mover, 0
+    position.apply(move)
+    for hearer in range(players):
+        for speaker in range(0 if position.out >> hearer & 1 else players):
+            deals, count = begun[hearer] if counts[hearer] < 0 else changed[hearer], abs(counts[hearer])
+            if move >= GUESSING and hearer == speaker == seat:
+                counts[seat] = keep(deals, count, TARGET, looks, int(ids[move - GUESSING]), False, changed[seat])
+            elif move < QUESTIONS and hearer != speaker and answers_to(players, seat, speaker):
+                said = position.said[speaker][move] - 1
+                counts[hearer] = keep(deals, count, speaker, answers[move], said, True, changed[hearer])
+                work += 2 * count
     return work

@@ -34,9 +34,10 @@ class Entropy:
 
     def act(self, observation: Observation) -> Move:
         known = observation.knowledge()
-        hand, _, candidates = known.likeliest()
-        if observation.final_round or ready_to_guess(known.players, candidates):
-            return guess_of(hand)
+        if known.listed is not None or observation.final_round:  # deals too many to list leave many candidates
+            hand, _, candidates = known.likeliest()
+            if observation.final_round or ready_to_guess(known.players, candidates):
+                return guess_of(hand)
         asks = observation.asks
         bits = known.entropies(asks)
         return asks[bits.index(max(bits))]

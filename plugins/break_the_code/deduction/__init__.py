@@ -1,7 +1,7 @@
 """Exact deduction: which deals fit what one player knows. All seats' hands are reasoned about together."""
 
 from collections.abc import Sequence
-from functools import cache, cached_property, lru_cache
+from functools import cache, cached_property, reduce
 from itertools import combinations
 from math import prod
 from random import Random
@@ -10,9 +10,9 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from break_the_code.deduction import counting, listing
+from break_the_code.deduction import counting, disjoint, listing
 from break_the_code.deduction.listing import KEYS, MOST_LISTED, TARGET, WEIGHTED_LOGS
-from break_the_code.deduction.tables import Counts, HandTables, Ids, tables
+from break_the_code.deduction.tables import Bytes, Counts, HandTables, Ids, tables
 from break_the_code.events import SILENT, Events
 from break_the_code.notation import Ask, Guess, Hand
 from break_the_code.rules import TILES, alike
@@ -20,6 +20,7 @@ from turnloom.portable import runner
 
 _list_deals, _keep = runner(listing.list_deals, True), runner(listing.keep, True)
 _entropies, _likeliest = runner(listing.entropies, True), runner(listing.likeliest, True)
+_allow = runner(listing.allow, True)
 _TRIES = 8192
 
 
@@ -44,6 +45,7 @@ class _Scratch(local):
         self.tally, self.met = np.zeros(KEYS, np.uint16), np.empty(MOST_LISTED + 1, np.uint32)
         self.spare = np.empty((5, 1 << 14), np.uint16)
         self.deals = np.zeros((TARGET + 1, MOST_LISTED), np.uint16)
+        self.latest: dict[int, Knowledge] = {}
 
 
 scratch = _Scratch()
@@ -84,11 +86,7 @@ class Knowledge:
         """For each question, the bits in the other players' answers taken together."""
         questions, answers = bytes([ask.question for ask in asks]), self.tables.answers
         if self.listed is None:
-            fits, pool, halves, ways, other_ways = self._halving
-            live = self._census[1] if self.facts else halves
-            hands, ids = self._unseen_hands
-            said = np.ascontiguousarray(answers[list(questions)][:, ids])
-            found = runner(counting.count_entropies, True)(fits, pool, live, ways, other_ways, hands, said)
+            found = self._counted_entropies(answers[list(questions)].take(self._unseen_hands[1], axis=1))
         else:
             given = self.listed, self.players, self.seat, answers, questions
             found = _entropies(*given, WEIGHTED_LOGS, scratch.tally, scratch.met)
@@ -125,24 +123,30 @@ class Knowledge:
             found, tried = np.hstack([found, deals[:, apart]]), tried + _TRIES
         return found[:, :count], prod(map(len, fitting)) * found.shape[1] / tried
 
-    def after(self, fact: Fact) -> "Knowledge":
-        listed = None if self.listed is None else self._kept(self.listed, fact)
-        return Knowledge(self.players, self.seat, self.hand, (*self.facts, fact), listed)
+    def after(self, *facts: Fact) -> "Knowledge":
+        listed = None if self.listed is None else reduce(self._kept, facts, self.listed)
+        return Knowledge(self.players, self.seat, self.hand, (*self.facts, *facts), listed)
 
     @cached_property
     def allowed(self) -> tuple[Ids, Counts]:
         """Per seat, this player's too, the hands that fit its public answers; and how many those are."""
         answers = self.tables.answers
-        allowed = np.empty((self.players, answers.shape[1]), np.uint16)
-        sizes = np.full(self.players, answers.shape[1])
-        allowed[:] = np.arange(answers.shape[1], dtype=np.uint16)
-        for seat, question, answer in (fact for fact in self.facts if isinstance(fact, Said)):
-            hands = allowed[seat, : sizes[seat]]
-            hands = hands[answers[question].take(hands) == answer]
-            allowed[seat, : len(hands)], sizes[seat] = hands, len(hands)
+        allowed, sizes = np.empty((self.players, answers.shape[1]), np.uint16), np.empty(self.players, np.int64)
+        said = np.array([part for fact in self.facts if type(fact) is Said for part in fact], np.int64)
+        _allow(answers, said.reshape(-1, 3), allowed, sizes)
         return allowed, sizes
 
+    def _counted_entropies(self, said: Bytes) -> Any:
+        hands = self._unseen_hands[0]
+        if self.players == 3 and Guessed not in map(type, self.facts):
+            return runner(disjoint.pair_entropies, True)(*disjoint.subset_steps(hands.tobytes()), self._fits, said)
+        fits, pool, halves, ways, other_ways = self._halving
+        live = self._census[1] if self.facts else halves
+        return runner(counting.count_entropies, True)(fits, pool, live, ways, other_ways, hands, said)
+
     def _list(self) -> Ids | None:
+        if self.players > 2 and not self.facts:
+            return None
         _, masks, ids, looks, _ = self.tables
         given = masks, ids, looks, *self.allowed, self.seat, self.tables.id_of(self.hand)
         count = _list_deals(*given, scratch.deals, scratch.spare)
@@ -176,21 +180,25 @@ class Knowledge:
     @cached_property
     def _unseen_hands(self) -> tuple[Ids, Ids]:
         """The hands that share no tile with the player's, as `counting` and as the tables number them."""
-        unseen = [tile for tile in range(TILES) if tile not in self.hand]
-        hands = _subsets(len(unseen), len(self.hand))
-        masks = sum((hands.astype(np.uint32) >> place & 1) << tile for place, tile in enumerate(unseen))
-        return hands, self.tables.ids[masks]
+        hands, held = _subsets(TILES - len(self.hand), len(self.hand)), sum([1 << tile for tile in self.hand])
+        return hands, np.flatnonzero(self.tables.masks & held == 0).astype(np.uint16)  # both in dictionary order
+
+    @cached_property
+    def _fits(self) -> Bytes:
+        """For each seat after the player's, which of the unseen hands fit its answers."""
+        ids = self._unseen_hands[1]
+        fits = np.ones((self.players, len(ids)), np.uint8)
+        for seat, question, answer in (fact for fact in self.facts if isinstance(fact, Said)):
+            fits[(seat - self.seat) % self.players] &= self.tables.answers[question].take(ids) == answer
+        return fits[1:]
 
     @cached_property
     def _halving(self) -> tuple[Any, int, Ids, Ids, Ids]:
         """The arguments of `counting.count_centres`."""
-        (hands, ids), (allowed, sizes), size = self._unseen_hands, self.allowed, len(self.hand)
+        (hands, ids), size = self._unseen_hands, len(self.hand)
         fits = np.zeros((4, 1 << 16), np.uint8)
         fits[2, 0] = self.players == 3  # the missing seat holds nothing
-        for row in range(self.players - 1):
-            seat = (self.seat + 1 + row) % self.players
-            fits[row, hands] = np.isin(ids, allowed[seat, : sizes[seat]], kind="table")
-        fits[3, hands] = 1
+        fits[: self.players - 1, hands], fits[3, hands] = self._fits, 1
         for fact in self.facts:
             if isinstance(fact, Guessed):
                 fits[3, hands] &= (self.tables.looks[ids] == self.tables.id_of(fact.hand)) == fact.correct
@@ -226,12 +234,15 @@ def _subsets(bits: int, size: int) -> Ids:
     return np.array([sum(1 << bit for bit in chosen) for chosen in combinations(range(bits), size)], np.uint16)
 
 
-@lru_cache(maxsize=256)
 def knowledge(players: int, seat: int, hand: Hand, facts: tuple[Fact, ...]) -> Knowledge:
-    """At two players it is built on that of one fact fewer, which is usually cached, unless that recurses deeply."""
-    if players > 2 or not 0 < len(facts) < 100:
-        return Knowledge(players, seat, hand, facts, None)
-    return knowledge(players, seat, hand, facts[:-1]).after(facts[-1])
+    """As a game goes on, the seat's latest list of deals only needs thinning."""
+    known = scratch.latest.get(seat)
+    if not known or (known.players, known.hand, known.facts) != (players, hand, facts[: len(known.facts)]):
+        known = Knowledge(players, seat, hand, facts, None)
+    elif new := facts[len(known.facts) :]:
+        known = known.after(*new)
+    scratch.latest[seat] = known
+    return known
 
 
 def knowledge_of(players: int, player: int, hand: Hand, events: Events) -> Knowledge:

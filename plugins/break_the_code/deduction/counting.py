@@ -92,13 +92,18 @@ def count_entropies(
                 for last in last_keys[:lasts]:
                     last_counts[last] = 0
                 weights[family] = 0
-        total = 0.0
-        for count in joint:
-            if count:
-                bits[question] -= count * np.log2(count)
-                total += count
-        bits[question] = bits[question] / total + np.log2(total)
-    return np.abs(np.rint(bits * 1e9) / 1e9)  # rounded, so that equal ones tie
+        bits[question] = bits_in(joint)
+    return bits
+
+
+@portable(allocates=False)
+def bits_in(counts: Counts) -> float:
+    """Their entropy, rounded so that equal ones tie."""
+    total = weighted = 0.0
+    for count in counts:
+        if count:
+            total, weighted = total + count, weighted + count * np.log2(count)
+    return float(abs(np.rint((np.log2(total) - weighted / total) * 1e9) / 1e9))
 
 
 @portable(allocates=False)

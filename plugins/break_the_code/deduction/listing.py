@@ -59,11 +59,11 @@ def list_deals(
 
 @portable(allocates=False)
 def _apart(masks: Masks, hands: Ids, taken: int, found: Ids) -> int:
-    count = 0
+    count = np.uint32(0)  # unsigned, which spares Numba its check for a negative index
     for hand in hands:
         found[count] = hand
-        count += masks[hand] & taken == 0
-    return count
+        count = np.uint32(count + (masks[hand] & taken == 0))
+    return int(count)
 
 
 @portable(allocates=False)
@@ -134,3 +134,19 @@ def likeliest(targets: Ids, tally: Ids) -> tuple[int, int, int]:
             kinds += 1
             tally[target] = 0
     return best, most, kinds
+
+
+@portable(allocates=False)
+def allow(answers: Bytes, said: Counts, allowed: Ids, sizes: Counts) -> None:
+    """Fill `allowed` and its `sizes`. Each row of `said` is a seat, a question and its answer."""
+    for seat in range(len(sizes)):
+        sizes[seat] = allowed.shape[1]
+        for hand in range(allowed.shape[1]):
+            allowed[seat, hand] = hand
+    for fact in range(len(said)):
+        seat, count = said[fact, 0], np.uint32(0)
+        hands, given, answer = allowed[seat], answers[said[fact, 1]], said[fact, 2]
+        for hand in hands[: sizes[seat]]:
+            hands[count] = hand
+            count = np.uint32(count + (given[hand] == answer))
+        sizes[seat] = count

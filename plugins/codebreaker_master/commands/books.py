@@ -7,16 +7,21 @@ import orjson
 from codebreaker_master.bots.books import BOOKS, Book, opening_key
 from codebreaker_master.notation import Guess
 from codebreaker_master.rules import Row, Size, every_clue, pegs_of
-from codebreaker_master.search.beam import Beam, Tree, with_colours
+from codebreaker_master.search.beam import Beam, with_colours
 from codebreaker_master.search.criteria import FEWEST_ROWS, Criterion
+from codebreaker_master.search.exact import optimum
 from codebreaker_master.search.kernels import Numbers
 from codebreaker_master.search.nodes import Node, node_at
+from codebreaker_master.search.trees import Tree
 from turnloom_sim.workers.mapping import Workers, parallel_map
 from turnloom_sim.workers.progress import track
 
 
 def search_book(book: Book, jobs: int) -> bytes:
     """The book's file, the same for any number of jobs."""
+    if not book.widths:  # holes only where they help, as not every set allows them
+        _, tree = min(optimum(book.size, holes=False), optimum(book.size), key=lambda found: found.total)
+        return orjson.dumps(tree, option=orjson.OPT_APPEND_NEWLINE)
     beam, secrets = _beam(book), node_at(book.size).secrets
     opening = int(book.opening, 16)
     parts = beam.parts(secrets, opening)

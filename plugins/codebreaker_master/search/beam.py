@@ -1,19 +1,17 @@
 """Searching for a whole strategy: at each position try the few most promising guesses, each to the end."""
 
 from collections.abc import Iterator
-from functools import cache, partial
+from functools import partial
 from typing import Any
 
 import numpy as np
 from attrs import define, field
 
 from codebreaker_master.rules import Size, pegs_of
-from codebreaker_master.search.choosing import NOTHING, choose, rate, rate_guesses, split
+from codebreaker_master.search.choosing import NOTHING, choose, rate, rate_guesses
 from codebreaker_master.search.criteria import UNIT, Criterion, clue_kinds, part_costs
 from codebreaker_master.search.kernels import Numbers
-
-Tree = list[Any]
-"""A guess's text; then, if there are any, the next trees by clue, as two digits."""
+from codebreaker_master.search.trees import Tree, lower_bound, parts_of, tree_of
 
 
 @define
@@ -56,16 +54,10 @@ class Beam:
 
     def joined(self, secrets: Numbers, guess: int, row: int, trees: dict[str, tuple[int, Tree]]) -> tuple[int, Tree]:
         cost = self.goal.price(row) * int(guess in secrets) + sum(cost for cost, _ in trees.values())
-        following = {clue: tree for clue, (_, tree) in trees.items() if tree}
-        return cost, [f"{guess:X}", following] if following else [f"{guess:X}"]
+        return cost, tree_of(guess, self.size.pegs, {clue: tree for clue, (_, tree) in trees.items() if tree})
 
     def parts(self, secrets: Numbers, guess: int) -> dict[str, Numbers]:
-        """The secrets that the guess does not find, by clue."""
-        ordered, starts = split(secrets, self.size.pegs, guess)
-        at = starts[: 10 * self.size.pegs + 1].tolist()
-        return {
-            f"{code:02}": ordered[at[code] : at[code + 1]] for code in range(len(at) - 1) if at[code] < at[code + 1]
-        }
+        return parts_of(secrets, self.size.pegs, guess)
 
     def promising(self, secrets: Numbers, played: int, row: int) -> Iterator[int]:
         """One guess for each of the best ratings: guesses that rate the same are nearly always alike."""
@@ -105,23 +97,13 @@ class Beam:
         return best
 
     def _floor(self, count: int, row: int) -> int:
-        return _floor(self.goal, clue_kinds(self.size.pegs) - 1, count, row)
+        return lower_bound(self.goal, self.size.pegs, count, row)
 
     def _costs(self, secrets: Numbers, row: int) -> tuple[Any, int]:
         return part_costs(self.goal.after(row), self.size.pegs, len(secrets))
 
     def _step(self, row: int) -> int:
         return max(self.goal.price(later + 1) - self.goal.price(later) for later in range(row, row + 6))
-
-
-@cache
-def _floor(goal: Criterion, parts: int, count: int, row: int) -> int:
-    """No strategy costs less, as a guess finds one secret and leaves only so many parts."""
-    cost, room = 0, 1
-    while count > 0:
-        cost += min(count, room) * goal.price(row)
-        count, room, row = count - room, room * parts, row + 1
-    return cost
 
 
 def with_colours(played: int, guess: int) -> int:

@@ -22,7 +22,7 @@ NOTHING = -(1 << 62)
 
 rate = runner(kernels.rate, True)
 split = runner(kernels.split, True)
-_colours_in = runner(kernels.colours_in, True)
+colours_in = runner(kernels.colours_in, True)
 
 
 def choose(size: Size, secrets: Numbers, played: int, criterion: Criterion) -> tuple[int, bool]:
@@ -65,7 +65,7 @@ def _distinct_guesses(size: Size, secrets: Numbers, played: int, most: int) -> N
 
     Colours that no secret has are all alike. So are those not yet played, which may as well come in order.
     """
-    present = _colours_in(secrets)
+    present = colours_in(secrets)
     colours = range(1, size.colours + 1)
     absent = [colour for colour in colours if not present >> colour & 1]
     fresh = tuple(colour for colour in colours if (present & ~played) >> colour & 1)
@@ -74,7 +74,7 @@ def _distinct_guesses(size: Size, secrets: Numbers, played: int, most: int) -> N
         fixed, fresh = fixed + fresh, ()
     if _count_rows(size.pegs, len(fixed), len(fresh)) > most:
         return None
-    lister = _list_rows if size.colours**size.pegs <= _ALWAYS_EXACT else _list_rows.__wrapped__
+    lister = list_rows if size.colours**size.pegs <= _ALWAYS_EXACT else list_rows.__wrapped__
     return lister(size.pegs, tuple(sorted(fixed)), fresh)
 
 
@@ -86,7 +86,8 @@ def _count_rows(pegs: int, fixed: int, fresh: int) -> int:
 
 
 @lru_cache(maxsize=1024)
-def _list_rows(pegs: int, fixed: tuple[int, ...], fresh: tuple[int, ...]) -> Numbers:
+def list_rows(pegs: int, fixed: tuple[int, ...], fresh: tuple[int, ...]) -> Numbers:
+    """In rising order, the rows of these colours in which the `fresh` ones first come in their own order."""
     rank = np.full(max(fixed + fresh) + 1, pegs, np.int8)
     rank[list(fixed)], rank[list(fresh)] = -1, range(len(fresh))
     rows, begun = np.zeros(1, np.uint32), np.zeros(1, np.int8)

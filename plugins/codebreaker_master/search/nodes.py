@@ -3,7 +3,7 @@
 from functools import lru_cache
 from random import Random
 
-from codebreaker_master.notation import Guess
+from codebreaker_master.notation import Guess, guess_of
 from codebreaker_master.position import POOL
 from codebreaker_master.rules import Clue, Row, Rows, Size, pegs_of
 from codebreaker_master.search import kernels
@@ -44,7 +44,7 @@ class Node:
         """The guess to play, and whether it was chosen exactly. Some secret must be possible."""
         if criterion not in self._choices:
             number, exact = choose(self.size, self.secrets, self.played, criterion)
-            self._choices[criterion] = Guess(pegs_of(number)), exact
+            self._choices[criterion] = guess_of(number, self.size.pegs), exact
         return self._choices[criterion]
 
     def secret(self, index: int) -> Row:

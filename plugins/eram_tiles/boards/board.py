@@ -1,8 +1,13 @@
 """A dealt board: a shape with faces, and its form as a `setup`."""
 
 from collections import Counter
+from collections.abc import Sequence
+from contextlib import suppress
+from functools import cached_property
+from operator import itemgetter
+from typing import Any
 
-from attrs import frozen
+from attrs import fields, frozen
 
 from eram_tiles.boards.shape import Shape, shape_of
 from eram_tiles.rules import FACES
@@ -45,7 +50,7 @@ class DealtBoard:
             ]
         }
 
-    @property
+    @cached_property
     def digest(self) -> str:
         return checksum(self.shape.text + self.faces + self.down)
 
@@ -53,19 +58,32 @@ class DealtBoard:
 def read_setup(setup: object) -> DealtBoard:
     """The board that a setup pins. Raises SetupError."""
     try:
-        tiles = from_data(setup, _Setup).tiles
-        shape = shape_of(tuple([(tile.x, tile.y, tile.z) for tile in tiles]))
-        faces = bytes([FACE_NUMBERS.get(tile.face.strip().upper(), 0) for tile in tiles])
+        xs, ys, zs, names, down = _columns(setup)
+        shape = shape_of(tuple(zip(xs, ys, zs, strict=True)))
+        faces = bytes([FACE_NUMBERS.get(name) or FACE_NUMBERS.get(name.strip().upper(), 0) for name in names])
         if 0 in faces:
             number = faces.index(0)
             raise SetupError(
-                f"tile {number} has the face {quote(tiles[number].face)}, "
+                f"tile {number} has the face {quote(names[number])}, "
                 f"but faces run from {FACE_NAMES[1]} to {FACE_NAMES[-1]}"
             )
         check_counts(faces)
     except UsageError as error:
         raise SetupError(f"impossible board: {error}") from None
-    return DealtBoard(shape, faces, bytes([tile.down for tile in tiles]))
+    return DealtBoard(shape, faces, bytes(down))
+
+
+def _columns(setup: Any) -> list[Sequence[Any]]:
+    """Each field's value for every tile. A setup as Turnloom writes it is checked by column, which is quicker."""
+    names, kinds = zip(*[(each.name, {each.type}) for each in fields(_Tile)], strict=True)
+    with suppress(LookupError, TypeError):
+        tiles = setup["tiles"]
+        columns: list[Sequence[Any]] = list(zip(*map(itemgetter(*names), tiles), strict=True))
+        is_plain = type(tiles) is list and len(setup) == 1 and set(map(len, tiles)) == {len(names)}
+        if is_plain and tuple([set(map(type, column)) for column in columns]) == kinds:
+            return columns
+    tiles = from_data(setup, _Setup).tiles
+    return [[getattr(tile, name) for tile in tiles] for name in names]
 
 
 def check_counts(faces: bytes) -> None:

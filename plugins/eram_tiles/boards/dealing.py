@@ -106,25 +106,23 @@ def deal_faces(
     return written
 
 
+@portable(allocates=False)
 def write_moves(links: Ints, tableau: Buffer, faces: Ints, pairs_only: bool, order: Ints, moves: Buffer) -> int:
     """Lift the tiles in this order, by `match` where the rules allow it. Returns how many moves that wrote."""
     done = written = 0
     while done < len(order):
-        tiles = order[done : done + 2]
-        together = pairs_only or (
-            len(tiles) == 2
-            and faces[tiles[0]] == faces[tiles[1]]
-            and is_free(tableau[tiles[1]])
-            and has_room(tableau[TRAY])
-        )
-        verb, tiles = (MATCH, sorted(tiles)) if together else (TAKE, tiles[:1])
-        flips = [pack(FLIP, tile, tile) for tile in order[done : done + len(tiles)] if tableau[tile] & DOWN]
-        for move in (*flips, pack(verb, tiles[0], tiles[-1])):
-            moves[written] = move
-            written += 1
+        first, second = order[done], order[min(done + 1, len(order) - 1)]
+        if not (pairs_only or (faces[first] == faces[second] and is_free(tableau[second]) and has_room(tableau[TRAY]))):
+            second = first
+        verb, count = (TAKE, 1) if first == second else (MATCH, 2)
+        for place in range(done, done + count):
+            moves[written] = pack(FLIP, order[place], order[place])
+            written += tableau[order[place]] & DOWN != 0
+        first, second = min(first, second), max(first, second)
+        moves[written] = pack(verb, first, second)
         if not pairs_only:
-            play(links, tableau, faces, verb, tiles[0], tiles[-1])
-        done += len(tiles)
+            play(links, tableau, faces, verb, first, second)
+        done, written = done + count, written + 1
     return written
 
 

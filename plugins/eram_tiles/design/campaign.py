@@ -42,16 +42,16 @@ class Campaign:
             facts = {"tiles": 0, "face_down": 0}
             return LevelReport(level=game.options.level, template=template, facts=facts, faults=tuple(faults))
         board, moves = certified
-        deal = game.deal_of(board, seed, pinned=self._pinned)
+        deal = game.deal_of(board, seed, pinned=self._pinned) if certificate or detail else None
         line = ends = study = players = by_skill = None
-        if certificate and not faults:
+        if deal and certificate and not faults:
             line = write_down(game, deal, notations(moves), _CLEARED, run=run).to_json()
         if playouts and not faults:
             ends = tiles_left(board, playouts, stream(run.agent_seed(0)), game.options, bot, compiled=game.is_compiled)
         if ends and (spread or detail):
             players = Playouts(board, game.options, stream(run.agent_seed(0), "players"), game.is_compiled)
             by_skill = spread_of(players, playouts, self._tools(game.options))
-        if detail:
+        if deal and detail:
             from eram_tiles.design.report.study import study_level
 
             study = study_level(game.first_state(deal), () if faults else moves, ends, players, by_skill)

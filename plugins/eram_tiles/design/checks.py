@@ -13,13 +13,15 @@ _ALLOWED = bytes(face for face in range(1, rules.FACES + 1) if face != rules.WID
 def faults(certified: Certified, peeling: Peeling = STRICT_PAIRS, *, compiled: bool = True) -> list[str]:
     """What is wrong with the faces or the certificate. A shape that overlaps cannot even be made."""
     faces, found = certified.board.faces, []
+    unplayable = faults_of_play(certified, peeling.blocking, not peeling.tray, compiled=compiled)
     try:
-        check_counts(faces)
+        if unplayable or peeling.tray:  # a board that was cleared in pairs has even counts
+            check_counts(faces)
     except SetupError as error:
         found.append(str(error))
     if barred := faces.translate(None, _ALLOWED):
         found.append(f"the generator must not use the face {FACE_NAMES[barred[0]]}")
-    return found + faults_of_play(certified, peeling.blocking, not peeling.tray, compiled=compiled)
+    return found + unplayable
 
 
 def faults_of_play(certified: Certified, blocking: str, pairs_only: bool, *, compiled: bool = True) -> list[str]:

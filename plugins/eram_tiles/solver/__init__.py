@@ -41,7 +41,7 @@ def solve(state: State, budget: int = BUDGET, *, compiled: bool = True) -> Solut
     if view.outcome:
         return Solution("win" if view.outcome.winners else "loss")
     verdict, spent, order = search(view.shape, view.options, view.tableau, state.faces, budget, compiled)
-    return Solution(_VERDICTS[verdict], _as_moves(state, order) if verdict == WIN else (), spent)
+    return Solution(_VERDICTS[verdict], _as_moves(state, order, compiled) if verdict == WIN else (), spent)
 
 
 def search(
@@ -50,7 +50,7 @@ def search(
     """For the tableau of a game that goes on: one of `verdicts`, the nodes spent, and a win's order of tiles."""
     links, tableau = shape.wiring(options.blocking).links, array("q", position)
     order = array("q", bytes(8 * tableau[rules.LEFT]))
-    counts = Counter(face for face, mark in zip(faces, tableau, strict=False) if not mark & rules.GONE)
+    counts = Counter([face for face, mark in zip(faces, tableau, strict=False) if not mark & rules.GONE])
     if options.pairs_only and max(counts.values()) <= WIDTH:
         return *runner(search_pairings, compiled)(links, tableau, faces, budget, order), order
     takes, rng, verdict, spent = runner(search_takes, compiled), stream("eram", "solver"), UNKNOWN, 0
@@ -62,7 +62,7 @@ def search(
     return verdict, spent, order
 
 
-def _as_moves(state: State, order: "array[int]") -> tuple[Move, ...]:
-    view, moves = state.view, [0] * 2 * len(order)
-    length = write_moves(view.wiring.links, list(view.tableau), state.faces, view.options.pairs_only, order, moves)
+def _as_moves(state: State, order: "array[int]", compiled: bool) -> tuple[Move, ...]:
+    view, moves, write = state.view, order * 2, runner(write_moves, compiled)
+    length = write(view.wiring.links, array("q", view.tableau), state.faces, view.options.pairs_only, order, moves)
     return tuple(map(unpacked, moves[:length]))

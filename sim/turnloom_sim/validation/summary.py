@@ -85,8 +85,9 @@ class LevelTally(Counts):
         self.count(report.moves, bool(report.faults))
         self._templates.add(report.template)
         self._players.add(report.player)
-        self._flags.update(report.flags)
-        self._needs.update(report.needs)
+        if report.flags or report.needs:
+            self._flags.update(report.flags)
+            self._needs.update(report.needs)
         kept = self._invalid if report.faults else self._flagged
         if (report.faults or report.flags) and len(kept) < _REPORTS_KEPT:
             kept.append(report.to_data())

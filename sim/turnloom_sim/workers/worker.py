@@ -17,7 +17,7 @@ from turnloom.errors import TurnloomError, describe
 T = TypeVar("T")
 R = TypeVar("R")
 
-GC_THRESHOLD = 100_000
+GC_THRESHOLD = 400_000
 """At the garbage collector's default, collections that free nothing take a fifth of a run."""
 _LENGTH_BYTES = 8
 _INPUT = "TURNLOOM_INPUT"

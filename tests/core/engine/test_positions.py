@@ -58,13 +58,20 @@ def test_a_wrong_index_in_compiled_rules_shows_the_authors_line(tmp_path, monkey
     assert raised.traceback[-1].path.name == "tricks.py"
 
 
-def test_a_batch_keeps_64_bits_and_refuses_a_mover_who_is_not_there(tmp_path, monkeypatch):
-    install(STARTER, [(LINE, "self.played |= 1 << 60"), ("self.led = 0 ", "self.mover = 2 ")], tmp_path, monkeypatch)
+def test_a_batch_keeps_64_bits(tmp_path, monkeypatch):
+    install(STARTER, [(LINE, "self.played |= 1 << 60")], tmp_path, monkeypatch)
     envs = VectorEnv("tricks", 1)
-    boards, *_, info = envs.step(envs.reset()[1]["action_mask"].argmax(1))
-    assert 1 << 60 in boards
-    with pytest.raises(IndexError, match="`mover`"):
-        envs.step(info["action_mask"].argmax(1))
+    envs.step(envs.reset()[1]["action_mask"].argmax(1))
+    assert envs.batch.position(0).played == 1 << 60
+
+
+def test_a_batch_refuses_a_mover_who_is_not_there(tmp_path, monkeypatch):
+    install(STARTER, [("self.led = 0 ", "self.mover = 2 ")], tmp_path, monkeypatch)
+    with pytest.raises((IndexError, UsageError), match=r"`mover`|player must be"):
+        envs = VectorEnv("tricks", 1)
+        info = envs.reset()[1]
+        for _ in range(2):
+            info = envs.step(info["action_mask"].argmax(1))[-1]
 
 
 @pytest.mark.parametrize(

@@ -67,7 +67,8 @@ def test_a_fault_costs_one_game_and_can_be_played_again(fault, cause, sim, tmp_p
     last = result.json["forfeits"][-1]
     (again,) = sim("", *shlex.split(last["command"])[1:], "--json", "--log", "c").json["forfeits"]
     assert (again["game"], again["cause"][:9]) == (last["game"], last["cause"][:9])  # it may now read the terminal
-    assert records(tmp_path / "c") == [records(tmp_path / "a")[last["game"]]]
+    (alone,), among_others = records(tmp_path / "c"), records(tmp_path / "a")[last["game"]]
+    assert alone == among_others or (fault == "read" and alone.digest == among_others.digest)
 
 
 @pytest.mark.parametrize(

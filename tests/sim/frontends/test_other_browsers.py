@@ -12,9 +12,9 @@ def test_play_the_report_and_a_replay(launch, sim, tmp_path):
     with launch(tmp_path) as browser, serving("", tmp_path) as url:
         browser.open(f"{url}eram")
         for verb, *tiles in map(str.split, certificate(1)):
-            for tile in tiles:
-                if not browser.evaluate(f"document.querySelector('.selected[data-tile=\"{tile}\"]')"):
-                    browser.tap(f'[data-tap="tile {tile}"]')
+            is_chosen = "document.querySelector('.selected[data-tile=\"{}\"]')"
+            for tile in [tile for tile in tiles if not browser.evaluate(is_chosen.format(tile))]:
+                browser.tap(f'[data-tap="tile {tile}"]')
             if verb == "take":
                 browser.tap('[data-tap="tray"]')
         browser.until("document.body.innerText.includes('Level 1 cleared')")

@@ -17,12 +17,12 @@ LONGEST = 9
 class Book(NamedTuple):
     path: Path
     size: Size
-    prices: tuple[int, ...]
+    prices: tuple[int, ...] = (1,)
     """What it costs to find a secret in each row. Each later row costs 1 more."""
-    opening: str
+    opening: str = ""
     """The first row: of the few that differ, the one after which the search does best."""
-    widths: tuple[int, ...]
-    """How many guesses the search tries in each later row."""
+    widths: tuple[int, ...] = ()
+    """How many guesses the search tries in each later row. With none it is exact, and tries them all."""
     smallest: int = 0
     """A book that is not whole has only the positions with at least this many secrets."""
 
@@ -36,9 +36,13 @@ class Book(NamedTuple):
         return parse(f"guess {tree[0]}")
 
 
+_PROVED = [Size(pegs, each, pegs) for pegs in (3, 4, 5) for each in range(2, 11) if each**pegs <= 2500]
+_PROVED.remove(Size(4, 6, 4))  # its book below is optimal too
+
 BOOKS = {
     book.size: book
     for book in (
+        *[Book(FOLDER / f"{size.pegs}x{size.colours}.json", size) for size in _PROVED],
         Book(FOLDER / "easy.json", Size(4, 6, 1), (1,), "1123", (20, 10)),
         Book(FOLDER / "classic.json", Size(4, 6, 4), (1,), "1123", (60, 20)),
         Book(FOLDER / "intermediate.json", Size(5, 8, 1), (1,), "12345", (20, 60, 8)),

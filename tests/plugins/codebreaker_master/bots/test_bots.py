@@ -99,7 +99,7 @@ def test_best_beats_the_best_known_intermediate_total(sim):
 
 
 def test_the_search_rebuilds_the_small_books():
-    for size in (Size(4, 6, 1), Size(4, 6, 4)):
+    for size in (size for size in BOOKS if size.secrets <= 1296):
         assert search_book(BOOKS[size], 1) == BOOKS[size].path.read_bytes()
 
 
