@@ -1,7 +1,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: run test lint bench install
+.PHONY: run test lint bench drills reference install
 
 run: install
 	$(BIN)/sim run eram --levels 1-500
@@ -20,6 +20,12 @@ lint: .venv/developing tests/node_modules
 
 bench: .venv/developing
 	$(BIN)/python benchmarks/run.py $(ARGS)
+
+drills: .venv/developing tests/node_modules
+	$(BIN)/python benchmarks/run.py --drills $(ARGS)
+
+reference: .venv/developing
+	$(BIN)/python docs/make_api.py >docs/api.md
 
 install: .venv/installed
 

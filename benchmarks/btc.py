@@ -4,12 +4,12 @@ import json
 import time
 from argparse import Namespace
 from pathlib import Path
-from statistics import fmean, stdev
+from statistics import fmean
 
 import turnloom
 from break_the_code.deduction import Knowledge
 from break_the_code.notation import ASKS
-from timing import Rows, sim
+from timing import Rows, all_cores, first_sim, sim
 
 
 def btc_opening(folder: Path, peers: Namespace) -> Rows:
@@ -23,40 +23,36 @@ def btc_opening(folder: Path, peers: Namespace) -> Rows:
 
 
 def btc_games(folder: Path, peers: Namespace) -> Rows:
-    sim("run btc --games 1 --jobs 1")
-    for bot, games in (("entropy", 50_000), ("best", 500)):
-        cost = sim(f"run btc --bot {bot} --games {games} --jobs 1")
-        yield f"`{bot}` against itself, two players", f"{games / cost.cpu:,.0f} games/s"
+    command = "run btc -o players=3 --bot entropy --jobs 1 --games"
+    sim(command, 300)
+    yield "10,000 three-player games of `entropy`", f"{sim(command, 10_000).cpu:.1f} s"
+    yield "the first game of `best`, compiling", f"{first_sim(folder, 'run btc --games 1 --jobs 1').cpu:.1f} s"
 
 
-def btc_logs(folder: Path, peers: Namespace) -> Rows:
-    for players, games in ((2, 100_000), (3, 10_000), (4, 10_000)):
-        command = f"run btc -o players={players} --bot entropy --games {games} --jobs 1 --json --force --log"
-        seats = json.loads(sim(command, folder / "log").output)["seats"]
-        cost = sim("verify --jobs 1 --json", folder / "log")
-        yield (
-            f"`sim verify`, {games:,} games of {players}",
-            f"{json.loads(cost.output)['moves'] / cost.cpu:,.0f} moves/s",
-        )
-        yield (
-            f"each seat's share among {players} `entropy` bots",
-            ", ".join(f"{seat['payoff']:.3f}" for seat in seats),
-        )
+def btc_seats(folder: Path, peers: Namespace) -> Rows:
+    for players in (2, 3, 4):
+        seats = json.loads(sim(f"run btc -o players={players} --bot entropy --games 10000 --json").output)["seats"]
+        yield f"each seat's share among {players} `entropy` bots", ", ".join(f"{seat['payoff']:.3f}" for seat in seats)
+
+
+def _scores(players: int, rival: str, deals: int) -> tuple[str, str]:
+    """A lone `best` in each seat in turn among the rivals, and a lone rival among `best`s."""
+    with all_cores():
+        command = f"tournament btc -o players={players} --games {deals} --json --bot best --bot"
+        bots = {each["bot"]: each["score"] for each in json.loads(sim(command, rival).output)["bots"]}
+    best, other = ("{value:.3f} ({low:.3f} to {high:.3f})".format(**bots[bot]) for bot in ("best", rival))
+    return f"`best` and `{rival}`, {players} players, {deals:,} deals", f"{best}; {other}"
 
 
 def btc_strength(folder: Path, peers: Namespace) -> Rows:
-    for bot in ("casual", "best"):
-        for players, deals in ((2, 1500), (3, 600), (4, 500)):
-            game, scores = turnloom.load("btc", players=players), []
-            for _ in range(deals):
-                state, total = game.start(), 0.0
-                for seat in range(players):
-                    bots = [turnloom.make_agent(game, bot if each == seat else "entropy") for each in range(players)]
-                    total += turnloom.play(state, bots).outcome.payoffs[seat]
-                scores.append(total / players)
-            mean, margin = fmean(scores), 1.96 * stdev(scores) / deals**0.5
-            figure = f"{mean:.3f} ± {margin:.3f}, {mean * players:.2f}x an even share"
-            yield f"`{bot}` against `entropy`, {players} players, {deals:,} deals", figure
+    yield _scores(2, "entropy", 1500)
+    yield _scores(4, "casual", 400)
 
 
-BENCHMARKS = (btc_opening, btc_games, btc_logs, btc_strength)
+def btc_other_tables(folder: Path, peers: Namespace) -> Rows:
+    for table in ((2, "best,reading=false", 1500), (3, "entropy", 500), (4, "entropy", 400)):
+        yield _scores(*table)
+
+
+HEADLINE = (btc_games, btc_strength)
+DRILLS = (btc_opening, btc_seats, btc_other_tables)

@@ -1,7 +1,6 @@
 """Master's and the duel's benchmarks."""
 
 import json
-import re
 import shlex
 import time
 from argparse import Namespace
@@ -10,7 +9,7 @@ from pathlib import Path
 
 import turnloom
 from kit import beside, random_play
-from timing import Rows, all_cores, measure, sim
+from timing import Rows, all_cores, measure, python, sim
 
 _HERE = Path(__file__).parent
 _FIVE_BY_EIGHT = "-o pegs=5 -o colours=8 -o repeats=5"
@@ -18,14 +17,21 @@ _FIVE_BY_EIGHT = "-o pegs=5 -o colours=8 -o repeats=5"
 
 def master_all_secrets(folder: Path, peers: Namespace) -> Rows:
     for bot in ("knuth", "entropy"):
-        start_up = sim(f"run master {_FIVE_BY_EIGHT} --bot {bot} --games 1 --jobs 1", repeat=5).cpu
-        whole = sim(f"run master {_FIVE_BY_EIGHT} --bot {bot} --all --jobs 1", repeat=3).cpu
-        figure = f"{whole - start_up:.2f} s, after {start_up:.2f} s of start-up"
-        if peers.mikemag:
-            peer = measure(*shlex.split(peers.mikemag), bot, repeat=3).output
-            theirs = float(re.findall(r"Elapsed time ([0-9.]+)", peer)[-1])
-            figure += f"; mikemag {theirs:.2f} s, so {theirs / (whole - start_up):.1f}x"
-        yield f"all of classic 5x8, `{bot}`", figure
+        ours = sim(f"run master {_FIVE_BY_EIGHT} --bot {bot} --all --jobs 1", repeat=3).cpu
+        yield f"all of classic 5x8, `{bot}`", _against(ours, "mikemag", peers.mikemag, bot)
+
+
+def master_proofs(folder: Path, peers: Namespace) -> Rows:
+    sim("master prove")
+    for pegs, colours in ((4, 6), (3, 10), (4, 7)):
+        cost = sim(f"master prove -o pegs={pegs} -o colours={colours} -o repeats={pegs} --no-holes --json")
+        figure = _against(cost.cpu, "widmaN", peers.widman, "-r", f"p{pegs}c{colours}r", "-s", "optimal", "-S")
+        yield f"`sim master prove`, classic {pegs}x{colours}: {json.loads(cost.output)['total']:,} rows", figure
+
+
+def _against(ours: float, name: str, command: str | None, *arguments: str) -> str:
+    theirs = command and measure(*shlex.split(command), *arguments, repeat=3).cpu
+    return f"{ours:.2f} s" + (f"; {name} {theirs:.2f} s, so {theirs / ours:.2f}x" if theirs else "")
 
 
 def master_two_processes(folder: Path, peers: Namespace) -> Rows:
@@ -36,19 +42,30 @@ def master_two_processes(folder: Path, peers: Namespace) -> Rows:
 
 
 def master_large_levels(folder: Path, peers: Namespace) -> Rows:
-    theirs = None
-    if peers.other_python:
-        theirs = float(measure(peers.other_python, _HERE / "peers.py", "mastermind-ai").output.split()[-1])
-        yield "`mastermind-ai`, Hard", f"{theirs:.2f} games/s"
     for level in ("hard", "extreme"):
         cost = sim(f"run master -o level={level} --games 10000 --jobs 1 --json")
         run, rate = json.loads(cost.output), 10_000 / cost.cpu
-        seat, ratio = run["seats"][0], f", {rate / theirs:,.0f}x" if theirs else ""
+        seat = run["seats"][0]
         rows = f"{seat['score']:.3f} ± {seat['score_error']:.3f} rows, at most {run['longest']}"
         yield (
             f"`best`, {level}, 10,000 secrets",
-            f"{rows}; {rate:.0f} games/s{ratio}; {cost.megabytes:.0f} MB",
+            f"{rows}; {rate:.0f} games/s; {cost.megabytes:.0f} MB",
         )
+
+
+def master_single_games(folder: Path, peers: Namespace) -> Rows:
+    """Ten games in a process that has loaded its code, as the peer plays them."""
+
+    def ours() -> float:
+        code = """
+import time, turnloom
+game = turnloom.load("master", pegs=6, colours=9, repeats=6, rows=20)
+bot, began = turnloom.make_agent(game, "best"), time.process_time()
+assert all(turnloom.play(game.start(), [bot]).outcome.winners for _ in range(10))
+print(10 / (time.process_time() - began))"""
+        return float(python(code, 1).output)
+
+    yield "games of classic 6x9", beside(ours, peers, "mastermind-ai")
 
 
 def master_longest_wait(folder: Path, peers: Namespace) -> Rows:
@@ -78,8 +95,6 @@ def master_strength(folder: Path, peers: Namespace) -> Rows:
         bots = ("consistent", "knuth", "most-parts", "entropy", "best")
         runs = [json.loads(sim(f"run master {size} --all --jobs 1 --json --bot", bot).output) for bot in bots]
         yield name, " | ".join(f"{run['moves']:,} ({run['longest']})" for run in runs)
-    run = json.loads(sim("run master -o level=hard --all --jobs 1 --json").output)
-    yield "`best`, all of Hard", f"{run['moves'] / run['games']:.4f} rows, at most {run['longest']}"
 
 
 def duel_first_breaker(folder: Path, peers: Namespace) -> Rows:
@@ -95,12 +110,12 @@ def duel_first_breaker(folder: Path, peers: Namespace) -> Rows:
         )
 
 
-BENCHMARKS = (
-    master_all_secrets,
+HEADLINE = (master_all_secrets, master_proofs, master_strength)
+DRILLS = (
     master_two_processes,
     master_random_play,
+    master_single_games,
     master_longest_wait,
     master_large_levels,
-    master_strength,
     duel_first_breaker,
 )

@@ -131,4 +131,4 @@ def single_edits(folder: Path, peers: Namespace) -> Rows:
     yield "100,000 single edits to valid logs", f"no crash and no wrong verdict; {kept}"
 
 
-BENCHMARKS = (single_edits,)
+DRILLS = (single_edits,)

@@ -1,6 +1,5 @@
 """The benchmarks of the engine: the example games beside their peers, and users' bots."""
 
-import os
 import random
 import time
 from argparse import Namespace
@@ -13,8 +12,9 @@ import orjson
 
 import turnloom
 from kit import PEERS, beside, random_play, vector_steps
-from timing import Rows, measure, sim
+from timing import Rows, first_sim, measure, sim
 from turnloom import engine
+from turnloom_sim import api
 
 _BOTS = Path(__file__).with_name("fast_bots.py")
 _SIMULATIONS = 10_000
@@ -45,6 +45,9 @@ def engine_search(folder: Path, peers: Namespace) -> Rows:
     yield "`playouts`, Connect Four", beside(partial(_rate, 10**6, playouts), peers)
     for name in ("connect_four", "pig", "leduc"):
         yield f"`ismcts`, {name}", beside(partial(_search_rate, name, _SIMULATIONS), peers, f"mcts-{name}")
+
+
+def engine_search_of_our_games(folder: Path, peers: Namespace) -> Rows:
     for name, options in (
         ("eram", {"level": 480, "deal": "seed"}),
         ("master", {}),
@@ -61,20 +64,23 @@ def _moves_a_second(command: str, *more: object) -> float:
 
 
 def engine_runs(folder: Path, peers: Namespace) -> Rows:
-    million = partial(_moves_a_second, "run connect_four --bot random --games 1000000")
-    yield "`sim run connect_four`, a million games", beside(million, peers, "open_spiel-c++")
+    def random_games() -> float:
+        began = time.process_time()
+        return api.run("connect_four", ["random"], 100_000)["moves"] / (time.process_time() - began)
+
+    yield "moves of 100,000 random games of Connect Four, `api.run`", beside(random_games, peers, "open_spiel-c++")
+    yield "`VectorEnv`, Connect Four", beside(partial(vector_steps, "connect_four", 1000), peers, "pgx")
+
+
+def engine_costs(folder: Path, peers: Namespace) -> Rows:
     memory = [sim(f"run connect_four --jobs 1 --games {games}").megabytes for games in (10_000, 1_000_000)]
     yield "its memory, at 10,000 games and at a million", " and ".join(f"{each:.0f} MB" for each in memory)
-    yield "`VectorEnv`, Connect Four", beside(partial(vector_steps, "connect_four", 3000), peers, "pgx")
     for compiled in (False, True):
         game = turnloom.load("connect_four")
         ours = partial(random_play, game.compiled() if compiled else game, 3000)
         yield f"random Connect Four through `State`, {compiled=}", beside(ours, peers, "pettingzoo")
-    os.environ["NUMBA_CACHE_DIR"], kept = str(folder / "cold"), os.environ.get("NUMBA_CACHE_DIR", "")
     for name in ("connect_four", "leduc"):
-        seconds = [sim(f"run {name} --jobs 1 {more}").cpu for more in ("--games 300", "--games 1 --bot ismcts")]
-        yield f"the first `sim run {name}`; then the first `ismcts`", "; ".join(f"{each:.1f} s" for each in seconds)
-    os.environ["NUMBA_CACHE_DIR"] = kept
+        yield f"the first `sim run {name}`", f"{first_sim(folder, f'run {name} --jobs 1 --games 300').cpu:.1f} s"
 
 
 def engine_users_bots(folder: Path, peers: Namespace) -> Rows:
@@ -115,4 +121,5 @@ def _transcript(game: Any) -> dict[str, Any]:
     return {"turns": turns, "winners": state.outcome.winners, "scores": state.outcome.scores}
 
 
-BENCHMARKS = (engine_rules, engine_search, engine_runs, engine_users_bots, engine_tournaments)
+HEADLINE = (engine_search, engine_runs)
+DRILLS = (engine_rules, engine_search_of_our_games, engine_costs, engine_users_bots, engine_tournaments)

@@ -3,21 +3,18 @@
 import json
 import random
 import shlex
-import sys
 import time
 from argparse import Namespace
 from collections import Counter
+from operator import itemgetter
 from pathlib import Path
-from statistics import fmean
+from statistics import fmean, median
 
 import turnloom
 from eram_tiles import State, solve
 from eram_tiles.boards.board import DealtBoard
-from eram_tiles.boards.dealing import NEUTRAL, deal
 from eram_tiles.boards.shape import Shape
-from eram_tiles.design.checks import faults
-from timing import Rows, measure, python, sim
-from turnloom.rng import stream
+from timing import Rows, first_sim, measure, python, sim
 
 _HERE = Path(__file__).parent
 _PLACES = json.loads((_HERE.parent / "tests/data/turtle-deals.json").read_text())["positions"]
@@ -27,18 +24,18 @@ _TURTLE = Shape(tuple(map(tuple, _PLACES)))
 def main_job(folder: Path, peers: Namespace) -> Rows:
     command = "run eram --levels 1-500"
     sim(command)
-    numba, job = python("import numba"), sim(command, repeat=5)
-    yield (
-        f"`sim {command}`",
-        f"{job.cpu:.2f} s, {job.cpu / numba.cpu:.1f}x `import numba`; {job.megabytes:.0f} MB",
-    )
-    cold = measure("env", f"NUMBA_CACHE_DIR={folder}", sys.executable, "-m", "turnloom_sim", *command.split())
-    yield "the same, the first time", f"{cold.cpu:.1f} s"
+    turns = [(python("import numba", 1).cpu, sim(command)) for _ in range(7)]
+    numba, job = median(each for each, _ in turns), sorted(each for _, each in turns)[3]
+    yield f"`sim {command}`", f"{job.cpu:.2f} s, {job.cpu / numba:.1f}x `import numba`; {job.megabytes:.0f} MB"
+    yield "the same, the first time", f"{first_sim(folder, command).cpu:.1f} s"
+
+
+def large_jobs(folder: Path, peers: Namespace) -> Rows:
     for last in (5000, 50_000):
         cost = sim(f"run eram --levels 1001-{1000 + last} --playouts 20 --jobs 1")
         yield f"{last:,} levels, 20 playouts each", f"{cost.cpu:.1f} s; {cost.megabytes:.0f} MB"
     sim("run eram --levels 1 --html", folder / "a.html")
-    cost = sim(f"{command} --html", folder / "a.html")
+    cost = sim("run eram --levels 1-500 --html", folder / "a.html")
     yield (
         "the 500-level report",
         f"{cost.cpu:.1f} s; a page of {(folder / 'a.html').stat().st_size / 1e6:.1f} MB",
@@ -53,71 +50,43 @@ def start_up(folder: Path, peers: Namespace) -> Rows:
 
 
 def turtle_boards(folder: Path, peers: Namespace) -> Rows:
-    def rate(count: int, compiled: bool) -> float:
-        seed, began = turnloom.choose_seed(None), time.process_time()
-        for number in range(count):
-            assert not faults(deal(_TURTLE, 0, NEUTRAL, stream(seed, number), compiled=compiled), compiled=compiled)
-        return count / (time.process_time() - began)
-
-    rate(1, True)
-    yield (
-        "Turtle boards dealt and verified",
-        f"{rate(100_000, True):,.0f}/s ({rate(500, False):,.0f}/s uncompiled)",
-    )
     (folder / "turtle.json").write_text(json.dumps(_PLACES))
     cost = sim("run eram --levels 1-200000 --playouts 0 --jobs 1 --layout", folder / "turtle.json")
-    yield "the same through `sim run --layout`, with digests and duplicates", f"{200_000 / cost.cpu:,.0f}/s"
+    yield "200,000 Turtle boards dealt and verified by `sim run --layout`", f"{200_000 / cost.cpu:,.0f}/s"
 
 
 def logs(folder: Path, peers: Namespace) -> Rows:
-    peer = float(measure(peers.other_python, _HERE / "peers.py", "open_spiel").output) if peers.other_python else None
-    if peer:
-        yield "OpenSpiel's fastest Python game, replayed", f"{peer:,.0f} moves/s"
     runs = {
-        "10,000 certificates": "--levels 1-10000 --playouts 0",
-        "100,000 certificates": "--levels 1-100000 --playouts 0",
-        "20,000 `greedy` games, `deal=seed`": "--levels 1-500 --games 40 --bot greedy -o deal=seed",
-        "100,000 `random` games": "--levels 1-500 --games 200 --bot random",
-        "2,000 `best` games": "--levels 451-500 --games 40 --bot best",
+        "30,000 ERAM certificates": "eram --levels 1-30000 --playouts 0",
+        "20,000 ERAM games of `greedy`, `deal=seed`": "eram --levels 1-500 --games 40 --bot greedy -o deal=seed",
+        "200,000 ERAM games of `random`": "eram --levels 1-500 --games 400 --bot random",
+        "200,000 games of Master": "master --games 200000",
+        "50,000 games of Break the Code": "btc --games 50000 --bot entropy",
+        "100,000 games of Connect Four": "connect_four --games 100000",
     }
     for name, arguments in runs.items():
-        run = sim(f"run eram {arguments} --jobs 1 --force --log", folder / "log")
-        cost = sim("verify --jobs 1 --json", folder / "log")
-        moves = json.loads(cost.output)["moves"]
-        if "--bot" in arguments:
-            yield f"`sim run --log`, {name}", f"{moves / run.cpu:,.0f} moves/s"
-        ratio = f", {moves / cost.cpu / peer:.1f}x OpenSpiel" if peer else ""
-        yield (
-            f"`sim verify`, {name}",
-            f"{moves / cost.cpu:,.0f} moves/s{ratio}; {cost.cpu:.1f} s; {cost.megabytes:.0f} MB",
-        )
+        sim(f"run {arguments} --jobs 1 --force --log", folder / "log")
+        cost = sim("verify --jobs 1 --json", folder / "log", repeat=3)
+        moves, games = itemgetter("moves", "games")(json.loads(cost.output))
+        yield f"`sim verify`, {name}", f"{moves / games:.0f} moves each; {moves / cost.cpu:,.0f} moves/s"
 
 
 def turtle_solver(folder: Path, peers: Namespace) -> Rows:
     game = turnloom.load("eram", tray="pairs", blocking="classic")
     deals = [random.sample([1 + tile // 4 for tile in range(144)], 144) for _ in range(5000)]
     states = [game.start(0, DealtBoard(_TURTLE, bytes(faces), bytes(144)).setup) for faces in deals]
-    verdicts, times = _solve_all(states, compiled=True)
-    rate = len(deals) / sum(times)
-    yield (
-        "5,000 fresh Turtle deals solved",
-        f"{rate:,.0f}/s; worst {times[-1]:.2f} s; {dict(Counter(verdicts))}",
-    )
     (folder / "log").write_text("".join(turnloom.record(state).to_json() + "\n" for state in states))
-    yield (
-        "the same through `sim eram solve`",
-        f"{len(deals) / sim('eram solve --jobs 1', folder / 'log').cpu:,.0f}/s",
-    )
+    solve(states[0])
+    cost = sim("eram solve --jobs 1 --json", folder / "log")
+    verdicts = [json.loads(line)["verdict"] for line in cost.output.splitlines()]
+    figure = f"{len(deals) / cost.cpu:,.0f}/s; {dict(Counter(verdicts))}"
     if peers.de_bondt:
         lines = [" ".join(f"{y} {x} {z} {f - 1}" for (x, y, z), f in zip(_PLACES, each, strict=True)) for each in deals]
         (folder / "deals").write_text("\n".join([*lines, ""]))
         peer = measure(*shlex.split(peers.de_bondt), given=folder / "deals")
         assert peer.output.split() == verdicts
-        theirs = len(deals) / peer.cpu
-        yield (
-            "de Bondt's solver, the same deals and verdicts",
-            f"{theirs:,.0f}/s; ours is {rate / theirs:.1f}x",
-        )
+        figure += f"; de Bondt {len(deals) / peer.cpu:,.0f}/s, so {peer.cpu / cost.cpu:.1f}x"
+    yield "5,000 fresh Turtle deals through `sim eram solve`", figure
 
 
 def tray_solver(folder: Path, peers: Namespace) -> Rows:
@@ -171,4 +140,5 @@ def strength(folder: Path, peers: Namespace) -> Rows:
     )
 
 
-BENCHMARKS = (main_job, start_up, turtle_boards, logs, turtle_solver, tray_solver, strength)
+HEADLINE = (main_job, turtle_boards, logs, turtle_solver)
+DRILLS = (large_jobs, start_up, tray_solver, strength)

@@ -4,12 +4,15 @@ import asyncio
 import json
 import random
 import time
+from argparse import Namespace
+from pathlib import Path
 
 import httpx
 
 import turnloom
 from codebreaker_duel.rules import ROWS
-from drills import Server, query
+from drills import POSTGRES, Server, new_database, query
+from timing import Rows, all_cores, latencies
 
 MOVES = ("code 12345", "guess 11223")
 
@@ -55,7 +58,7 @@ def duels(host: Host, count: int) -> list[Duel]:
 
 async def load(host: Host, games: list[Duel], moves: int, connections: int, rate: float | None = None) -> list[float]:
     """So many more moves in each game, or until the server dies. Returns the latencies, as `drills.load` does."""
-    latencies, began = [], time.perf_counter()
+    waits, began = [], time.perf_counter()
 
     async def send(lane: int) -> None:
         reader, writer = await asyncio.open_connection("127.0.0.1", host.port)
@@ -69,13 +72,13 @@ async def load(host: Host, games: list[Duel], moves: int, connections: int, rate
             reply = await reader.readexactly(int(head.partition(b"content-length: ")[2].partition(b"\r")[0]))
             assert reply.startswith(b'{"version":%d,' % (game.acknowledged + 1)), reply
             game.acknowledged += 1
-            latencies.append(time.perf_counter() - due)
+            waits.append(time.perf_counter() - due)
         writer.close()
 
     for ending in await asyncio.gather(*map(send, range(connections)), return_exceptions=True):
         if ending and not isinstance(ending, OSError | EOFError):
             raise ending
-    return latencies
+    return waits
 
 
 def kill_under_load(host: Host, kills: int, count: int) -> int:
@@ -93,3 +96,46 @@ def kill_under_load(host: Host, kills: int, count: int) -> int:
     saved = [turnloom.verify(line) for (line,) in query(host.database, "SELECT saved FROM hosted_games")]
     assert sorted(len(each.moves) for each in saved) == sorted(game.acknowledged for game in games), "lost or doubled"
     return sum(game.acknowledged for game in games)
+
+
+def _hosts(folder: Path, *kinds: tuple[str, int]):
+    for kind, workers in kinds:
+        if kind == "sqlite" or POSTGRES:
+            with (
+                all_cores(),
+                new_database(kind, folder) as database,
+                Host(database, folder / "host.log", "--rate=1000000000", f"--workers={workers}") as host,
+            ):
+                yield f"`sim serve` on {kind}, {workers} worker(s)", host
+
+
+def _host_load(folder: Path, *kinds: tuple[str, int]) -> Rows:
+    for name, host in _hosts(folder, *kinds):
+        games, began = duels(host, 1000), time.perf_counter()
+        moves = len(asyncio.run(load(host, games, 10, 50)))
+        yield f"{name}, 1,000 open duels", f"{moves / (time.perf_counter() - began):,.0f} moves/s"
+        yield "the same at 1,000 moves/s", latencies(asyncio.run(load(host, games, 10, 50, rate=1000)))
+        host.create("master", seats=["ismcts"], options={"level": "extreme"})
+        for _ in range(3):
+            host.create("btc", seats=["best"] * 2)
+        yield "the same while four bots start and think", latencies(asyncio.run(load(host, games, 5, 50, rate=1000)))
+
+
+def host_load(folder: Path, peers: Namespace) -> Rows:
+    yield from _host_load(folder, ("sqlite", 1))
+
+
+def host_load_on_postgresql(folder: Path, peers: Namespace) -> Rows:
+    yield from _host_load(folder, ("postgresql", 1), ("postgresql", 2))
+
+
+def host_kills(folder: Path, peers: Namespace) -> Rows:
+    for name, host in _hosts(folder, ("sqlite", 1)):
+        yield (
+            f"{name}, killed 100 times",
+            f"none of {kill_under_load(host, 100, 200):,} acknowledged moves lost or doubled",
+        )
+
+
+HEADLINE = (host_load,)
+DRILLS = (host_load_on_postgresql, host_kills)

@@ -13,7 +13,7 @@ import numpy as np
 
 import turnloom
 from kit import random_play
-from timing import Cost, Rows, measure, sim
+from timing import Cost, Rows, first_sim, sim
 from turnloom_sim import rl
 
 _GAMES = {
@@ -34,8 +34,7 @@ def interface_commands(folder: Path, peers: Namespace) -> Rows:
     log = folder / "log"
     for game, (options, bot, entry) in _GAMES.items():
         command = f"run {game} {options} --jobs 1 --force --log {log} --games"
-        cold = ("env", f"NUMBA_CACHE_DIR={folder / game}", sys.executable, "-m", "turnloom_sim")
-        costs = {"`run`, one game of `best`, the first time": measure(*cold, *command.split(), 1, "--bot=best")}
+        costs = {"`run`, one game of `best`, the first time": first_sim(folder, f"{command} 1 --bot=best")}
         sim(command, 400, "--bot", bot), sim(command, 1, "--bot=best")
         costs["The same, warm"] = sim(command, 1, "--bot=best")
         costs["`verify`, that game"] = sim("verify", log)
@@ -99,4 +98,4 @@ def interface_millions(folder: Path, peers: Namespace) -> Rows:
         yield f"{count:,} games logged; verified", f"{_said(run)}; {_said(check)}"
 
 
-BENCHMARKS = (interface_commands, interface_python, interface_web, interface_millions)
+DRILLS = (interface_commands, interface_python, interface_web, interface_millions)

@@ -13,7 +13,7 @@ from timing import Rows
 from turnloom_sim import api
 from turnloom_sim.rl import EncodedBot, Env, VectorEnv
 
-TRAINING_SECONDS = 180
+TRAINING_SECONDS = {"eram": 540, "master": 180, "connect_four": 180}
 _TESTS = {
     "eram": lambda bot: api.run("eram", [bot], 10, levels="61-100", options={"deal": "seed"}, seed=1),
     "master": lambda bot: api.run("master", [bot], every_deal=True),
@@ -62,7 +62,7 @@ def training(folder: Path, peers: Namespace) -> Rows:
         yield f"eram, {name}", f"{_TESTS['eram'](bot)['seats'][0]['wins'] / 400:.1%}"
     with chdir(folder):
         for game in _TESTS:
-            yield from learning_curve(game, TRAINING_SECONDS)
+            yield from learning_curve(game, TRAINING_SECONDS[game])
 
 
-BENCHMARKS = (environment_speeds, training)
+DRILLS = (environment_speeds, training)

@@ -35,4 +35,4 @@ def packs_locking(folder: Path, peers: Namespace) -> Rows:
     yield "validating a locked pack of 500; the 500 built-in levels", f"{locked:.1f} s; {built_in:.1f} s"
 
 
-BENCHMARKS = (packs_locking,)
+DRILLS = (packs_locking,)

@@ -6,12 +6,11 @@ import time
 from argparse import Namespace
 from collections.abc import Iterator
 from pathlib import Path
-from statistics import median, quantiles
 
 import drills
 from drills import UNLIMITED, Server, completion
 from eram_tiles.progress import Profile
-from timing import Rows, all_cores
+from timing import Rows, all_cores, latencies
 
 
 def _servers(folder: Path, *options: str) -> Iterator[tuple[str, Server]]:
@@ -24,10 +23,6 @@ def _servers(folder: Path, *options: str) -> Iterator[tuple[str, Server]]:
             yield kind, server
 
 
-def _p99(seconds: list[float]) -> str:
-    return f"median {1000 * median(seconds):.1f} ms, p99 {1000 * quantiles(seconds, n=100)[-1]:.1f} ms"
-
-
 def profile_saves(folder: Path, peers: Namespace) -> Rows:
     times = []
     with Profile(folder / "saves.db") as profile:
@@ -36,7 +31,7 @@ def profile_saves(folder: Path, peers: Namespace) -> Rows:
                 began = time.perf_counter()
                 profile.play(move)
                 times.append(time.perf_counter() - began)
-    yield f"saving each of {len(times):,} moves", _p99(times)
+    yield f"saving each of {len(times):,} moves", latencies(times)
 
 
 def profile_kills(folder: Path, peers: Namespace) -> Rows:
@@ -53,7 +48,7 @@ def server_load(folder: Path, peers: Namespace) -> Rows:
             _, times, seconds = asyncio.run(drills.load(server, drills.tokens_of(server, 32), records, 16))
             yield f"{work} 32 players", f"{len(times) / seconds:,.0f} completions/s"
             _, times, _ = asyncio.run(drills.load(server, drills.tokens_of(server, 16), records, 16, rate=250))
-            yield f"{work} 16 players, at 250/s", _p99(times)
+            yield f"{work} 16 players, at 250/s", latencies(times)
 
 
 def server_races(folder: Path, peers: Namespace) -> Rows:
@@ -73,4 +68,4 @@ def server_schemathesis(folder: Path, peers: Namespace) -> Rows:
         yield f"{kind}, Schemathesis", drills.schemathesis(server, 50, folder)
 
 
-BENCHMARKS = (profile_saves, profile_kills, server_load, server_races, server_kills, server_schemathesis)
+DRILLS = (profile_saves, profile_kills, server_load, server_races, server_kills, server_schemathesis)

@@ -58,4 +58,4 @@ def player_fits(folder: Path, peers: Namespace) -> Rows:
         yield f"mean error on held-out levels, for {name}", f"{fit:.3f}; `greedy`'s figure {greedy:.3f}"
 
 
-BENCHMARKS = (player_models, player_fits)
+DRILLS = (player_models, player_fits)

@@ -6,6 +6,8 @@ import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
+from statistics import median, quantiles
+from tempfile import mkdtemp
 from typing import NamedTuple
 
 Rows = Iterator[tuple[str, str]]
@@ -60,6 +62,16 @@ def measure(*command: object, repeat: int = 1, given: Path | None = None) -> Cos
 
 def sim(command: str, *more: object, repeat: int = 1) -> Cost:
     return measure(sys.executable, "-m", "turnloom_sim", *command.split(), *more, repeat=repeat)
+
+
+def first_sim(folder: Path, command: str) -> Cost:
+    """With nothing compiled yet."""
+    cache = f"NUMBA_CACHE_DIR={mkdtemp(dir=folder)}"
+    return measure("env", cache, sys.executable, "-m", "turnloom_sim", *command.split())
+
+
+def latencies(seconds: list[float]) -> str:
+    return f"median {1000 * median(seconds):.1f} ms, p99 {1000 * quantiles(seconds, n=100)[-1]:.1f} ms"
 
 
 def python(code: str, repeat: int = 5) -> Cost:

@@ -4,25 +4,23 @@ import sys
 from pathlib import Path
 
 import turnloom
+from turnloom import HostedGame
 
 if len(sys.argv) != 3:
     sys.exit(__doc__)
 name, save = sys.argv[1], Path(sys.argv[2])
-state = turnloom.resume(save.read_text(encoding="utf-8")) if save.exists() else turnloom.load(name).start()
-game = state.game
-bots = {seat: turnloom.make_agent(game, "ismcts", player=seat) for seat in range(1, game.players)}
+hosted = HostedGame.restore(save.read_bytes()) if save.exists() else HostedGame.start(turnloom.load(name))
 
-while state.turn:
-    view = state.observe(state.turn.player)
-    if view.player in bots:
-        state = state.apply(bots[view.player].act(view))
+while turn := hosted.turn:
+    if hosted.bot_to_move:
+        hosted = hosted.play_bot()
     else:
-        print(turnloom.to_data(view))
+        print(turnloom.describe(hosted.game, hosted.observe(turn.player)))
         try:
-            state = state.apply(game.parse(input("Your move: ")))
+            hosted = hosted.play(turn.player, turn.number, input("Your move: "))
         except (turnloom.NotationError, turnloom.IllegalAction) as error:
             print(error)
         except EOFError:
             sys.exit()
-    save.write_text(turnloom.record(state).to_json(), encoding="utf-8")
-print(state.outcome)
+    save.write_text(hosted.save(), encoding="utf-8")
+print(turnloom.describe(hosted.game, hosted.observe(0)))

@@ -6,6 +6,7 @@ Click tiles, or the tray. U, H and S spend a tool. It holds no rules: the contro
 import pygame
 
 import turnloom
+from eram_tiles import Tile
 from eram_tiles.art import INKS, NAMES
 from eram_tiles.progress import BoardChanged, Profile
 
@@ -49,7 +50,7 @@ class Window:
         if self.state.outcome:
             self.message = f"{'Cleared' if self.state.outcome.winners else 'The tray is full'}. Click to go on."
 
-    def places(self) -> list[tuple[pygame.Rect, object]]:
+    def places(self) -> list[tuple[pygame.Rect, Tile]]:
         """From the bottom up."""
         tiles = sorted(self.state.observe(0).tiles, key=lambda tile: tile.z)
         corners = [(self.left + tile.x * HALF - tile.z * LIFT, 135 + tile.y * HALF - tile.z * LIFT) for tile in tiles]
@@ -79,7 +80,7 @@ class Window:
     def draw_tile(self, box: pygame.Rect, face: str | None, colour: str) -> None:
         pygame.draw.rect(self.screen, "#6d5a38", box.move(3, 3), border_radius=7)
         pygame.draw.rect(self.screen, colour, box, border_radius=7)
-        label = self.font.render(NAMES[face][:8] if face else "?", True, INKS.get(face, "black"))
+        label = self.font.render(NAMES[face][:8] if face else "?", True, INKS[face] if face else "black")
         self.screen.blit(label, label.get_rect(center=box.center))
 
     def run(self) -> None:

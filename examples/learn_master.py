@@ -10,10 +10,10 @@ from turnloom_sim.rl import VectorEnv
 def learn(rounds: int = 6, steps: int = 400) -> list[float]:
     """The mean payoff in each round. It explores less each round, and not at all in the last."""
     env, rng = VectorEnv("master", 64, pegs=3, colours=3, repeats=3, rows=5), np.random.default_rng(0)
-    actions = int(env.single_action_space.n)
-    # An observation's first line says which colours could come next in the secret, and that is enough.
-    values = defaultdict(lambda: np.zeros(actions))
     boards, info = env.reset(seed=0)
+    actions = info["action_mask"].shape[1]
+    # An observation's first line says which colours could come next in the secret, and that is enough.
+    values: dict[bytes, np.ndarray] = defaultdict(lambda: np.zeros(actions))
     ended, means = np.zeros(env.num_envs, bool), []
     for exploring in np.linspace(1, 0, rounds):
         payoffs = []

@@ -39,6 +39,6 @@ _load = cache(MaskablePPO.load)
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
     parser.add_argument("game", choices=TASKS)
-    parser.add_argument("--seconds", type=float, default=180)
+    parser.add_argument("--seconds", type=float, default=540)
     for steps in train(**vars(parser.parse_args())):
         print(f"{steps:,} steps", flush=True)

@@ -6,6 +6,7 @@ A block named after a file is saved as that file. An unnamed Python block is exe
 
 import doctest
 import re
+import runpy
 import shlex
 from importlib import import_module
 from pathlib import Path
@@ -36,8 +37,16 @@ def test_examples_and_links(page, sim, tmp_path):
                 result = sim("", *shlex.split(command))
                 assert result.status == (1 if "exit 1" in comment else 0), result
                 assert all(each in result.out for each in expected), result.out
-    for link in re.findall(r"\]\(([^)#:]+)(?:#[^)]*)?\)", text):
-        assert (page.parent / link).exists(), link
+    for link, anchor in re.findall(r"(?<!`)\[[^\]]+\]\(([^)#: ]*)(?:#([^)]*))?\)", text):
+        target = page.parent / (link or page.name)
+        assert target.exists(), link
+        if anchor:
+            headings = re.findall(r"^#+ (.*)", target.read_text(encoding="utf-8").lower(), re.MULTILINE)
+            assert anchor in [re.sub(r"[^\w -]", "", each).replace(" ", "-") for each in headings], (link, anchor)
+
+
+def test_the_api_reference_is_current():
+    assert runpy.run_path(ROOT / "docs/make_api.py")["page"]() == (ROOT / "docs/api.md").read_text(), "make reference"
 
 
 def test_the_examples_in_docstrings():

@@ -17,7 +17,7 @@ def test_the_console_example_saves_and_resumes(tmp_path):
 
     assert "is not a move" in play("guess 1111\nnonsense\n")
     secret = turnloom.resume((tmp_path / "save").read_text()).deal.secret
-    assert "scores=(2,)" in play(f"guess {secret}\n")
+    assert "You win" in play(f"guess {secret}\n")
 
 
 def test_the_desktop_example_clears_a_level_by_clicks(monkeypatch):

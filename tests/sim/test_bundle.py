@@ -1,26 +1,13 @@
-import subprocess
-import sys
-from contextlib import contextmanager
-
 import pytest
 
 import turnloom
+from bundles import served
 from drills import certificate
 from pages import PHONE, Page
 from paths import DATA, NODE_MODULES
 
 PYODIDE = NODE_MODULES / "pyodide"
 needs_pyodide = pytest.mark.skipif(not PYODIDE.exists(), reason="the bundle is untested: run make test")
-
-
-@contextmanager
-def served(folder):
-    command = [sys.executable, "-u", "-m", "http.server", "--bind", "127.0.0.1", "-d", folder, "0"]
-    with subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL, text=True) as server:
-        try:
-            yield f"http://127.0.0.1:{server.stdout.readline().split()[5]}"
-        finally:
-            server.terminate()
 
 
 @needs_pyodide

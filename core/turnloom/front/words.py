@@ -12,7 +12,8 @@ from turnloom.protocols import Action, Game, Outcome, Step
 
 MOVES_LISTED = 100
 _STEPS_LISTED = 12
-_ROLES = ("seat", "player", "winner", "taker", "leader", "dealer", "maker", "owner")
+_ROLES = ("seat", "player", "taker", "leader", "dealer", "maker")
+"""A field of such a name holds a seat. `winner` and `owner` are left out, as their 0 often means nobody."""
 _EVERY_GAMES = {
     "game-over": "The game is over.",
     "not-your-turn": "It is not your turn.",

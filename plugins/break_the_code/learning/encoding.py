@@ -1,4 +1,4 @@
-"""Break the Code for reinforcement learning, in one shape for two to four players. docs/rl.md describes the cells.
+"""Break the Code for reinforcement learning, in one shape for two to four players. docs/encodings.md has the cells.
 
 The actions are the 25 questions, the pass, and then the twenty tiles, of which a guess is chosen one at a time.
 """

@@ -1,4 +1,4 @@
-"""Master for reinforcement learning, in one shape for every level. docs/rl.md describes the cells.
+"""Master for reinforcement learning, in one shape for every level. docs/encodings.md has the cells.
 
 A row is chosen a peg at a time, and an action is the next peg's colour. Each colour has a column, whose cells say how
 it stands to that place, to the pegs so far, and to each clue.

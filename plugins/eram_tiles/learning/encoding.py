@@ -1,4 +1,4 @@
-"""ERAM for reinforcement learning, in one shape for every level. docs/rl.md describes the cells.
+"""ERAM for reinforcement learning, in one shape for every level. docs/encodings.md has the cells.
 
 Each free tile has a line, and an action picks a line. Faces appear only as relations, and the lines are sorted by them,
 so that positions which play alike look alike.

@@ -209,7 +209,7 @@ class OnlineVenue:
         if match.phase == "over" or match.status != "playing":
             block = [Button(f"block {rival.id}", "Block this player")] if rival and rival.id else []
             earned = [f"You earn an XP intent, and now hold {self._campaign.tell_xp()}."] * (match.winner == "you")
-            title = "You win" if match.winner == "you" else "Over" if match.phase == "over" else "You are out"
+            title = "You win" if match.winner == "you" else "Game over" if match.phase == "over" else "You are out"
             result = Dialog(title, [verdict(match), *earned], [Button("leave", "Back to the levels"), *block])
         if match.board and rival:
             view, advice = read_board(match.board), read_advice(match.board)

@@ -30,7 +30,7 @@ from turnloom_sim.serving.limits import address
 from turnloom_sim.serving.refusals import Problem, Refusal
 
 SECURITY: dict[str, Any] = {"link": {"type": "http", "scheme": "bearer", "description": "The token of a link."}}
-"""The routes read the header themselves: as a dependency, it would take a fifth of a move's time."""
+"""The routes read the header themselves: solving a FastAPI dependency for it would slow every move."""
 _BY_LINK: dict[str, Any] = {"openapi_extra": {"security": [{"link": []}]}}
 _CONFLICTS = ("not-your-turn", "wrong-number", "game-over")
 

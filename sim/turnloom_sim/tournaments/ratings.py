@@ -26,7 +26,7 @@ class Estimates(NamedTuple):
     high: Any
 
     def at(self, *index: int) -> Estimate:
-        value, low, high = (round(float(array[index]), 6) for array in self)
+        value, low, high = (round(float(array[index]), 6) + 0.0 for array in self)  # never -0.0
         return Estimate(value=value, low=min(low, value), high=max(high, value))
 
 

@@ -148,3 +148,16 @@ def test_small_screens_do_not_scroll_sideways_and_keys_fit_a_finger(browser, tmp
         if "eram" in command:
             web.page.get_by_label("Zoom").check()
             assert web.page.locator(".eram-tile").first.bounding_box()["width"] >= 47
+
+
+def test_the_replay_and_tournament_pages_fit_the_narrowest_phone(browser, sim, tmp_path):
+    sim("tournament btc --bot casual --bot random --games 2 --jobs 1 --html table.html --log log")
+    sim("replay log --html replay.html")
+    with browser.new_page(viewport=SMALL[0]) as page:
+        for name in ("table.html", "replay.html"):
+            page.goto((tmp_path / name).as_uri())
+            assert page.evaluate("document.documentElement.scrollWidth") <= 320, name
+
+
+def test_someone_who_watches_bots_is_a_spectator():
+    assert LocalVenue("duel", {}, ["random", "random"], 1).scene().board.view.player is None

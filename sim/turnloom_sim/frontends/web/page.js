@@ -272,6 +272,7 @@ document.addEventListener("keydown", (event) => {
   if (tapped && !event.repeat) send({ tap: tapped.dataset.tap });
 });
 
+matchMedia("(orientation: landscape)").onchange = () => scene.querySelector("[data-current]")?.scrollIntoView({ block: "nearest" });
 addEventListener("hashchange", () => location.reload()); // another seat's link
 document.addEventListener("visibilitychange", () => document.hidden || send(null));
 send(null);

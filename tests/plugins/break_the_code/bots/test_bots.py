@@ -7,6 +7,8 @@ from attrs import evolve
 import turnloom
 from break_the_code import Guess
 from break_the_code.bots import best
+from break_the_code.bots.best import _believed
+from break_the_code.deduction.listing import TARGET
 from break_the_code.position import Table
 from break_the_code.rules import alike
 from tables import start
@@ -91,3 +93,18 @@ def test_a_bluffing_rival_cannot_hide_the_truth():
 def test_effort_is_checked():
     with pytest.raises(UsageError, match="effort must be"):
         turnloom.make_agent(turnloom.load("btc"), "best", effort="high")
+
+
+def test_reading_the_rival_never_rules_out_the_true_hand_and_raises_its_odds_against_entropy():
+    gains = []
+    for seed in range(12):
+        game = turnloom.load("btc")
+        state, bot = game.start(seed), turnloom.make_agent(game, "entropy")
+        for _ in range(6):
+            state = state.apply(bot.act(state.observe(state.turn.player))) if state.turn else state
+        known = (view := state.observe(0)).knowledge()
+        truth = known.tables.id_of(state.layout.hands[1])
+        read, unread = ((_believed(view, known, reading)[TARGET] == truth).mean() for reading in (True, False))
+        assert read >= unread > 0
+        gains.append(read / unread)
+    assert max(gains) > 2
