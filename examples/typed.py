@@ -27,3 +27,7 @@ assert_type(btc.start().observe(0).knowledge().deals, int)
 
 # By its name, a game's own attributes are `Any`: no error, and no check.
 print(len(turnloom.load("eram").start().observe(0).tiles), "tiles")
+
+# A typed game goes wherever a game is wanted.
+hosted = turnloom.HostedGame.start(btc)
+bot = turnloom.make_agent(eram, "greedy")

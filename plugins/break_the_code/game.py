@@ -1,7 +1,7 @@
 """Break the Code as a `turnloom.Game`: its notation and its deals."""
 
 from random import Random
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, ClassVar
 
 from break_the_code import notation, rules
 from break_the_code.dealing import Deal, Layout, dealt, read_setup
@@ -17,9 +17,9 @@ from turnloom.protocols import Data
 
 
 class BreakTheCode(engine.Game):
-    name = "btc"
-    title = "Break the Code: deduce the hidden tiles from the answers to question cards"
-    options_type = Options
+    name: ClassVar[str] = "btc"
+    title: ClassVar[str] = "Break the Code: deduce the hidden tiles from the answers to question cards"
+    options_type: ClassVar[Any] = Options
     position_type = Table
     state_type = State
     observation_type = Observation

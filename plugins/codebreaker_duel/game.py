@@ -2,7 +2,7 @@
 
 from array import array
 from random import Random
-from typing import TYPE_CHECKING, Any, Literal
+from typing import TYPE_CHECKING, Any, ClassVar, Literal
 
 from attrs import frozen
 
@@ -27,10 +27,10 @@ class _Setup:
 
 
 class Duel(engine.Game):
-    name = "duel"
-    title = "The CodeBreaker duel: make and break codes in turn, and be first to hole 30"
+    name: ClassVar[str] = "duel"
+    title: ClassVar[str] = "The CodeBreaker duel: make and break codes in turn, and be first to hole 30"
     players = 2
-    options_type = Options
+    options_type: ClassVar[Any] = Options
     position_type = Track
     state_type = State
     observation_type = Observation

@@ -2,7 +2,7 @@
 
 from collections.abc import Hashable, Sequence
 from random import Random
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, ClassVar
 
 from attrs import frozen
 
@@ -25,10 +25,10 @@ class _Setup:
 
 
 class Master(engine.Game):
-    name = "master"
-    title = "Codebreaker Master: find the secret row of pegs from black and white clues"
+    name: ClassVar[str] = "master"
+    title: ClassVar[str] = "Codebreaker Master: find the secret row of pegs from black and white clues"
     players = 1
-    options_type = Options
+    options_type: ClassVar[Any] = Options
     position_type = Board
     deal_type = Deal
     state_type = State

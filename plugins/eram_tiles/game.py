@@ -3,7 +3,7 @@
 from collections.abc import Hashable
 from functools import lru_cache
 from random import Random
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, ClassVar
 
 from eram_tiles import notation, rules, sampling
 from eram_tiles.boards.board import DealtBoard, read_setup
@@ -18,10 +18,10 @@ from turnloom.protocols import Data
 
 
 class Eram(engine.Game):
-    name = "eram"
-    title = "ERAM Tiles: clear a board of stacked tiles through a tray of four slots"
+    name: ClassVar[str] = "eram"
+    title: ClassVar[str] = "ERAM Tiles: clear a board of stacked tiles through a tray of four slots"
     players = 1
-    options_type = Options
+    options_type: ClassVar[Any] = Options
     position_type = Board
     state_type = State
     observation_type = Observation

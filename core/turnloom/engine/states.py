@@ -5,7 +5,7 @@ from collections.abc import Callable, Sequence
 from functools import lru_cache, partial
 from random import Random
 from threading import local
-from typing import Any, NamedTuple, Self
+from typing import TYPE_CHECKING, Any, NamedTuple, Self
 
 import attrs
 from attrs import evolve, frozen
@@ -17,6 +17,11 @@ from turnloom.engine.sequences import LazySequence
 from turnloom.errors import IllegalAction, SetupError, describe
 from turnloom.front.drawing import draw
 from turnloom.protocols import Data, Outcome, Step, Turn
+
+if TYPE_CHECKING:  # pyright lets no other descriptor stand for a protocol's property
+    from builtins import property as _kept
+else:
+    _kept = cached
 
 _turn = lru_cache(maxsize=4096)(Turn)
 
@@ -73,7 +78,7 @@ class _Progress(_Value):
         """It cannot be changed."""
         return self.game.position_type(self.words)
 
-    @cached
+    @_kept
     def turn(self) -> Turn | None:
         mover = self.position.mover
         return None if mover == END else _turn(mover, len(self.past))
@@ -95,7 +100,7 @@ class State(_Progress):
     words: bytes
     past: tuple[Entry, ...]
 
-    @cached
+    @_kept
     def outcome(self) -> Outcome | None:
         outcome: Outcome | None = None if self.turn else self.game.outcome_of(self.position)
         return outcome
@@ -202,7 +207,7 @@ class Observation(_Progress):
     def options(self) -> Any:
         return self.game.options
 
-    @cached
+    @_kept
     def actions(self) -> Sequence[Any]:
         return self.legal_actions()
 
