@@ -7,10 +7,13 @@ from pathlib import Path
 from types import SimpleNamespace
 
 import turnloom
+from eram_tiles.design.players.attempts import _attempt
+from eram_tiles.design.players.population import read_population
 from eram_tiles.design.sources import open_source
-from turnloom import TurnloomError
+from turnloom import HostedGame, TurnloomError
 from turnloom.agents import agent_factory
 from turnloom.kit.features import ASSIST
+from turnloom.logs import Line
 from turnloom_sim.bots.isolation import ProgramProcess
 from turnloom_sim.commands.options import read_options
 from turnloom_sim.features import Sources
@@ -42,13 +45,30 @@ def records(data):
 
 
 def layouts(data):
-    for name, kind in (("a.json", "layout"), ("a.layout", "layout"), ("a.map", "layout"), ("b.json", "setup")):
+    layouts = [(f"a.{suffix}", "layout") for suffix in ("json", "layout", "map", "lay", "mah")]
+    for name, kind in (*layouts, ("a.lock", "pack"), ("b.json", "setup")):
         path = Path(FOLDER.name, name)
         path.write_bytes(data)
         with suppress(TurnloomError):
             open_source(Sources(**{kind: str(path) if kind == "layout" else path}))
     with suppress(TurnloomError):
         open_source(Sources(pack=path))
+
+
+def populations(data):
+    (path := Path(FOLDER.name, "population.toml")).write_bytes(data)
+    with suppress(TurnloomError):
+        path.write_text("".join(read_population(path).lines()))
+        assert read_population(path)
+
+
+def meta(data):
+    """All that reads a record's `meta`."""
+    line = b'{"format":2,"game":"eram","moves":["flip 13"],"meta":%b}' % data
+    _attempt(False, 0, ("log", Line(1, line.decode(errors="surrogateescape"), True)))
+    with suppress(TurnloomError):
+        hosted = HostedGame.restore(line)
+        hosted.seconds_left(), HostedGame.restore(hosted.timed().play(0, 1, "take 13").save())
 
 
 def options(data):
@@ -88,6 +108,15 @@ SEEDS = {
         b'</layer><tile x="1" y="1" z="1"/><column x="8" top="0" bottom="2"/></map>',
         b'{"tiles":[{"x":0,"y":0,"z":0,"face":"AR1_001"},{"x":2,"y":0,"z":0,"face":"AR1_001","down":true}]}',
         b'[[levels]]\nlayout = "a.json"\ntarget = 0.5\nface_down = 1\n',
+        b'[[levels]]\nid = "a"\ncount = 3\ntarget = [0.9, 0.8]\ntiles = [16, 24]\n[tools]\nfirst = 1\n',
+        b'{"mah":"1.0","boards":[{"name":"a","map":[[0,[[0,[[0,4]]],[2,[0,2]]]]]}]}',
+        b"Kyodai 6.0\nTitle\n" + b"1010".ljust(3400, b"0"),
+        (Path(__file__).parents[1] / "data/pack-format-1.lock").read_bytes(),
+    ],
+    populations: [b"skill = 0.4\npersistence = 30\nfitted_to = 9\n[tools]\nshuffles = 1\n"],
+    meta: [
+        b'{"player":"Ada","attempt":2,"seconds":3.5}',
+        b'{"hosted":{"clock":{"left":[60.5],"increment":2,"since":1800000000.5},"marks":{"0":{"crossed":[1]}}}}',
     ],
     options: [b"1-5,9", b"level=7\ndeal=seed\nundos=3", b"pegs=4\ncolours=6\nrepeats=4", b"players=3\nrematch=true"],
     bot_replies: [b'{"move": "guess 1234"}\n', b'{"error": "no", "usage": true}\n', b'{"ready": true}\n'],
