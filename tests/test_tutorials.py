@@ -32,7 +32,7 @@ def programs(tmp_path_factory):
 
 
 def give_it_a_face(programs, folder):
-    (face,) = re.findall(r"^```python face.py\n(.*?)^```", (ROOT / "docs/embedding.md").read_text(), re.M | re.S)
+    (face,) = re.findall(r"^```python face.py\n(.*?)^```", (ROOT / "docs/front-ends.md").read_text(), re.M | re.S)
     features = '{"controls": "face:Controls", "render": "face", "terminal": "face"} if game == "tricks" else None'
     with (folder / "tricks/tricks.py").open("a") as game:
         game.write(f"\n@turnloom.hookimpl\ndef turnloom_features(game):\n    return {features}\n")

@@ -35,13 +35,13 @@ class Row:
     __slots__ = ("highest", "lowest", "number", "pegs", "text")
 
     def __init__(self, pegs: Iterable[int]) -> None:
-        self.pegs = tuple(map(index, pegs))  # `index` admits NumPy's integers
-        ordered = sorted(self.pegs) or [HOLE]
+        self.pegs = own = tuple(map(index, pegs))  # `index` admits NumPy's integers
+        ordered = sorted(own) or [HOLE]
         self.lowest, self.highest = ordered[0], ordered[-1]
-        if self.lowest < HOLE or self.highest > MAX_COLOURS:
-            raise NotationError(f"a peg is a colour from 1 to {MAX_COLOURS}, or 0 for a hole, unlike {self.pegs}")
-        self.text = row_text(self.pegs)
-        self.number = int(f"0{self.text}".replace(".", "0"), 16)
+        if ordered[0] < HOLE or ordered[-1] > MAX_COLOURS:
+            raise NotationError(f"a peg is a colour from 1 to {MAX_COLOURS}, or 0 for a hole, unlike {own}")
+        self.text = text = row_text(own)
+        self.number = int(text.replace(".", "0") or "0", 16)
 
     def __eq__(self, other: object) -> bool:
         return isinstance(other, Row) and type(other) is type(self) and other.text == self.text

@@ -42,7 +42,9 @@ class Answers:
         """None for a reply with a note, which the table cannot hold, and for a fault. Ordinary play then takes over."""
         try:
             reply, game = settled(self._bots[seat].act(state.observe(seat))), state.game
-            move: int | None = None if type(reply) is Noted else game.number_of(action_of(game, reply))
+            if type(reply) is Noted:
+                return None
+            move: int | None = game.number_of(reply)
+            return game.number_of(action_of(game, reply)) if move is None else move
         except Exception:
             return None
-        return move

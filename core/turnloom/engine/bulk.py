@@ -162,12 +162,19 @@ def _dealt(
     game: "Game", seeds: Sequence[int], setups: Sequence[Data | None], kept: bool
 ) -> tuple[Any, Ints, list[Any]]:
     """The first positions end to end; where each starts; and the deals, unless they were spared."""
-    if game.deals_in_python or setups.count(None) < len(setups):
+    if game.deals_in_python:
         deals = list(map(game.deal, seeds, setups))
         rows = buffer(b"".join([deal.words for deal in deals]), game.is_compiled)
         return rows, list(accumulate([len(deal.words) // WORD_BYTES for deal in deals], initial=0)), deals
     size = len(game.blank) // WORD_BYTES
     rows, starts = buffer(game.blank * len(seeds), game.is_compiled), range(0, size * len(seeds), size)
     kernel(loops.deal_all, game.position_type, game.is_compiled)(game.blank, rows, streams(game.name, seeds))
-    wanted = zip(seeds, starts, strict=True) if kept else ()
-    return rows, starts, [game.deal_type(game, seed, False, bytes(rows[at : at + size]), True) for seed, at in wanted]
+    words = words_in(rows)
+    for setup, at in zip(setups, starts, strict=True) if setups.count(None) < len(setups) else ():
+        if setup is not None:
+            game.pin(game.position_type(words[at : at + size]), setup)
+    wanted = zip(seeds, setups, starts, strict=True) if kept else ()
+    deals = [
+        game.deal_type(game, seed, own is not None, bytes(words[at : at + size]), True) for seed, own, at in wanted
+    ]
+    return rows, starts, deals

@@ -16,32 +16,33 @@ _MOST_BYTES = 300_000_000
 
 
 class Node:
-    __slots__ = ("_children", "_choices", "_splits", "played", "secrets", "size")
+    __slots__ = ("_choices", "_splits", "played", "secrets", "size")
 
     def __init__(self, size: Size, secrets: Numbers, played: int) -> None:
         self.size, self.secrets = size, secrets
         self.played = played
         """The colours guessed so far, as a bit set."""
         self._choices: dict[Criterion, tuple[Guess, bool]] = {}
-        self._splits: dict[str, tuple[Numbers, list[int], int]] = {}
-        self._children: dict[tuple[str, Clue], Node] = {}
+        self._splits: dict[str, tuple[dict[Clue, Node], Numbers, list[int], int]] = {}
+        """By guess: the children so far; the secrets by clue, and where each clue's begin; and the colours played."""
 
     def after(self, guess: Row, clue: Clue) -> "Node":
-        child = self._children.get(key := (guess.text, clue))
+        known = self._splits.get(guess.text)
+        if known is None:
+            ordered, bounds = split(self.secrets, self.size.pegs, guess.number)
+            played = self.played | sum({1 << peg for peg in guess.pegs})
+            known = self._splits[guess.text] = {}, ordered, bounds.tolist(), played
+            _tree.spend(ordered.nbytes + 2000 + 700 * min(len(ordered), 30))  # with the children to come
+        child = known[0].get(clue)
         if child is None:
-            if guess.text not in self._splits:
-                ordered, bounds = split(self.secrets, self.size.pegs, guess.number)
-                self._splits[guess.text] = ordered, bounds.tolist(), sum({1 << peg for peg in guess.pegs})
-                _tree.spend(ordered.nbytes + 2000)
-            ordered, starts, colours = self._splits[guess.text]
-            code = code_of(clue)
-            child = Node(self.size, ordered[starts[code] : starts[code + 1]], self.played | colours)
-            self._children[key] = child
-            _tree.spend(1000)
+            (children, ordered, starts, played), code = known, code_of(clue)
+            child = children[clue] = Node(self.size, ordered[starts[code] : starts[code + 1]], played)
         return child
 
     def choice(self, criterion: Criterion) -> tuple[Guess, bool]:
         """The guess to play, and whether it was chosen exactly. Some secret must be possible."""
+        if len(self.secrets) == 1:
+            return guess_of(self.secrets.item(), self.size.pegs), True
         if criterion not in self._choices:
             number, exact = choose(self.size, self.secrets, self.played, criterion)
             self._choices[criterion] = guess_of(number, self.size.pegs), exact
