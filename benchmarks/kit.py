@@ -39,7 +39,10 @@ def beside(ours: Callable[[], float], peers: Namespace, *names: str) -> str:
     return "; ".join(
         [
             f"{rate:,.0f}/s",
-            *[f"{name} {round(each, 2):,}, so {rate / each:.2f}x" for name, each in theirs.items()],
+            *[
+                f"{name} {round(each) if each > 100 else round(each, 2):,}, so {rate / each:.2f}x"
+                for name, each in theirs.items()
+            ],
         ]
     )
 

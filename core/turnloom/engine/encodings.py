@@ -130,15 +130,15 @@ class FieldEncoding(Encoding):
 @portable(allocates=False)
 def _spread(words: Any, lows: Any, spans: Any, is_scaled: Any, cells: Any) -> None:
     for game in range(len(words)):
-        start = 0
+        start, given, own = 0, words[game], cells[game]
         for word in range(len(lows)):
-            value, span = words[game, word] - lows[word], spans[word]
+            value, span = given[word] - lows[word], spans[word]
             if is_scaled[word]:
-                cells[game, start] = value / span
+                own[np.uint64(start)] = value / span  # unsigned, which spares the check for a negative index
                 start += 1
             else:
-                category = min(max(value, 1), span)
-                cells[game, start + category - 1] = value - category + 1
+                category = min(max(value, 1), span) - 1
+                own[np.uint64(start + category)] = value - category
                 start += span
 
 

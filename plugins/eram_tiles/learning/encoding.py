@@ -58,13 +58,13 @@ class Encoding(encodings.Encoding):
     @portable(allocates=False)
     def write_cells(view: Any, cells: Any) -> None:
         tableau, known, links, lines = view.tableau, view.known, view.links, view.scratch
-        count, wanted = _sort_lines(view), _wanted(view)
+        count, wanted = _sort_lines(view, LINES), _wanted(view)
         # By face, how many tiles are free, known on the board, and gone: 20 bits each. The lines take the room before.
         tally = lines[len(known) :]
         for face in range(FACES + 1):
             tally[face] = 0
         for tile in range(len(known)):
-            tally[known[tile]] += 1 << (_GONE if tableau[tile] & GONE else _THERE)
+            tally[known[tile] & 63] += 1 << (_GONE if tableau[tile] & GONE else _THERE)  # the mask spares a sign check
         for index in range(tableau[FREE_COUNT]):
             tally[known[tableau[FREE - index]]] += 1
         for line in range(count):
@@ -72,11 +72,12 @@ class Encoding(encodings.Encoding):
             face, spot, under, frees, frees_twin = known[tile], view.spots[tile], view.tiles_under[tile], 0, False
             for link in range(links[tile], links[tile + 1]):
                 other = links[link] & TILE_MASK
-                if rules.is_free(tableau[other] - (links[link] >> TILE_BITS)) and not rules.is_free(tableau[other]):
-                    frees += 1
-                    frees_twin |= (
-                        known[other] != 0 and (tally[known[other]] & _COUNT) + (wanted >> known[other] & 1) > 0
-                    )
+                mark, under_face = tableau[other], known[other] & 63
+                freed = rules.is_free(mark - (links[link] >> TILE_BITS)) & (not rules.is_free(mark))
+                frees += freed
+                frees_twin |= (
+                    freed & (under_face != 0) & ((tally[under_face] & _COUNT) + (wanted >> under_face & 1) > 0)
+                )
             cells[line, PRESENT], cells[line, FREES_TWIN], cells[line, FREES] = 1, frees_twin, min(frees, _MOST)
             cells[line, PILE], cells[line, HEIGHT] = (under > 0) + (under > 3) + (under > 11), min(spot >> 16, _MOST)
             cells[line, ACROSS], cells[line, ALONG] = spot >> 6 & 3, spot >> 14 & 3
@@ -103,7 +104,7 @@ class Encoding(encodings.Encoding):
             for line in range(min(view.free_count(), LINES)):
                 mask[line] = 1
             return
-        known, count, lines = view.known, _sort_lines(view), view.scratch
+        known, count, lines = view.known, _sort_lines(view, LINES), view.scratch
         pairs, first = rules.free_faces(view.tableau, known)[1], view.memory[0] if len(view.memory) else -1
         for line in range(count):
             face = known[lines[line] & TILE_MASK]
@@ -120,7 +121,7 @@ class Encoding(encodings.Encoding):
         if number >= LINES:
             tool = UNDO + number - LINES
             return pack(tool, 0, 0) if view.can_use(tool) and not len(view.memory) else _NO_MOVE
-        if number >= _sort_lines(view):
+        if number >= _sort_lines(view, LINES if len(view.memory) else number + 1):
             return _NO_MOVE
         tile = view.scratch[number] & TILE_MASK
         if len(view.memory):
@@ -163,8 +164,8 @@ _NO_MOVE = pack(MATCH, 0, 0)
 
 
 @portable(allocates=False)
-def _sort_lines(view: Any) -> int:
-    """Leave the free tiles in `view.scratch`, each in the low bits of its key. Returns how many have a line.
+def _sort_lines(view: Any, most: int) -> int:
+    """Leave the first `most` free tiles in `view.scratch`, each in the low bits of its key. Returns how many it left.
 
     First come the twins of held tiles, then face-down tiles, then those with a free twin; and among like ones, those
     that lie on most others.
@@ -174,12 +175,12 @@ def _sort_lines(view: Any) -> int:
     for index in range(tableau[FREE_COUNT]):
         tile = tableau[FREE - index]
         kind = 1 if tableau[tile] & DOWN else 0 if held >> known[tile] & 1 else 3 - (pairs >> known[tile] & 1)
-        key, place = (kind << TILE_BITS | TILE_MASK - view.tiles_under[tile]) << TILE_BITS | tile, index
+        key, place = (kind << TILE_BITS | TILE_MASK - view.tiles_under[tile]) << TILE_BITS | tile, min(index, most)
         while place and lines[place - 1] > key:
             lines[place] = lines[place - 1]
             place -= 1
         lines[place] = key
-    return int(min(tableau[FREE_COUNT], LINES))
+    return int(min(tableau[FREE_COUNT], most))
 
 
 @portable(allocates=False)
@@ -191,7 +192,7 @@ def _wanted(view: Any) -> int:
 
 @portable(allocates=False)
 def _list_lines(view: Any, tiles: Any) -> None:
-    for line in range(_sort_lines(view)):
+    for line in range(_sort_lines(view, LINES)):
         tiles[line] = 1 + (view.scratch[line] & TILE_MASK)
 
 
