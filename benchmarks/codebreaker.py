@@ -102,7 +102,7 @@ def duel_first_breaker(folder: Path, peers: Namespace) -> Rows:
         sim(f"run duel --bot {bot} --games 10000 --jobs 1 --force --log", folder / "log")
         assert json.loads(sim("verify --json", folder / "log").output)["games"] == 10_000
         ends = [turnloom.resume(line.text) for line in turnloom.read_log(folder / "log")]
-        wins = sum(state.outcome.winners == (1 - state.deal.first_maker,) for state in ends)
+        wins = sum(state.outcome.winners == (1 - state.deal.setup["first_maker"],) for state in ends)
         points = sum(state.rounds[0].points for state in ends)
         yield (
             f"`{bot}` against itself",

@@ -36,15 +36,8 @@ def beside(ours: Callable[[], float], peers: Namespace, *names: str) -> str:
         rate = max(rate, ours())
         for name, best in theirs.items():
             theirs[name] = max(best, float(measure(peers.other_python, PEERS, name).output.split()[-1]))
-    return "; ".join(
-        [
-            f"{rate:,.0f}/s",
-            *[
-                f"{name} {round(each) if each > 100 else round(each, 2):,}, so {rate / each:.2f}x"
-                for name, each in theirs.items()
-            ],
-        ]
-    )
+    ratios = [f"{name} {each:,.1f}, so {rate / each:.2f}x" for name, each in theirs.items()]
+    return "; ".join([f"{rate:,.1f}/s", *ratios])
 
 
 def vector_steps(game: str, steps: int, **options: int) -> float:

@@ -1,7 +1,7 @@
 """Train a policy with stock MaskablePPO, and enter it in a tournament. It needs PyTorch and sb3-contrib.
 
 python examples/train.py eram
-sim tournament eram --levels 61-100 --games 10 --bot examples/train.py:trained --bot greedy
+sim tournament eram --levels 61-100 --games 50 --bot examples/train.py:trained --bot greedy
 """
 
 import argparse
