@@ -7,17 +7,17 @@ from typing import Any
 from turnloom.data import to_data
 from turnloom.errors import IllegalAction
 from turnloom.protocols import Action, Agent, Data, Game, State
-from turnloom.records import MAX_MOVES, options_of
+from turnloom.records import options_of
 
 FORMAT = 1
 MOST_LEGAL = 200
 _TRIED, _KEPT_OF_A_REASON = 300, 2
 
 
-def vector(game: Game, seed: int, agents: Sequence[Agent], others: Sequence[Action]) -> Data:
+def vector(game: Game, seed: int, agents: Sequence[Agent], others: Sequence[Action], most_moves: int) -> Data:
     """One game, position by position. The moves that are tried for refusal are its own, and `others`."""
     states, rng = [game.start(seed)], Random(seed)
-    while (turn := states[-1].turn) and turn.number < MAX_MOVES:
+    while (turn := states[-1].turn) and turn.number < most_moves:
         move = agents[turn.player].act(states[-1].observe(turn.player))
         states.append(states[-1].apply(game.parse(str(getattr(move, "move", move)))))
     pool = {str(move): move for move in [*others, *[move for state in states for move in some_moves(state, rng)]]}

@@ -9,7 +9,7 @@ from codebreaker_master.notation import Guess
 from codebreaker_master.rules import Row, Size, every_clue, pegs_of
 from codebreaker_master.search.beam import Beam, with_colours
 from codebreaker_master.search.criteria import FEWEST_ROWS, Criterion
-from codebreaker_master.search.exact import optimum
+from codebreaker_master.search.exact import improved, optimum
 from codebreaker_master.search.kernels import Numbers
 from codebreaker_master.search.nodes import Node, node_at
 from codebreaker_master.search.trees import Tree
@@ -28,6 +28,8 @@ def search_book(book: Book, jobs: int) -> bytes:
     search = partial(_search_part, book, with_colours(0, opening))
     trees = track(parallel_map(search, parts.values(), Workers(jobs)), book.path.stem, len(parts))
     _, tree = beam.joined(secrets, opening, 0, dict(zip(parts, trees, strict=True)))
+    if book.exact_up_to:
+        tree = improved(book.size, secrets, tree, book.exact_up_to)
     return orjson.dumps(tree, option=orjson.OPT_APPEND_NEWLINE)
 
 

@@ -32,6 +32,27 @@ def optimum(size: Size, holes: bool = True) -> Optimum:
     return Optimum(search.solve(secrets, Symmetries.of(size), _ANY), search.tree(secrets))
 
 
+def improved(size: Size, secrets: Numbers, tree: Tree, most: int) -> Tree:
+    """A whole strategy, with an optimal one in place of each branch of up to `most` secrets that is not."""
+    search = _Search(size, holes=True)
+
+    def improve(secrets: Numbers, tree: Tree, symmetries: Symmetries) -> Tree:
+        if len(secrets) <= most:
+            total = _total_rows(secrets, size.pegs, tree)
+            return (
+                search.tree(secrets) if len(secrets) > 2 and search.solve(secrets, symmetries, total) < total else tree
+            )
+        parts, symmetries = parts_of(secrets, size.pegs, guess := int(tree[0], 16)), symmetries.after(guess)
+        return [tree[0], {clue: improve(part, tree[1][clue], symmetries) for clue, part in parts.items()}]
+
+    return improve(secrets, tree, Symmetries.of(size))
+
+
+def _total_rows(secrets: Numbers, pegs: int, tree: Tree) -> int:
+    parts = parts_of(secrets, pegs, int(tree[0], 16))
+    return len(secrets) + sum(_total_rows(part, pegs, tree[1][clue]) for clue, part in parts.items())
+
+
 class _Search:
     def __init__(self, size: Size, holes: bool) -> None:
         self._size, self._holes = size, holes

@@ -10,8 +10,12 @@ import typer
 import turnloom
 from turnloom import Action, Game, Run, UsageError, jsons
 from turnloom.data import read_value
+from turnloom.records import MAX_MOVES
 from turnloom.rng import MAX_SEED
 from turnloom_sim.commands.options import Options, read_options
+
+_RANDOM_MOVES = 100
+"""Random play can go on for thousands, which show nothing new."""
 
 
 def vectors(
@@ -29,9 +33,9 @@ def vectors(
     loaded = turnloom.load(game, **read_options(option))
     others = _moves_of_other_sizes(loaded)
     for run in (Run(seed, index) for index in range(games)):
-        bot = turnloom.default_bot(loaded) if run.index % 2 else "random"
+        bot, most = (turnloom.default_bot(loaded), MAX_MOVES) if run.index % 2 else ("random", _RANDOM_MOVES)
         agents = [turnloom.make_agent(loaded, bot, run.agent_seed(seat), seat) for seat in range(loaded.players)]
-        sys.stdout.buffer.write(jsons.dumps(vector(loaded, run.game_seed, agents, others)) + b"\n")
+        sys.stdout.buffer.write(jsons.dumps(vector(loaded, run.game_seed, agents, others, most)) + b"\n")
 
 
 def _moves_of_other_sizes(game: Game) -> list[Action]:

@@ -6,7 +6,9 @@ import pytest
 
 import turnloom
 from codebreaker_master import Row, Size, score
-from codebreaker_master.search.exact import optimum
+from codebreaker_master.search.exact import improved, optimum
+from codebreaker_master.search.nodes import node_at
+from codebreaker_master.search.trees import parts_of, tree_of
 
 # Without holes, by pegs and then from two colours up, as widmaN's mastermind-strategy gives them.
 CLASSIC = {3: (18, 73, 206, 451, 854, 1474, 2359, 3596, 5242), 4: (44, 246, 905, 2463, 5625, 11228), 5: (97, 816, 3954)}
@@ -51,3 +53,15 @@ def test_best_is_optimal(size):
     matches = [turnloom.play(game.start(0, setup), [bot]) for setup in setups]
     assert all(match.outcome.reason == "solved" for match in matches)
     assert sum(len(match.moves) for match in matches) == WITH_HOLES.get(size, TOTALS[size])
+
+
+def test_a_strategy_is_improved_only_where_it_is_not_optimal():
+    def lowest_first(secrets):
+        parts = parts_of(secrets, 3, guess := int(secrets[0]))
+        return tree_of(guess, 3, {clue: lowest_first(part) for clue, part in parts.items()})
+
+    secrets, best = node_at(size := Size(3, 5, 3)).secrets, optimum(size, holes=False).tree
+    assert improved(size, secrets, best, 125) == best
+    poor = lowest_first(secrets)
+    partly = improved(size, secrets, poor, 70)
+    assert partly[0] == poor[0] and partly != poor

@@ -25,6 +25,8 @@ class Book(NamedTuple):
     """How many guesses the search tries in each later row. With none it is exact, and tries them all."""
     smallest: int = 0
     """A book that is not whole has only the positions with at least this many secrets."""
+    exact_up_to: int = 0
+    """Afterwards the exact search improves the positions with at most this many secrets."""
 
     def guess(self, rows: Rows) -> Row | None:
         """None once play has left the book."""
@@ -45,7 +47,7 @@ BOOKS = {
         *[Book(FOLDER / f"{size.pegs}x{size.colours}.json", size) for size in _PROVED],
         Book(FOLDER / "easy.json", Size(4, 6, 1), (1,), "1123", (20, 10)),
         Book(FOLDER / "classic.json", Size(4, 6, 4), (1,), "1123", (60, 20)),
-        Book(FOLDER / "intermediate.json", Size(5, 8, 1), (1,), "12345", (20, 60, 8)),
+        Book(FOLDER / "intermediate.json", Size(5, 8, 1), (1,), "12345", (20, 60, 8), exact_up_to=240),
         Book(FOLDER / "hard.json", Size(6, 9, 2), (1,), "112234", (4, 6, 6), smallest=40),
     )
 }

@@ -95,7 +95,7 @@ def test_known_totals_over_all_secrets(size, bot, total, longest, sim):
 
 
 def test_best_beats_the_best_known_intermediate_total(sim):
-    assert sim(f"run master {INTERMEDIATE} --all --jobs 1 --json").json["moves"] < 34_320
+    assert sim(f"run master {INTERMEDIATE} --all --jobs 1 --json").json["moves"] == 34_281
 
 
 def test_the_search_rebuilds_the_small_books():
