@@ -29,7 +29,7 @@ class Lobby:
         self._fields = seats.option_fields(self._game)
         if self._game.players > 1:
             most = int(next((each.choices[-1] for each in self._fields if each.name == "players"), self._game.players))
-            self._fields.append(Field("bots", "Of whom bots", "0", list(map(str, range(most)))))
+            self._fields.append(Field("bots", "Seats for bots", "0", list(map(str, range(most)))))
         self._fields.append(Field("clock", "Time for each person", "none", list(_CLOCKS)))
         self._dialog = Dialog("New game", [], [Button("create", "Make the links")], self._fields)
 
