@@ -80,8 +80,7 @@ class LocalVenue:
             ready = Button("ready", f"I am {seat_name(viewer)}")
             cover = Dialog(f"{seat_name(viewer)}'s turn", ["The others look away."], [ready], guarded=True)
             return Scene(heading=heading, dialog=cover)
-        people = hosted.seats.count(HUMAN)
-        view, advice, alone = hosted.observe(viewer if people else None), hosted.advice(viewer), people == 1
+        view, advice, alone = hosted.observe(viewer), hosted.advice(viewer), hosted.seats.count(HUMAN) == 1
         secrets, advised = hosted.state if self._revealed else None, advice.move if advice else self._idea
         board = Board(self._deals, hosted.game, view, secrets, advised, hosted.marks.get(str(viewer)))
         scene = Scene(heading=heading, board=board, menu=[_NEW], dialog=self._dialog)

@@ -1,4 +1,5 @@
 from break_the_code.notation import guess_of
+from installing import BY_HAND, install
 from turnloom_sim.frontends.local_venue import LocalVenue
 
 
@@ -25,3 +26,8 @@ def test_the_screen_is_covered_as_soon_as_a_rematch_is_dealt():
         assert uncover(venue)
         venue.play(guess_of(venue._hosted.state.layout.hands[1 - seat]))
     assert (venue.scene().board, venue.scene().dialog.title) == (None, "Player 1's turn")
+
+
+def test_bots_can_be_watched_in_a_game_that_has_no_spectators(tmp_path, monkeypatch):
+    install(BY_HAND, [], tmp_path, monkeypatch)
+    assert LocalVenue("tricks", {}, ["random", "random"], 1).scene().board.view.player == 0

@@ -157,7 +157,3 @@ def test_the_replay_and_tournament_pages_fit_the_narrowest_phone(browser, sim, t
         for name in ("table.html", "replay.html"):
             page.goto((tmp_path / name).as_uri())
             assert page.evaluate("document.documentElement.scrollWidth") <= 320, name
-
-
-def test_someone_who_watches_bots_is_a_spectator():
-    assert LocalVenue("duel", {}, ["random", "random"], 1).scene().board.view.player is None
