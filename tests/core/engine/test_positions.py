@@ -67,11 +67,11 @@ def test_a_batch_keeps_64_bits(tmp_path, monkeypatch):
 
 def test_a_batch_refuses_a_mover_who_is_not_there(tmp_path, monkeypatch):
     install(STARTER, [("self.led = 0 ", "self.mover = 2 ")], tmp_path, monkeypatch)
-    with pytest.raises((IndexError, UsageError), match=r"`mover`|player must be"):
-        envs = VectorEnv("tricks", 1)
-        info = envs.reset()[1]
-        for _ in range(2):
-            info = envs.step(info["action_mask"].argmax(1))[-1]
+    monkeypatch.setattr("turnloom.engine.encodings._SAMPLED_MOVES", 1)  # or making the encoding meets the fault first
+    envs = VectorEnv("tricks", 1)
+    *_, info = envs.step(envs.reset()[1]["action_mask"].argmax(1))
+    with pytest.raises(IndexError, match="`mover`"):
+        envs.step(info["action_mask"].argmax(1))
 
 
 @pytest.mark.parametrize(

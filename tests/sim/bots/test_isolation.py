@@ -6,6 +6,7 @@ import subprocess
 import sys
 
 import pytest
+from attrs import evolve
 
 import turnloom
 from paths import ROOT
@@ -68,7 +69,9 @@ def test_a_fault_costs_one_game_and_can_be_played_again(fault, cause, sim, tmp_p
     (again,) = sim("", *shlex.split(last["command"])[1:], "--json", "--log", "c").json["forfeits"]
     assert (again["game"], again["cause"][:9]) == (last["game"], last["cause"][:9])  # it may now read the terminal
     (alone,), among_others = records(tmp_path / "c"), records(tmp_path / "a")[last["game"]]
-    assert alone == among_others or (fault == "read" and alone.digest == among_others.digest)
+    if fault == "read":  # only the exception's text differs
+        alone = evolve(alone, forfeit=evolve(alone.forfeit, cause=among_others.forfeit.cause))
+    assert alone == among_others
 
 
 @pytest.mark.parametrize(
