@@ -13,7 +13,7 @@ import turnloom
 from timing import Rows, all_cores, measure, sim
 from turnloom_sim import api
 from turnloom_sim.rl import VectorEnv
-from turnloom_sim.tournaments.sequential import Sprt, expected_share
+from turnloom_sim.tournaments.sequential import LeadTest, expected_share
 
 PEERS = Path(__file__).with_name("peers.py")
 
@@ -76,7 +76,7 @@ def kit_error_rates(folder: Path, peers: Namespace) -> Rows:
     for elo, wrong in ((0, "better"), (20, "not-better")):
         win, errors = expected_share(elo) - 0.25, 0
         for _ in range(4000):
-            test = Sprt(0, 20, 0.05)
+            test = LeadTest(0, 20, 0.05)
             while not test.deals or test.verdict == "undecided":
                 luck = random.random()
                 test.add(1 if luck < win else 0.5 if luck < win + 0.5 else 0)

@@ -24,7 +24,7 @@ def learn(rounds: int = 6, steps: int = 400) -> list[float]:
             playing = np.flatnonzero(~ended)  # the other games are only dealt again by this step
             boards, rewards, ended, _, info = env.step(chosen)
             for game in playing:
-                target = rewards[game] if ended[game] else values[boards[game, 0].tobytes()].max() * 0.9
+                target = rewards[game] if ended[game] else values[boards[game, 0].tobytes()].max() * 0.7
                 known[game][chosen[game]] += 0.1 * (target - known[game][chosen[game]])
             payoffs += list(rewards[ended])
         means.append(float(np.mean(payoffs)))

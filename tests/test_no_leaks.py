@@ -8,7 +8,14 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import turnloom
-from turnloom import to_data
+from turnloom import engine, to_data
+from turnloom.engine.bulk import play_many
+from turnloom.engine.loops import RANDOM
+from turnloom.errors import NotPortable
+from turnloom.portable import on_engine
+from turnloom.rng import below
+from turnloom_sim import api
+from turnloom_sim.rl import VectorEnv
 
 GAMES = [
     ("eram", {"level": 30, "deal": "seed", "undos": 3, "hints": 1}, "greedy"),
@@ -71,3 +78,51 @@ def test_the_deals_compared_above_do_differ(name, options, bot):
         assert len({str(record.setup["deck"]) for record in records}) > 10
         assert len({record.setup["hands"][0] for record in records}) > 10
         assert (len({record.moves for record in records}) > 10) == (game.players > 2)
+
+
+@engine.policy(memory=4)
+def prying(view, rng):
+    """Moves illegally if its scratch or its memory holds anything that it did not put there."""
+    for place in range(len(view.scratch)):
+        if view.scratch[place] and not view.memory[0]:
+            return -1
+    view.memory[0] = 1
+    moves = view.legal_moves()
+    view.scratch[len(view.scratch) - 1] = 99
+    return moves[below(rng, len(moves))]
+
+
+@pytest.mark.parametrize("compiled", [False, True])
+@pytest.mark.parametrize("rival", [RANDOM, (prying, {})], ids=["random", "policy"])
+def test_a_view_holds_nothing_that_another_seat_or_an_earlier_game_computed(rival, compiled):
+    game, seeds = on_engine(turnloom.load("leduc"), compiled), range(5)
+    games = play_many(game, seeds, [None] * 5, [rival, (prying, {})], [seeds, seeds], written=False)
+    assert None not in games.outcomes
+
+
+@pytest.mark.slow
+def test_no_view_of_an_imagined_game_or_a_batch_holds_another_seats_moves():
+    @engine.policy
+    def listing(view, rng):
+        if view.scratch[63] not in (0, 1 + view.player):
+            return -1
+        view.scratch[63] = 1 + view.player
+        return view.random_move(rng)
+
+    view = turnloom.load("leduc", players=3).start(1).observe(0)
+    assert len(engine.playouts(view, 50, Random(1), listing, engine="compiled")) == 2
+    envs = VectorEnv("leduc", 8, players=3, opponents=listing)
+    info, finished = envs.reset(seed=1)[1], 0
+    for _ in range(20):
+        _, _, ended, _, info = envs.step(info["action_mask"].argmax(1))
+        finished += ended.sum()
+    assert finished > 8
+
+
+def test_a_compiled_view_does_not_lead_to_the_position():
+    @engine.policy
+    def reaching(view, rng):
+        return view._position.card[1 - view.player]
+
+    with pytest.raises(NotPortable, match="`_position` is the engine's own"):
+        api.run("leduc", [reaching, "random"], 1, engine="compiled")

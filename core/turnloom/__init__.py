@@ -2,6 +2,7 @@
 
 from turnloom.agents import make_agent
 from turnloom.data import checksum, from_data, option, to_data
+from turnloom.endings import Forfeit
 from turnloom.errors import (
     IllegalAction,
     MissingLibrary,
@@ -9,11 +10,11 @@ from turnloom.errors import (
     OptionError,
     Outage,
     RecordError,
+    RulesError,
     SetupError,
     TurnloomError,
     UsageError,
 )
-from turnloom.forfeits import Forfeit
 from turnloom.front.controls import Cue, Reaction, controls
 from turnloom.front.drawing import draw
 from turnloom.front.hints import Advice, hint
@@ -33,7 +34,7 @@ from turnloom.rng import choose_seed
 __all__ = [
     "Action", "Advice", "Agent", "Cue", "Deal", "Forfeit", "Game", "HostedGame", "IllegalAction", "Match",
     "MissingLibrary", "NotationError", "Noted", "Observation", "OptionError", "Outage", "Outcome", "Reaction", "Record",
-    "RecordError", "Replay", "Run", "SetupError", "State", "Step", "Turn", "TurnloomError", "UsageError", "checksum",
-    "choose_seed", "controls", "default_bot", "describe", "draw", "from_data", "hint", "hookimpl", "load", "make_agent",
-    "option", "play", "read_log", "record", "replay", "resume", "to_data", "verify", "warm_up", "words",
+    "RecordError", "Replay", "RulesError", "Run", "SetupError", "State", "Step", "Turn", "TurnloomError", "UsageError",
+    "checksum", "choose_seed", "controls", "default_bot", "describe", "draw", "from_data", "hint", "hookimpl", "load",
+    "make_agent", "option", "play", "read_log", "record", "replay", "resume", "to_data", "verify", "warm_up", "words",
 ]  # fmt: skip

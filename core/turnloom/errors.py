@@ -31,6 +31,10 @@ class NotPortable(UsageError):
     """Numba cannot compile a function. The message gives its file and line, and what to write instead."""
 
 
+class RulesError(UsageError):
+    """A game's own code failed, or gave no true result. It stops a run, and no bot forfeits for it."""
+
+
 class InternalError(TurnloomError):
     """Turnloom's own code failed. It is raised, and never recorded as a bot's forfeit."""
 

@@ -11,14 +11,13 @@ from cattrs.gen import make_dict_unstructure_fn
 
 from turnloom import jsons
 from turnloom.data import checksum, from_data, to_data
+from turnloom.endings import ENDLESS, MAX_MOVES, Forfeit, Stopped, final_outcome
 from turnloom.errors import RecordError, UsageError
-from turnloom.forfeits import Forfeit, Forfeited
 from turnloom.protocols import Data, Deal, Game, Outcome, State
 from turnloom.rng import choose_seed, derive_seed, derive_seeds
 
-FORMAT, FORMAT_WITH_META = 1, 2
-"""Only a record with `meta` is written in format 2, so that all others open in every release."""
-MAX_MOVES = 10_000
+FORMAT, FORMAT_WITH_META, FORMAT_WITH_NEW_VERDICTS = 1, 2, 3
+"""A record is written in the lowest format that can hold it, so that it opens in as many releases as possible."""
 MAX_LINE = 2**20  # characters
 MAX_META = 2**18  # bytes of JSON
 
@@ -104,8 +103,8 @@ class Record:
     @classmethod
     def from_data(cls, data: object) -> Self:
         version = data.get("format") if isinstance(data, dict) else None
-        if type(version) is int and version not in (FORMAT, FORMAT_WITH_META):
-            raise RecordError("unknown-format", f"this release reads formats 1 and 2, not {version}")
+        if type(version) is int and not FORMAT <= version <= FORMAT_WITH_NEW_VERDICTS:
+            raise RecordError("unknown-format", f"this release reads formats 1 to 3, not {version}")
         try:
             return from_data(data, cls)
         except UsageError as error:
@@ -124,7 +123,9 @@ class Record:
         """The record with these keys added to its `meta`. Raises UsageError."""
         if not meta:
             return self
-        return attrs.evolve(self, format=FORMAT_WITH_META, meta={**(self.meta or {}), **to_data(meta)})
+        return attrs.evolve(
+            self, format=max(self.format, FORMAT_WITH_META), meta={**(self.meta or {}), **to_data(meta)}
+        )
 
     def to_data(self) -> Data:
         """The keys that the record states."""
@@ -136,8 +137,8 @@ class Record:
 
 
 def _check_meta(meta: Data, version: int) -> None:
-    if version != FORMAT_WITH_META:
-        raise UsageError(f"a record with meta has format {FORMAT_WITH_META}, not {version}")
+    if version < FORMAT_WITH_META:
+        raise UsageError(f"a record with meta has format {FORMAT_WITH_META} or later, not {version}")
     try:
         size = len(jsons.dumps({"meta": meta}))
     except TypeError as error:
@@ -178,9 +179,9 @@ def record(
     >>> turnloom.resume(record(state).to_json()) == state
     True
     """
-    if isinstance(state, Forfeited):
+    if isinstance(state, Stopped):
         state, forfeit = state.position, state.forfeit
-    outcome = forfeit.outcome(state.game.players) if forfeit else state.outcome
+    outcome = final_outcome(state, forfeit)
     moves = [str(step.move) for step in state.history]
     written = write_down(state.game, state.deal, moves, outcome, agents=agents, forfeit=forfeit, run=run)
     return written.with_meta(meta or {})
@@ -200,8 +201,9 @@ def write_down(
     if not getattr(deal, "recordable", True):
         raise UsageError("this sampled state cannot be recorded: no seed would deal its past again")
     options = options_of(game)
+    is_endless = outcome is not None and outcome.reason == ENDLESS and len(moves) == MAX_MOVES
     return Record(
-        format=FORMAT,
+        format=FORMAT_WITH_NEW_VERDICTS if is_endless or getattr(game, "has_new_verdicts", False) else FORMAT,
         game=game.name,
         rules=game.rules,
         options=options,

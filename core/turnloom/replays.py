@@ -1,6 +1,7 @@
 """Playing a record again, and checking all that it claims."""
 
 from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from functools import lru_cache
 from itertools import accumulate
 from typing import Any
@@ -9,11 +10,20 @@ from attrs import frozen
 
 from turnloom import jsons
 from turnloom.data import to_data
-from turnloom.errors import IllegalAction, NotationError, OptionError, RecordError, SetupError, UsageError
-from turnloom.forfeits import RESIGNED, Forfeited
+from turnloom.endings import MAX_MOVES, RESIGNED, final_outcome, final_state
+from turnloom.errors import (
+    IllegalAction,
+    NotationError,
+    NotPortable,
+    OptionError,
+    RecordError,
+    RulesError,
+    SetupError,
+    UsageError,
+)
 from turnloom.portable import on_engine
 from turnloom.protocols import Data, Game, Outcome, State
-from turnloom.records import Record, digest
+from turnloom.records import FORMAT_WITH_NEW_VERDICTS, Record, digest
 from turnloom.registry import load
 
 Source = Record | Data | str | bytes
@@ -59,10 +69,24 @@ def replay(source: Source, *, compiled: bool = False, max_work: int = MAX_WORK) 
     A game with costly moves counts their cost in its states' `work`. Past `max_work`, unless that is 0, the record
     is refused as `too-much-work`.
     """
-    record = state = outcome = None
+    record = None
     try:
         record = _read(source)
         game = _game_of(record, compiled)
+    except RecordError as error:
+        return Replay(record, None, None, error)
+    result = _replay(record, game, max_work)
+    reason = result.error and result.error.reason
+    is_old = record.format < FORMAT_WITH_NEW_VERDICTS
+    if is_old and reason in ("wrong-outcome", "refused-rules") and hasattr(game, "for_old_logs"):
+        as_written = _replay(record, game.for_old_logs(), max_work)
+        return result if as_written.error and reason == "wrong-outcome" else as_written
+    return result
+
+
+def _replay(record: Record, game: Game, max_work: int) -> Replay:
+    state = outcome = None
+    try:
         state = _start(game, record)
         moves: list[str] = []
         for text in record.moves:
@@ -83,6 +107,8 @@ def replay(source: Source, *, compiled: bool = False, max_work: int = MAX_WORK) 
         _check_claims(record, game, state.deal.digest, moves, outcome)
     except RecordError as error:
         return Replay(record, state, outcome, error)
+    except (RulesError, NotPortable) as error:
+        return Replay(record, None, None, RecordError("refused-rules", str(error)))
     return Replay(record, state, outcome, None)
 
 
@@ -92,9 +118,7 @@ def resume(source: Source, *, compiled: bool = False, max_work: int = MAX_WORK) 
     if result.error:
         raise result.error
     assert result.state and result.record
-    if result.record.forfeit and result.outcome:
-        return Forfeited(result.state, result.record.forfeit, result.outcome)
-    return result.state
+    return final_state(result.state, result.record.forfeit)
 
 
 def verify(source: Source, *, compiled: bool = False, max_work: int = MAX_WORK) -> Record:
@@ -111,11 +135,12 @@ def verify(source: Source, *, compiled: bool = False, max_work: int = MAX_WORK) 
 
 def replay_briefly(record: Record, compiled: bool, max_work: int) -> tuple[Game, str, Outcome | None]:
     """As `verify`, but it gives the game, the deal's digest and the outcome."""
-    if compiled and not record.forfeit:
+    if compiled and not record.forfeit and len(record.moves) < MAX_MOVES:
         game = _game_of(record, compiled)
-        if hasattr(game, "replay") and (ending := game.replay(record.seed, record.setup, record.moves)):
-            _check_claims(record, game, ending[0], record.moves, ending[1])
-            return game, ending[0], ending[1]
+        with suppress(RecordError, RulesError, NotPortable):  # a full replay says why, or finds an old log's verdict
+            if hasattr(game, "replay") and (ending := game.replay(record.seed, record.setup, record.moves)):
+                _check_claims(record, game, ending[0], record.moves, ending[1])
+                return game, ending[0], ending[1]
     state = resume(record, compiled=compiled, max_work=max_work)
     return state.game, state.deal.digest, state.outcome
 
@@ -155,11 +180,11 @@ def _start(game: Game, record: Record) -> State:
 
 def _ending(record: Record, state: State) -> Outcome | None:
     if not record.forfeit:
-        return state.outcome
+        return final_outcome(state)
     resigns = record.forfeit.cause == RESIGNED and record.forfeit.player in range(state.game.players)
     if not state.turn or not (resigns or state.turn.player == record.forfeit.player):
         raise RecordError("wrong-forfeit", f"player {record.forfeit.player} forfeits, but is not to move")
-    return record.forfeit.outcome(state.game.players)
+    return final_outcome(state, record.forfeit)
 
 
 def _check_claims(record: Record, game: Game, deal: str, moves: Sequence[str], outcome: Outcome | None) -> None:

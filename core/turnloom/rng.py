@@ -14,6 +14,8 @@ from turnloom.data import whole_number
 from turnloom.portable import Buffer, portable
 
 MAX_SEED = 2**53 - 1  # the largest integer that every JSON reader keeps exactly
+DRAWS = 3
+"""The word of a stream that counts its draws."""
 _SEEDS = range(MAX_SEED + 1)
 _TOTALS = range(2**20 + 1)
 _WORD = 0xFFFFFFFF

@@ -1,7 +1,7 @@
 """The one way to start work. Each function returns what its command prints with `--json`: see `results`.
 
 A bot is a name, a class, a function or a factory. `Settings` describes what they all take.
- Wrong settings raise UsageError before any work is done or any file changed.
+Wrong settings raise UsageError before any work is done or any file changed.
 """
 
 from collections.abc import Callable, Iterable, Sequence
@@ -15,6 +15,8 @@ from attrs import evolve
 from turnloom import UsageError, load
 from turnloom.agents import Bot
 from turnloom.data import whole_number
+from turnloom.endings import teams_of
+from turnloom.kit.contracts.teams import check_sides
 from turnloom.portable import Engine, wants_compiled
 from turnloom.registry import registry
 from turnloom.replays import MAX_WORK
@@ -40,7 +42,7 @@ from turnloom_sim.runner.thresholds import COMPILE_FROM_MEGABYTES, WORKERS_FROM_
 from turnloom_sim.tournaments.contests import play_comparison, play_tournament
 from turnloom_sim.tournaments.highlights import Highlights
 from turnloom_sim.tournaments.pairing import Pairing
-from turnloom_sim.tournaments.sequential import Sprt
+from turnloom_sim.tournaments.sequential import LeadTest
 from turnloom_sim.validation.validating import TOLERANCE, validate_levels
 
 __all__ = ["PLAYOUTS", "TOLERANCE", "Settings", "compare", "dataset", "run", "tournament", "validate", "verify"]
@@ -190,7 +192,7 @@ def tournament(
     field = list(bots or sorted(set(registry().bots(game)) - {"ismcts"}))
     names, objects = name_bots([*field, *[against] * (against is not None and against not in field)])
     anchor = None if against is None else names[[*field, against].index(against)]
-    pairing = Pairing(names, load(game, **settings.get("options", {})).players, anchor)
+    pairing = _pairing(game, names, settings, anchor)
     # A log that went on to its second deal with no mixed table goes on without.
     after = resumed_records(settings, len(pairing.lineups) + 1)[len(pairing.lineups) :]
     pairing = evolve(pairing, mixed=not any(record.run and record.run.index for record in after))
@@ -228,11 +230,19 @@ def compare(
     if logistic and (nelo0, nelo1) != (None, None):
         raise UsageError("give the bounds as --elo0 and --elo1, or as --nelo0 and --nelo1, not both")
     low, high = (elo0, elo1) if logistic else (nelo0, nelo1)
-    test = Sprt(float(low or 0), 20.0 if high is None else float(high), float(error), normalised=not logistic)
+    test = LeadTest(float(low or 0), 20.0 if high is None else float(high), float(error), normalised=not logistic)
     names, objects = name_bots([a, b])
-    pairing = Pairing(names, load(game, **settings.get("options", {})).players)
+    pairing = _pairing(game, names, settings)
     with planned(game, pairing.lineups, most_deals, settings, objects=objects) as job:
         return play_comparison(job, pairing, test)
+
+
+def _pairing(name: str, bots: list[str], settings: Settings, against: str | None = None) -> Pairing:
+    """Pair the bots for a contest. Raises RulesError if the game's seats co-operate, but it does not say so."""
+    game = load(name, **settings.get("options", {}))
+    pairing = Pairing(bots, game.players, teams_of(game), against)
+    check_sides(game)
+    return pairing
 
 
 def _default_bot(game: str) -> str:

@@ -3,7 +3,6 @@
 import gc
 import logging
 import os
-import signal
 import sys
 from importlib.metadata import entry_points, version
 from io import TextIOWrapper
@@ -33,6 +32,7 @@ from turnloom_sim.commands import (
     verify,
 )
 from turnloom_sim.features import COMMANDS
+from turnloom_sim.workers.watchdog import stop_on_signals
 from turnloom_sim.workers.worker import GC_THRESHOLD
 
 
@@ -96,10 +96,7 @@ def _options(
 
 def main() -> None:
     gc.set_threshold(GC_THRESHOLD)
-    # A request to stop or a closed terminal is a Ctrl-C, unless it is ignored, as under `nohup`.
-    for number in (signal.SIGTERM, getattr(signal, "SIGHUP", signal.SIGTERM)):
-        if signal.getsignal(number) == signal.SIG_DFL:
-            signal.signal(number, signal.default_int_handler)
+    stop_on_signals()
     # Dask logs tracebacks for a lost scheduler, which is reported in one line.
     os.environ.setdefault("DASK_LOGGING__DISTRIBUTED", "critical")
     for name in ("distributed.client", "tornado.application"):

@@ -90,6 +90,8 @@ class Campaign(Protocol):
     One that reads other files than its sources lists them in an attribute `files`, so that no output replaces them.
     It may also have `options`, which its levels are played with unless a run says otherwise, and `id_of(level)`.
     With `is_slow`, even a short validation uses all cores. With `has_spread`, its `validate` also takes `spread=True`.
+    With `can_be_steady`, it takes `steady=True`, and must then measure a board alike whatever the run's seed.
+    Its `staleness`, if it has one, is a sentence on how its files differ from those that ship.
     """
 
     def __init__(self, sources: Sources) -> None: ...

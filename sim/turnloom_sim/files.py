@@ -1,5 +1,6 @@
 """Writing a user's files without harming any: what may be replaced, by whom, and how."""
 
+import codecs
 import csv
 import os
 import shutil
@@ -22,7 +23,8 @@ def check_output(path: Path, others: Iterable[Path | None], suffixes: tuple[str,
     """
     if path.is_dir() or not path.parent.is_dir():
         raise UsageError(f"cannot write {path}: it is a folder, or its folder is missing")
-    if not os.access(path if path.exists() else path.parent, os.W_OK):
+    needed = [path] * path.exists() + [path.resolve().parent] * (path.is_file() or not path.exists())
+    if not all(os.access(each, os.W_OK) for each in needed):
         raise UsageError(f"cannot write {path}: permission denied")
     if any(other and _is_same(path, other) for other in others):
         raise UsageError(f"this command uses {path} for something else too: choose another name")
@@ -96,8 +98,7 @@ def sync_folder_of(path: Path) -> None:
 
 
 def write_report(path: Path, text: str) -> None:
-    with naming(path):
-        path.write_text(text, encoding="utf-8", errors="replace", newline="")
+    replace_file(path, text.encode(errors="replace"))
 
 
 def replace_file(path: Path, data: bytes) -> None:
@@ -107,7 +108,11 @@ def replace_file(path: Path, data: bytes) -> None:
 
 @contextmanager
 def replacing(path: Path) -> Iterator[IO[bytes]]:
-    """Whatever stops it, the file is left whole: the old one, or the new."""
+    """Open a draft that takes a file's place when it is whole, so that no failure harms the old one."""
+    if path.exists() and not path.is_file():  # a pipe or a device holds nothing, and must stay what it is
+        with naming(path), path.open("wb") as stream:
+            yield stream
+        return
     target = path.resolve()
     draft = target.with_name(f".{target.name}.{os.getpid()}.tmp")
     try:
@@ -126,7 +131,7 @@ def replacing(path: Path) -> Iterator[IO[bytes]]:
 
 @contextmanager
 def csv_rows(path: Path | None) -> Iterator[Callable[[Mapping[str, Any]], None]]:
-    """A function that writes a row, under the first row's keys. The file is untouched until there is one."""
+    """A function that writes a row, under the first row's keys. Only a finished table replaces the file."""
     with ExitStack() as stack:
         writer: csv.DictWriter[str] | None = None
 
@@ -136,7 +141,7 @@ def csv_rows(path: Path | None) -> Iterator[Callable[[Mapping[str, Any]], None]]
                 return
             with naming(path):
                 if not writer:
-                    file = stack.enter_context(path.open("w", encoding="utf-8", errors="replace", newline=""))
+                    file = codecs.getwriter("utf-8")(stack.enter_context(replacing(path)), "replace")
                     writer = csv.DictWriter(file, list(row))
                     writer.writeheader()
                 writer.writerow({key: _cell(value) for key, value in row.items()})

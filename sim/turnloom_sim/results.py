@@ -32,6 +32,10 @@ class PlayTotals(Totals):
     reasons: dict[str, int]
     forfeits: list[Fault]
     """The first ten, and the first of up to ten further kinds."""
+    endless: int
+    """The number of games that ended level, as they had no end within the move limit."""
+    fallbacks: int
+    """The number of games that the compiled loop gave up, and plain Python then played with no fault."""
 
 
 class SeatResult(TypedDict):

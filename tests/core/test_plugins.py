@@ -129,3 +129,10 @@ def test_a_misspelt_feature_and_a_broken_path_are_reported(with_plugins, tmp_pat
         done = subprocess.run(words, env=environment, capture_output=True, text=True)
         for fault in ("unknown feature 'candidats'", "the hint feature of master failed", "cannot load the bot 'lost'"):
             assert (done.returncode, fault in done.stdout) == (status, True)
+
+
+def test_one_module_may_stand_under_an_entry_point_for_each_of_its_games():
+    for asked in ("solo", "stall"):
+        plugins = Registry([EntryPoint(name, "small_games", "turnloom") for name in ("solo", "stall", "small")])
+        assert (plugins.game(asked).name, "five" in plugins.games(), plugins.failures) == (asked, True, {})
+        assert "random" in plugins.bots(asked)

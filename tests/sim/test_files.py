@@ -1,5 +1,6 @@
 """No command harms a file."""
 
+import errno
 import os
 import subprocess
 import sys
@@ -103,3 +104,20 @@ def test_a_played_move_is_synced_before_the_rename_and_its_folder_after(sim, mon
 def test_a_profiles_commits_survive_a_power_cut():
     with Profile() as profile, profile._database.transaction() as connection:
         assert [connection.execute(f"PRAGMA {name}").fetchone()[0] for name in ("synchronous", "fullfsync")] == [3, 1]
+
+
+@pytest.mark.parametrize(
+    "command",
+    [
+        "run eram --levels 1-2 --playouts 0 --csv",
+        "tournament pig --games 1 --bot random --bot ismcts,iterations=1,engine=python --html",
+    ],
+)
+def test_a_report_that_fails_to_be_written_leaves_the_old_one(command, sim, tmp_path, monkeypatch):
+    def fail(_):
+        raise OSError(errno.ENOSPC, "No space left on device")
+
+    (old := tmp_path / f"report.{command.rpartition('-')[2]}").write_text("the old report")
+    monkeypatch.setattr("turnloom_sim.files.sync", fail)
+    assert f"{old.name}: No space left" in sim(command, old.name, "--jobs=1").refusal
+    assert (old.read_text(), list(tmp_path.iterdir())) == ("the old report", [old])

@@ -7,15 +7,17 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from turnloom.endings import ENDLESS, MAX_MOVES, Forfeit, level_outcome, teams_of
 from turnloom.engine.encodings import PENDING, Encoding
 from turnloom.engine.fields import WORD_BYTES
 from turnloom.engine.games import Game
 from turnloom.engine.loops import RANDOM, Players, imagined_move, step
+from turnloom.engine.outcomes import ROUNDING
 from turnloom.engine.policies import Chooser, seat_policies
 from turnloom.engine.positions import END, Position, position_at
 from turnloom.engine.running import buffer, kernel, room_for_moves
 from turnloom.engine.views import view_of
-from turnloom.errors import UsageError
+from turnloom.errors import RulesError, UsageError
 from turnloom.portable import Buffer, portable
 from turnloom.rng import MAX_SEED, below, next_word, reseed
 
@@ -63,7 +65,13 @@ class Batch:
         )
         self.payoffs, self.potentials, self.seat_payoffs = np.zeros(count), np.zeros(count), np.zeros((count, seats))
         self._rng, self._stream = Random(), buffer(4, True)
-        self._rivals = seat_policies(opponents or [RANDOM] * seats, self._rules, True)
+        widest = max(map(self._rules, firsts), key=room_for_moves)
+        self._rivals = seat_policies(opponents or [RANDOM] * seats, widest, True)
+        # The learner has a room for each seat, and the rivals another, as a list of moves may give a hand away.
+        rooms = np.zeros((seats + 1, room_for_moves(widest)), np.int64)
+        stopped = [Forfeit(each, "").outcome(seats, teams_of(games[0])) for each in range(seats)] + [
+            level_outcome(games[0])
+        ]
         functions = encoding.write_cells, encoding.write_mask, encoding.move_of, encoding.potential_of
         self._step = kernel(_step, self._rules, True, *functions, _let_rivals_move if opponents else _nothing)
         self._given = (
@@ -71,8 +79,9 @@ class Batch:
                 self.rows.ravel(),
                 self._blanks[: 0 if self._deals_itself else None],
                 np.zeros((count, 1 + encoding.steps), np.int64),
+                np.zeros(count, np.int64),
             ),
-            (self._stream, buffer(max(map(room_for_moves, map(self._rules, firsts))), True), self._rivals),
+            (self._stream, rooms, self._rivals, np.array([each.payoffs for each in stopped])),
             (self._cells, self.masks, self.players, self.potentials),
             (self.ended, self.forfeited, self.payoffs, self.seat_payoffs),
         )
@@ -89,12 +98,15 @@ class Batch:
 
     def reason(self, index: int) -> str:
         """Why a game has ended."""
-        return "forfeit" if self.forfeited[index] else self._games[0].endings[self.position(index).ending]
+        position = self.position(index)
+        if self.forfeited[index] or position.mover != END:
+            return "forfeit" if self.forfeited[index] else ENDLESS
+        return str(self._games[0].endings[position.ending])
 
     def reset(self, which: NDArray[np.bool_], seed: int) -> None:
         """Deal these games again, and leave the others as they are."""
         self._rng.seed(seed)
-        for number, stream in enumerate([self._stream, *self._rivals[1]]):
+        for number, stream in enumerate([self._stream, *self._rivals.streams]):
             reseed(words := [0] * 4, seed + number)
             stream[:] = words
         self.ended |= which
@@ -126,7 +138,8 @@ def _step(
     like: Position, write_cells: Any, write_mask: Any, move_of: Any, potential_of: Any, let_rivals_move: Any,
     actions: Any, learner: int, games: Any, tools: Any, seen: Any, results: Any,
 ) -> None:  # fmt: skip
-    (rows, blanks, pending), (rng, moves, rivals) = games, tools
+    (rows, blanks, pending, lengths), (rng, rooms, rivals, stopped_payoffs) = games, tools
+    limit = MAX_MOVES if like.players > 1 else 2**62
     (observations, masks, players, potentials), (ended, forfeited, payoffs, seat_payoffs) = seen, results
     for game in range(len(actions)):
         position, seat, number = position_at(like, rows, game * len(like.words)), players[game], actions[game]
@@ -135,22 +148,27 @@ def _step(
             if ended[game]:
                 _deal(position, blanks, rng)
                 seat = below(rng, position.players) if learner == ANY_SEAT else max(learner, 0)
-                forfeit, chosen[0] = False, 0
+                forfeit, chosen[0], lengths[game] = False, 0, 0
             else:
-                forfeit = not (mask[number] and _choose(position, move_of, moves, chosen, number))
+                forfeit = not (mask[number] and _choose(position, move_of, rooms[seat], chosen, number))
+                lengths[game] += not chosen[0]
             if not forfeit:
-                let_rivals_move(position, seat, rivals, moves)
+                lengths[game] += let_rivals_move(position, seat, rivals, rooms[-1], limit - lengths[game])
             if position.mover != END and not 0 <= position.mover < position.players:
                 raise IndexError("the rules have set `mover` to a seat that is not in the game")
-            ended[game], forfeited[game] = forfeit or position.mover == END, forfeit
+            ended[game], forfeited[game] = forfeit or position.mover == END or lengths[game] >= limit, forfeit
             for each in range(position.players):
-                if forfeit:
-                    seat_payoffs[game, each] = 0 if each == seat else 1 / (position.players - 1)
+                if position.mover == END:
+                    seat_payoffs[game, each] = position.payoff(each)
+                    if not -ROUNDING <= seat_payoffs[game, each] <= 1 + ROUNDING:
+                        raise RulesError(
+                            "a payoff is not from 0 to 1: give the position a `score_range` that holds every score"
+                        )
                 else:
-                    seat_payoffs[game, each] = position.payoff(each) if ended[game] else 0
+                    seat_payoffs[game, each] = stopped_payoffs[seat if forfeit else -1, each] if ended[game] else 0
             payoffs[game], players[game] = seat_payoffs[game, seat], seat if ended[game] else position.mover
             chosen[0] *= not ended[game]
-        view = view_of(position, players[game], moves, chosen[1 : 1 + chosen[0]])
+        view = view_of(position, players[game], rooms[players[game]], chosen[1 : 1 + chosen[0]])
         write_cells(view, observations[game])
         for action in range(len(mask)):
             mask[action] = 0
@@ -182,12 +200,16 @@ def _choose(position: Position, move_of: Any, moves: Buffer, chosen: Buffer, num
 
 
 @portable(allocates=False)
-def _let_rivals_move(position: Position, seat: int, rivals: Players, moves: Buffer) -> None:
-    while 0 <= position.mover < position.players and position.mover != seat:
+def _let_rivals_move(position: Position, seat: int, rivals: Players, moves: Buffer, most: int) -> int:
+    """Play until it is this seat's turn, or for `most` moves. Returns how many were made."""
+    made = 0
+    while 0 <= position.mover < position.players and position.mover != seat and made < most:
         if not step(position, imagined_move(position, rivals, moves)):
             raise ValueError("an opponent's policy raised, or moved illegally")
+        made += 1
+    return made
 
 
 @portable(allocates=False)
-def _nothing(position: Position, seat: int, rivals: Players, moves: Buffer) -> None:
-    pass
+def _nothing(position: Position, seat: int, rivals: Players, moves: Buffer, most: int) -> int:
+    return 0

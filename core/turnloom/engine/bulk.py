@@ -5,6 +5,7 @@ from collections.abc import Mapping, Sequence
 from itertools import accumulate, chain, compress
 from typing import TYPE_CHECKING, Any, NamedTuple
 
+from turnloom.endings import MAX_MOVES, level_outcome
 from turnloom.engine import loops
 from turnloom.engine.answers import Answers
 from turnloom.engine.fields import WORD_BYTES
@@ -14,7 +15,6 @@ from turnloom.engine.running import buffer, kernel, room_for_moves, words_in
 from turnloom.errors import NotationError, SetupError, TurnloomError, UsageError
 from turnloom.portable import Buffer, Ints
 from turnloom.protocols import Data, Outcome
-from turnloom.records import MAX_MOVES
 from turnloom.rng import streams
 
 if TYPE_CHECKING:
@@ -53,7 +53,8 @@ def play_many(
     count, compiled = len(seeds), game.is_compiled
     first_rows, starts, deals = _dealt(game, seeds, setups, written)
     like = max([deal.words for deal in deals], key=len) if deals else game.blank
-    players = seat_policies(choosers, game.position_type, compiled, answers.table if answers else None)
+    limit = MAX_MOVES - (opening[0] if opening else 0)
+    players = seat_policies(choosers, game.position_type(like), compiled, answers.table if answers else None)
     moves = buffer(room_for_moves(game.position_type(like)), compiled)
     openings = _opened(game, like, first_rows, starts, moves, *opening) if opening else []
     played = buffer((MAX_MOVES + _MOVES_A_GAME * count) * written, compiled)
@@ -65,7 +66,7 @@ def play_many(
         lengths = buffer(len(waiting), compiled)
         summaries = buffer((2 + 2 * game.players) * len(waiting), compiled, "d")
         play = kernel(loops.play_all, game.position_type, compiled)
-        done = play(like, rows, begun, seeded, players, moves, played, lengths, summaries)
+        done = play(like, rows, begun, seeded, players, moves, played, limit, lengths, summaries)
         tried, waiting = waiting[:done], waiting[done:]
         _note(games, tried, game, lengths.tolist(), bytes(summaries), played if written else None)
         if answers and (stuck := [each for each in tried if games.lengths[each] == loops.FAILED]):
@@ -73,10 +74,13 @@ def play_many(
             helped = answers.learn(first, [position_at(first.position, words, starts[each]) for each in stuck])
             waiting += compress(stuck, helped)
     for place, first_moves in enumerate(openings):
-        games.lengths[place] += len(first_moves)
+        games.lengths[place] += len(first_moves) if games.lengths[place] != loops.FAILED else 0
         games.moves[place] = (
             [*map(game.notations.texts.__getitem__, first_moves), *games.moves[place]] if written else ()
         )
+    if game.players > 1 and MAX_MOVES in games.lengths:
+        for place, length in enumerate(games.lengths):
+            games.outcomes[place] = games.outcomes[place] or (level_outcome(game) if length == MAX_MOVES else None)
     return games
 
 
@@ -140,8 +144,8 @@ def final_values(
     if any(len(values) != games for values in varied.values()):
         raise UsageError("what is varied needs one value for each game")
     places = [~list(policy.defaults).index(key) if isinstance(key, str) else key for key in varied]
-    players = seat_policies([(policy, {})] * position.players, rules, compiled)
-    for seat, stream in enumerate(players[1]):
+    players = seat_policies([(policy, {})] * position.players, position, compiled)
+    for seat, stream in enumerate(players.streams):
         stream[:] = buffer([word ^ seat for word in rng], compiled)
     luck = buffer([word ^ position.players for word in rng], compiled)
     changes = buffer(places, compiled), buffer(list(chain(*varied.values())), compiled, "d")
@@ -149,7 +153,7 @@ def final_values(
     given = buffer(words, compiled), players, moves, changes, buffer(list(watched), compiled), games, luck, finals
     if not kernel(loops.repeat, rules, compiled)(bytearray(words), *given):
         raise TurnloomError("the policy raised, or moved illegally")
-    rng[:] = array("q", players[1][0].tolist())
+    rng[:] = array("q", players.streams[0].tolist())
     return [finals[index * games : (index + 1) * games].tolist() for index in range(len(watched))]
 
 

@@ -6,7 +6,6 @@ Fields become loads and stores at constant offsets, and methods are inlined, so 
 import inspect
 from collections.abc import Callable, Sequence
 from functools import cache, wraps
-from types import FunctionType
 from typing import Any
 
 import numba
@@ -27,15 +26,17 @@ from numba.extending import (
 from numba.np.arrayobj import populate_array
 
 from turnloom.engine import loops
-from turnloom.engine.fields import WORD_BYTES, Field
-from turnloom.engine.positions import PLAIN_ONLY, Position, position_at
+from turnloom.engine.fields import WORD_BYTES, Field, public
+from turnloom.engine.positions import Position, check_rules, function_of, members_of, position_at
 from turnloom.engine.views import View, view_of
 from turnloom.portable import portable
-from turnloom.portable.compiler import INLINED, has_compiled_form, kernel_for, options_for, wrapping
+from turnloom.portable.arrays import FieldArray
+from turnloom.portable.compiler import has_compiled_form, kernel_for, options_for, wrapping
+from turnloom.portable.pipeline import INLINED
 from turnloom.portable.reach import describe_constant
 
 _WORD = ir.IntType(64)
-_WORDS = types.Array(types.int64, 1, "C")
+_WORDS = FieldArray(types.int64, 1, "C")
 _POLICY_ARGUMENTS = (types.int64,) * 6
 """The addresses of the words, the stream, the options, the memory and the room for moves; and that room's length."""
 
@@ -69,25 +70,30 @@ _kept_alive: list[Any] = []
 
 def _kernel(name: str, source: str, rules: type[Position], **names: Any) -> Any:
     """Numba types a function by its arguments alone, so each class gets an entry that is written for it."""
+    check_rules(rules)
     with wrapping:
         kind = _type_of(rules)
     scope = {"__name__": __name__, "at": kind.at, "address": _address, **names}
     exec(source, scope)
     portable(allocates=False)(scope["entry"])
-    members = [*_members(rules).items(), *_members(View).items()]
-    methods = [_function(member) for _, member in members if _function(member)]
-    constants = [(name, describe_constant(_function(member) or member)) for name, member in members]
-    return kernel_for(scope["entry"], f"{rules.__name__}.{name}", methods, (rules.schema.fields, constants))
+    members = [*members_of(rules).items(), *members_of(View).items()]
+    methods = [function_of(member) for _, member in members if function_of(member)]
+    constants = [(name, describe_constant(function_of(member) or member)) for name, member in members]
+    key = rules.schema.fields, constants
+    return kernel_for(scope["entry"], f"{rules.__name__}.{name}", _compile_sound_rules, methods, key)
 
 
-def _members(cls: Any) -> dict[str, Any]:
-    """The methods, properties and constants that compiled code may use."""
-    skipped = PLAIN_ONLY.union(cls.schema.fields) if cls is not View else ()
-    return {name: inspect.getattr_static(cls, name) for name in dir(cls) if name[:2] != "__" and name not in skipped}
+def _compile_sound_rules() -> None:
+    class Trial(Position):
+        cells: Any = public(2, 2)
 
+        def apply(self, move: int) -> None:
+            self.cells[move][0] += 1
+            self.finish()
 
-def _function(member: Any) -> Any:
-    return member.fget if isinstance(member, property) else member if isinstance(member, FunctionType) else None
+    at = _type_of(Trial).at
+    compiled: Any = numba.njit(lambda words: at(_address(words)).apply(0))
+    compiled(bytearray(Trial.blank(1).words))
 
 
 class _PositionType(types.Type):
@@ -99,6 +105,8 @@ class _PositionType(types.Type):
 
 class _ViewType(types.Type):
     position: _PositionType
+    engine_only = ("_position",)
+    """The whole position, with the other seats' secrets."""
 
 
 @cache
@@ -116,15 +124,15 @@ def _type_of(rules: type[Position]) -> _PositionType:
         return position(address), lambda _, builder, __, given: builder.inttoptr(given[0], _WORD.as_pointer())
 
     position.at = intrinsic(at)
-    _add_attributes(position, rules, _members(rules), {})
-    _add_attributes(view, rules, _members(rules) | _members(View), parts)
+    _add_attributes(position, rules, members_of(rules), {})
+    _add_attributes(view, rules, members_of(rules) | members_of(View), parts)
     return position  # type: ignore[no-any-return]
 
 
 def _add_attributes(kind: Any, rules: type[Position], members: dict[str, Any], view_parts: dict[str, Any]) -> None:
     fields, constants = rules.schema.fields, {}
     for name, member in members.items():
-        if function := _function(member):
+        if function := function_of(member):
             add = overload_attribute if isinstance(member, property) else overload_method
             add(type(kind), name, jit_options=options_for(function))(wraps(function)(lambda *_, f=function, **__: f))
         else:
@@ -169,7 +177,7 @@ def _add_attributes(kind: Any, rules: type[Position], members: dict[str, Any], v
 def _field_type(field: Field, in_view: bool) -> Any:
     by_seat = field.visibility == "private" and not in_view
     if dimensions := len(field.shape) + by_seat:
-        return types.Array(types.int64, dimensions, "A" if by_seat else "C", readonly=in_view)
+        return FieldArray(types.int64, dimensions, "A" if by_seat else "C", readonly=in_view)
     return types.int64
 
 
@@ -241,6 +249,8 @@ def _call_address(_: Any, address: Any, arguments: Any) -> Any:
         callee = builder.inttoptr(given[0], convention.get_function_type(types.int64, _POLICY_ARGUMENTS).as_pointer())
         values = cgutils.unpack_tuple(builder, given[1])
         status, move = convention.call_function(builder, callee, types.int64, _POLICY_ARGUMENTS, values)
+        with builder.if_then(status.is_python_exc, likely=False):  # a Ctrl-C, which is no fault of the policy's
+            convention.return_status_propagate(builder, status)
         return builder.select(status.is_error, _WORD(-1), move)
 
     return types.int64(types.int64, arguments), emit

@@ -167,7 +167,7 @@ def _words_by_field(game: Game) -> Iterator[slice]:
 
 def call(function: Callable[..., Any], observation: Observation, chosen: Sequence[int], argument: Any) -> Any:
     """A portable function of a view and one more argument, compiled."""
-    moves, memory = np.empty(room_for_moves(observation.position), np.int64), np.array(chosen, np.int64)
+    moves, memory = np.zeros(room_for_moves(observation.position), np.int64), np.array(chosen, np.int64)
     compiled = kernel(_on_view, type(observation.position), True, function)
     return compiled(observation.words, observation.player, moves, memory, argument)
 

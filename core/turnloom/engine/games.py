@@ -1,6 +1,5 @@
 """The base of a game on the engine: its name, its options and its notation. All of this is plain Python."""
 
-from array import array
 from collections.abc import Hashable, Mapping, Sequence
 from functools import lru_cache
 from random import Random
@@ -8,17 +7,21 @@ from typing import Any, ClassVar, Self
 
 from attrs import field, frozen
 
+from turnloom.blame import blaming_the_rules
 from turnloom.data import native, to_data
-from turnloom.engine import bulk, loops
+from turnloom.engine import bulk, loops, outcomes
 from turnloom.engine.notations import Notations, notations
-from turnloom.engine.positions import Position, cached
+from turnloom.engine.policies import RandomAgent
+from turnloom.engine.positions import Position, cached, check_rules
 from turnloom.engine.running import buffer, kernel, words_in
 from turnloom.engine.states import Deal, Entry, Observation, State
 from turnloom.errors import NotationError, SetupError, UsageError, quote, unknown
+from turnloom.match import play
 from turnloom.protocols import Action, Data, Outcome
 from turnloom.rng import choose_seed, stream
 
 _MOST_NAMED = 12
+_TRIAL_GAMES, _TRIAL_MOVES = 100, 3000
 
 
 @frozen
@@ -70,6 +73,7 @@ class Game:
 
     options: Any
     is_compiled: bool = field(default=False, eq=False, repr=False)
+    is_for_old_logs: bool = field(default=False, eq=False, repr=False)
 
     def __init_subclass__(cls) -> None:
         for name in cls.position_type.schema.own if hasattr(cls, "position_type") else ():
@@ -160,7 +164,9 @@ class Game:
     def sample(self, observation: Any, rng: Random) -> State:
         position = self.position_type(words := bytearray(observation.words))
         seat = observation.player
-        loops.imagine(position, position.words, -1 if seat is None else seat, stream(rng.getrandbits(64)))
+        chance = stream(rng.getrandbits(64))
+        with blaming_the_rules():
+            loops.imagine(position, position.words, -1 if seat is None else seat, chance)
         return self.state_type(self, self.deal_type(self, 0, False, self.blank, False), bytes(words), observation.past)
 
     def first_state(self, deal: Any) -> Any:
@@ -179,7 +185,30 @@ class Game:
     # The rest is the same for all games.
 
     def start(self, seed: int | None = None, setup: Data | None = None) -> Any:
+        if not self.is_for_old_logs:
+            check_rules(self.position_type)
         return self.first_state(self.deal(choose_seed(seed), setup))
+
+    @property
+    def team_count(self) -> int:
+        """The `teams` that the position's class declares, or 0 if it declares none."""
+        return 0 if self.is_for_old_logs else self.position_type._teams
+
+    @cached
+    def has_new_verdicts(self) -> bool:
+        """Whether this game's records need log format 3, as the earlier formats would judge it otherwise."""
+        return bool(self.team_count) or (outcomes.is_paid_its_score(self) and not self.is_for_old_logs)
+
+    def for_old_logs(self) -> Self:
+        """Return the same game as log formats 1 and 2 judge it. It runs plainly, and refuses no rules."""
+        return type(self)(self.options, False, True)
+
+    def try_payoffs(self) -> None:
+        """Raise RulesError if some random games show that the scores need a `score_range`."""
+        moves = 0
+        for seed in range(_TRIAL_GAMES if outcomes.is_paid_its_score(self) else 0):
+            if (moves := moves + len(play(self.start(seed), [RandomAgent(seed)] * self.players).moves)) > _TRIAL_MOVES:
+                return
 
     @property
     def deals_in_python(self) -> bool:
@@ -199,13 +228,13 @@ class Game:
         return str(self._actions[number] if number is not None and 0 <= number < len(self._actions) else answer)
 
     def outcome_of(self, position: Position) -> Outcome | None:
-        summary = buffer(2 + 2 * self.players, False, "d")
-        loops.summarise(position, summary)
-        return self.read_summary(summary.tobytes())
+        if self.is_for_old_logs:
+            position = outcomes.as_in_old_logs(type(position), self.players)(position.words)  # type: ignore[arg-type]
+        return self.read_summary(outcomes.summary_of(position))
 
     def read_summary(self, summary: bytes) -> Outcome | None:
-        """From what `loops.summarise` wrote."""
-        return _outcome(type(self), summary)  # type: ignore[arg-type]
+        """Return the outcome that `loops.summarise` wrote. Raises RulesError if a payoff is not from 0 to 1."""
+        return outcomes.read_summary(type(self), summary, not self.is_for_old_logs)  # type: ignore[arg-type]
 
     @classmethod
     def tidy_score(cls, score: float) -> float:
@@ -251,29 +280,13 @@ class Game:
         return {move.text.lower(): move for move in self._actions} | {move.text: move for move in self._actions}
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return _game, (type(self), self.options)
+        return _game, (type(self), self.options, self.is_for_old_logs)
 
 
 @lru_cache(maxsize=64)
-def _game(cls: type[Game], options: Any) -> Game:
+def _game(cls: type[Game], options: Any, is_for_old_logs: bool = False) -> Game:
     """An isolated bot is sent the game with every observation."""
-    return cls(options)
-
-
-@lru_cache(maxsize=2**16)
-def _outcome(game: type[Game], summary: bytes) -> Outcome | None:
-    ending, winners, *seats = array("d", summary)
-    if ending < 0:
-        return None
-    if ending >= len(game.endings):
-        raise IndexError(f"finish({ending:.0f}) needs an item of the game's `endings`, which are {game.endings}")
-    scores, payoffs = tuple(map(game.tidy_score, seats[::2])), tuple(seats[1::2])
-    return Outcome(
-        tuple(seat for seat in range(len(scores)) if int(winners) >> seat & 1),
-        scores,
-        payoffs,
-        game.endings[int(ending)],
-    )
+    return cls(options).for_old_logs() if is_for_old_logs else cls(options)
 
 
 def _outline(value: Any) -> Any:

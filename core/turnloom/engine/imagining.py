@@ -1,25 +1,32 @@
 """What a bot can ask of the engine, from its observation alone. A hand-written game gets the same, more slowly."""
 
-from collections.abc import Sequence
+import traceback
+from collections.abc import Callable, Sequence
 from contextlib import suppress
 from functools import cache
 from random import Random
-from typing import Any
+from typing import Any, TypeVar
 
+from turnloom.blame import blaming_the_rules
 from turnloom.data import whole_number
+from turnloom.endings import MAX_MOVES, level_outcome
 from turnloom.engine import loops
 from turnloom.engine.features import CANDIDATES
-from turnloom.engine.loops import Players
 from turnloom.engine.policies import Chooser, Policy, is_policy, seat_policies
 from turnloom.engine.positions import MOST_CANDIDATES, Position
 from turnloom.engine.running import buffer, kernel, room_for_moves
 from turnloom.engine.states import Observation
-from turnloom.errors import TurnloomError, UsageError
+from turnloom.errors import BotFault, MissingLibrary, NotPortable, RulesError, UsageError, describe
 from turnloom.portable import Engine, wants_compiled
 from turnloom.protocols import Action, State
-from turnloom.records import MAX_MOVES
 
+MOST_LISTED = 10_000
+"""A search considers every legal move, unless there are more than this in a game that does not list them."""
+MOST_AT_ONCE = 10_000
+"""Python answers Ctrl-C between calls of compiled code, so one call plays no more games than about this."""
 _COUNTS = range(1, 10**12)
+
+T = TypeVar("T")
 
 
 def playouts(
@@ -56,12 +63,16 @@ def playouts(
             for move, n in zip(first, tries, strict=True)
         ]
     else:
-        imagined = Imagination(observation, rng, (policy, {}) if policy else loops.RANDOM, compiled)
-        summed = buffer(len(first), compiled, "d")
-        imagined.run(
-            loops.playouts, buffer(numbers, compiled), count, imagined.rng, imagined.players, imagined.moves, summed
-        )
-        totals = summed.tolist()
+
+        def add_up(imagined: Imagination) -> list[float]:
+            summed = buffer(len(first), imagined.compiled, "d")
+            at_once = len(first) * -(-MOST_AT_ONCE // len(first))
+            for done in range(0, count, at_once):
+                imagined.run(loops.playouts, buffer(numbers, imagined.compiled), min(at_once, count - done), summed)
+            return list(summed.tolist())
+
+        imagined = Imagination.of(observation, rng, (policy, {}) if policy else loops.RANDOM, compiled)
+        totals = imagined.explaining(add_up)
     return {move: total / n for move, total, n in zip(first, totals, tries, strict=True)}
 
 
@@ -69,47 +80,98 @@ def candidates(observation: Any, rng: Random) -> Sequence[Action]:
     """The few legal moves that are worth a search: the game's own choice, or else up to 64 at random."""
     if not isinstance(observation, Observation) or not observation.actions:
         return at_most(MOST_CANDIDATES, observation.actions, rng)
-    return list(map(observation.game.action, Imagination(observation, rng, loops.RANDOM, False).candidates()))
+    imagined = Imagination.of(observation, rng, loops.RANDOM, False)
+    return list(map(observation.game.action, candidate_numbers(observation, imagined, rng, MOST_CANDIDATES)))
 
 
 def at_most(count: int, moves: Sequence[Action], rng: Random) -> Sequence[Action]:
     return moves if len(moves) <= count else [moves[index] for index in sorted(rng.sample(range(len(moves)), count))]
 
 
+def listed(moves: Sequence[Action], rng: Random, most: int = MOST_LISTED) -> Sequence[Action]:
+    """Return all these moves; or if there are over `most`, 64 of them at random."""
+    return moves if len(moves) <= most else at_most(MOST_CANDIDATES, moves, rng)
+
+
+def candidate_numbers(observation: Observation, imagined: "Imagination", rng: Random, most: int) -> list[int]:
+    """Return the author's candidates, or else the legal moves. Of over `most` that are unlisted, 64 are drawn."""
+    game, seen = observation.game, imagined.seen
+    if own := _own_candidates(game.name):
+        return list(map(game.number_of, listed(own(observation, rng), rng, most)))
+    with blaming_the_rules():
+        if type(seen).candidates is Position.candidates and not seen.lists_moves and seen.count_moves() <= most:
+            return list(map(seen.move_at, range(seen.count_moves())))
+        stream, moves = buffer(imagined.rng.tolist(), False), buffer(len(imagined.moves), False)
+        return list(dict.fromkeys(moves[: seen.candidates(stream, moves)].tolist()))
+
+
+class _Stuck(Exception):
+    """Compiled code could not go on with an imagined game, and cannot say why."""
+
+
 class Imagination:
-    """The buffers in which the loops imagine games from one observation."""
+    """The buffers in which the loops imagine games from what one seat has `seen`.
 
-    def __init__(self, observation: Observation, rng: Random, chooser: Chooser, compiled: bool) -> None:
-        self._observation, self._python_rng, self._compiled = observation, rng, compiled
-        self._seen: Position = observation.game.for_search(observation, rng)
-        self.players: Players = seat_policies([chooser] * self._seen.players, type(self._seen), compiled)
-        for stream in self.players[1]:
-            stream[:] = buffer([rng.getrandbits(32) for _ in range(4)], compiled)
-        self.rng = buffer([rng.getrandbits(32) for _ in range(4)], compiled)
-        self.moves = buffer(room_for_moves(self._seen), compiled)
+    `streams` has the first words of each seat's random stream, and last those of the stream for samples.
+    """
 
-    def candidates(self) -> list[int]:
-        """The moves' numbers."""
-        game = self._observation.game
-        if own := _own_candidates(game.name):
-            return list(
-                map(
-                    game.number_of, at_most(MOST_CANDIDATES, own(self._observation, self._python_rng), self._python_rng)
-                )
-            )
-        rng, moves = buffer(self.rng.tolist(), False), buffer(len(self.moves), False)
-        return list(dict.fromkeys(moves[: self._seen.candidates(rng, moves)].tolist()))
+    def __init__(
+        self, seen: Position, chooser: Chooser, level: float, streams: list[list[int]], compiled: bool
+    ) -> None:
+        self.seen, self.compiled, self._chooser, self._level, self._streams = seen, compiled, chooser, level, streams
+        self._players = seat_policies([chooser] * seen.players, seen, compiled)
+        for stream, words in zip(self._players.streams, streams, strict=False):
+            stream[:] = buffer(words, compiled)
+        self.rng, self.moves = buffer(streams[-1], compiled), buffer(room_for_moves(seen), compiled)
+
+    @classmethod
+    def of(cls, observation: Observation, rng: Random, chooser: Chooser, compiled: bool) -> "Imagination":
+        game = observation.game
+        with blaming_the_rules():
+            seen = game.for_search(observation, rng)
+        streams = [[rng.getrandbits(32) for _ in range(4)] for _ in range(seen.players + 1)]
+        return cls(seen, chooser, level_outcome(game).payoffs[0], streams, compiled)
+
+    def explaining(
+        self, work: Callable[["Imagination"], T], again: Callable[["Imagination"], object] | None = None
+    ) -> T:
+        """Do some work here. If compiled code fails, do it `again` plainly, which raises at the author's line."""
+        try:
+            return work(self)
+        except (NotPortable, MissingLibrary):
+            raise
+        except Exception as error:
+            if not self.compiled:
+                raise
+            failure = describe(error)
+        (again or work)(Imagination(self.seen, self._chooser, self._level, self._streams, False))
+        raise RulesError(f"imagined games fail when compiled, but not in plain Python ({failure}): use engine=python")
 
     def run(self, loop: Any, *arguments: Any) -> None:
-        """Call a loop that takes a position, the words seen, and these; and returns whether all went well."""
-        words = bytes(self._seen.words)
-        if not kernel(loop, type(self._seen), self._compiled)(
-            bytearray(words), buffer(words, self._compiled), *arguments
+        """Call a loop of `search`'s form with these last arguments. Raises RulesError, or whatever a policy does."""
+        words, rules = bytearray(self.seen.words), type(self.seen)
+        given = buffer(bytes(words), self.compiled), self.rng, self._players, self.moves, self._level, *arguments
+        try:
+            if kernel(loop, rules, self.compiled)(words, *given):
+                return
+        except Exception as error:
+            if any(frame.f_code is loops.call_policy.__code__ for frame, _ in traceback.walk_tb(error.__traceback__)):
+                raise
+            with blaming_the_rules():
+                raise
+        if self.compiled:
+            raise _Stuck("a policy failed, or a seat had no move")
+        stuck = rules(words)
+        if (
+            not isinstance(self._chooser, int)
+            and stuck.mover in range(stuck.players)
+            and stuck.random_move(self.rng, self.moves) >= 0
         ):
-            raise TurnloomError(
-                "an imagined game could not go on, as a policy failed or a seat had no legal move: "
-                "engine='python' or `sim check` shows where"
-            )
+            raise BotFault(f"illegal-move: the policy {self._chooser[0].__name__} made one in an imagined game")
+        raise RulesError(
+            f"the game's rules failed: in a game from one of `redeal`'s samples, seat {stuck.mover} has no move, "
+            "or a move that was legal before it is not: `sim check` may show where"
+        )
 
 
 @cache
@@ -120,11 +182,12 @@ def _own_candidates(game: str) -> Any:
 
 
 def _play_plainly(observation: Any, move: Action, rng: Random, policy: type[Policy] | None) -> float:
-    state: State = observation.sample(rng).apply(move)
+    with blaming_the_rules():
+        state: State = observation.sample(rng).apply(move)
     bots: dict[int, Policy] = {}
     while state.turn and state.turn.number < MAX_MOVES:
         view = state.observe(state.turn.player)
         if policy and view.player not in bots:
             bots[view.player] = policy(rng.getrandbits(53))
         state = state.apply(bots[view.player].act(view) if policy else rng.choice(view.actions))
-    return float(state.outcome.payoffs[observation.player]) if state.outcome else 0.0
+    return float((state.outcome or level_outcome(state.game)).payoffs[observation.player])

@@ -1,11 +1,11 @@
 """The engine's move loops, each written once for all games. They are portable, so their buffers are made outside."""
 
-from typing import Any
+from typing import Any, NamedTuple
 
+from turnloom.endings import MAX_MOVES
 from turnloom.engine.positions import END, Position, position_at
 from turnloom.engine.views import view_of
 from turnloom.portable import Buffer, Ints, portable
-from turnloom.records import MAX_MOVES
 from turnloom.rng import below, next_word, reseed
 
 RANDOM, CANDIDATES, RECALLED = range(3)
@@ -13,8 +13,18 @@ RANDOM, CANDIDATES, RECALLED = range(3)
 FAILED = -1
 """In place of a count of moves: a policy raised or moved illegally, or a seat had no move."""
 
-Players = tuple[Any, Any, Any, Any, Any]
-"""By seat: the policies, and a row each of streams, options and memories. Last comes the table of answers."""
+
+class Players(NamedTuple):
+    """What the loops need to move for each seat. All but `answers` have an item or a row for each seat."""
+
+    policies: Any
+    streams: Any
+    options: Any
+    memories: Any
+    rooms: Any
+    """Room for a policy's legal moves. Each seat has its own, as a list of moves may give a hand away."""
+    answers: Any
+    """The hash table of `answer_place`."""
 
 
 def call_policy(policy: Any, position: Position, rng: Buffer, options: Any, moves: Buffer, memory: Buffer) -> int:
@@ -88,15 +98,15 @@ def choose(position: Position, policy: Any, rng: Buffer, options: Any, moves: Bu
 
 @portable(allocates=False)
 def policy_move(position: Position, players: Players, moves: Buffer) -> int:
-    policies, streams, options, memories, _ = players
+    policies, streams, options, memories, rooms, _ = players
     seat = position.mover
-    move = call_policy(policies[seat], position, streams[seat], options[seat], moves, memories[seat])
+    move = call_policy(policies[seat], position, streams[seat], options[seat], rooms[seat], memories[seat])
     return move if position.allows(move) else FAILED
 
 
 @portable(allocates=False)
 def imagined_move(position: Position, players: Players, moves: Buffer) -> int:
-    policy, rng = players[0][position.mover], players[1][position.mover]
+    policy, rng = players.policies[position.mover], players.streams[position.mover]
     if policy == CANDIDATES:
         count = position.candidates(rng, moves)
         return moves[below(rng, count)] if count > 0 else FAILED
@@ -105,24 +115,22 @@ def imagined_move(position: Position, players: Players, moves: Buffer) -> int:
 
 @portable(allocates=False)
 def played_move(position: Position, players: Players, moves: Buffer) -> int:
-    policy, answers = players[0][position.mover], players[4]
+    policy, answers = players.policies[position.mover], players.answers
     if policy == RECALLED:
         move: int = answers[answer_place(position, answers) + 1] - 1
         return move if position.allows(move) else FAILED
     if policy == RANDOM:
-        return position.random_move(players[1][position.mover], moves)
+        return position.random_move(players.streams[position.mover], moves)
     return policy_move(position, players, moves)
 
 
 @portable(allocates=False)
-def play_out(position: Position, next_move: Any, players: Players, moves: Buffer, played: Buffer) -> int:
-    """Play to the end, or for MAX_MOVES. Returns the number of moves, which go to `played` if it has room."""
+def play_out(position: Position, next_move: Any, players: Players, moves: Buffer, played: Buffer, limit: int) -> int:
+    """Play to the end, or for `limit` moves. Returns the number of moves, which go to `played` if it has room."""
     length = 0
     for seat in range(position.players):
-        memory = players[3][seat]
-        for index in range(len(memory)):
-            memory[index] = 0
-    while position.mover != END and length < MAX_MOVES:
+        _clear(players.memories[seat])
+    while position.mover != END and length < limit:
         move = next_move(position, players, moves) if 0 <= position.mover < position.players else FAILED
         if move == FAILED:
             return FAILED
@@ -131,6 +139,12 @@ def play_out(position: Position, next_move: Any, players: Players, moves: Buffer
             played[length] = move
         length += 1
     return length
+
+
+@portable(allocates=False)
+def _clear(numbers: Buffer) -> None:
+    for index in range(len(numbers)):
+        numbers[index] = 0
 
 
 @portable(allocates=False)
@@ -167,7 +181,7 @@ def open_all(
 @portable(allocates=False)
 def play_all(
     like: Position, rows: Any, starts: Ints, seeds: Ints, players: Players, moves: Buffer, played: Any,
-    lengths: Buffer, summaries: Any,
+    limit: int, lengths: Buffer, summaries: Any,
 ) -> int:  # fmt: skip
     """Play the position at each start, with its seats' streams from `seeds`, until `played` may lack room.
 
@@ -179,8 +193,10 @@ def play_all(
             return game
         position = position_at(like, rows, starts[game])
         for seat in range(seats):
-            reseed(players[1][seat], seeds[seat * len(starts) + game])
-        lengths[game] = length = play_out(position, played_move, players, moves, played[written:])
+            reseed(players.streams[seat], seeds[seat * len(starts) + game])
+            if players.policies[seat] != RANDOM and players.policies[seat] != RECALLED:
+                _clear(players.rooms[seat])  # a policy that plays move by move begins each game with an empty one
+        lengths[game] = length = play_out(position, played_move, players, moves, played[written:], limit)
         summarise(position, summaries[game * width : (game + 1) * width])
         written += max(0, length)
     return len(starts)
@@ -205,8 +221,8 @@ def repeat(
             if places[index] >= 0:
                 position.words[places[index]] = int(values[index * games + game])
             for seat in range(position.players if places[index] < 0 else 0):
-                players[2][seat][~places[index]] = values[index * games + game]
-        if play_out(position, policy_move, players, moves, moves[:0]) == FAILED:
+                players.options[seat][~places[index]] = values[index * games + game]
+        if play_out(position, policy_move, players, moves, moves[:0], MAX_MOVES) == FAILED:
             return False
         for index in range(len(watched)):
             finals[index * games + game] = position.words[watched[index]]
@@ -224,17 +240,20 @@ def imagine(position: Position, seen: Any, seat: int, rng: Buffer) -> None:
 
 @portable(allocates=False)
 def playouts(
-    position: Position, seen: Any, first: Ints, count: int, rng: Buffer, players: Players, moves: Buffer, totals: Any
-) -> bool:
-    """Add to `totals` the mover's payoff after each of the `first` moves in turn. Returns whether no policy failed."""
+    position: Position, seen: Any, rng: Buffer, players: Players, moves: Buffer, level: float, first: Ints, count: int,
+    totals: Any,
+) -> bool:  # fmt: skip
+    """Add to `totals` the mover's payoff after each of the `first` moves in turn. Returns whether all could be played.
+
+    A game that does not end pays `level`.
+    """
     seat = position.mover
     for game in range(count):
         imagine(position, seen, seat, rng)
         if (
             not step(position, first[game % len(first)])
-            or play_out(position, imagined_move, players, moves, moves[:0]) == FAILED
+            or play_out(position, imagined_move, players, moves, moves[:0], MAX_MOVES) == FAILED
         ):
             return False
-        if position.mover == END:
-            totals[game % len(first)] += position.payoff(seat)
+        totals[game % len(first)] += position.payoff(seat) if position.mover == END else level
     return True

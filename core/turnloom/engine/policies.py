@@ -2,6 +2,7 @@
 
 import inspect
 from collections.abc import Callable, Mapping, Sequence
+from functools import cache
 from random import Random
 from typing import Any, ClassVar, overload
 
@@ -13,7 +14,9 @@ from turnloom.engine.positions import Position
 from turnloom.engine.running import buffer, kernel, room_for_moves, rows_of, words_in
 from turnloom.engine.views import View, view_of
 from turnloom.errors import UsageError, quote
-from turnloom.portable import Buffer, needing_numba
+from turnloom.events import log
+from turnloom.portable import Buffer, loading_compiler
+from turnloom.portable.slices import check_slices
 from turnloom.protocols import Action
 from turnloom.rng import below, next_word, reseed
 
@@ -72,7 +75,7 @@ class _Seat:
     """A policy's buffers, in one game that is played move by move."""
 
     def __init__(self, bot: Policy, position: Position, compiled: bool) -> None:
-        kind, rules = type(bot), type(position)
+        kind, rules, self._name = type(bot), type(position), type(bot).__name__
         self._plain = _handle(kind, bot.options, rules, False)
         self._compiled = compiled and _handle(kind, bot.options, rules, True)
         self._options, self._moves = buffer(bot.options, compiled, "d"), buffer(room_for_moves(position), compiled)
@@ -89,7 +92,15 @@ class _Seat:
                 self._kept = kept
                 return move
         kept, moves = words_in(self._kept), words_in(self._moves)
-        return loops.call_policy(self._plain, position, kept[:4], (), moves, kept[4:])
+        move = loops.call_policy(self._plain, position, kept[:4], (), moves, kept[4:])
+        if self._compiled and move >= 0:
+            _report_fallback(self._name)
+        return move
+
+
+@cache
+def _report_fallback(policy: str) -> None:
+    log().warning("a policy failed when compiled, but not in plain Python, which then chose its move", policy=policy)
 
 
 @overload
@@ -156,9 +167,9 @@ def is_policy(bot: object) -> bool:
     return isinstance(bot, type) and issubclass(bot, Policy) and bot.choose is not None
 
 
-def seat_policies(choosers: Sequence[Chooser], rules: type[Position], compiled: bool, answers: Any = None) -> Players:
-    """One for each seat, as the loops take them. Their streams are still to be set. Raises NotPortable."""
-    policies = [each for each in choosers if not isinstance(each, int)]
+def seat_policies(choosers: Sequence[Chooser], like: Position, compiled: bool, answers: Any = None) -> Players:
+    """Seat a chooser in each place of positions like this one. The streams are still to be set. Raises NotPortable."""
+    rules, policies = type(like), [each for each in choosers if not isinstance(each, int)]
     width, memory = (
         max(sizes, default=0) for sizes in ([len(p.defaults) for p, _ in policies], [p.memory for p, _ in policies])
     )
@@ -168,21 +179,28 @@ def seat_policies(choosers: Sequence[Chooser], rules: type[Position], compiled: 
         handles.append(chooser if isinstance(chooser, int) else _handle(chooser[0], values, rules, compiled))
         options.append([*values, *[0] * (width - len(values))])
     seats = len(choosers)
-    return (
+    return Players(
         buffer(handles, True) if compiled else handles,
         rows_of([4] * seats, compiled),
         rows_of(options, compiled, "d"),
         rows_of([memory] * seats, compiled),
+        rows_of([room_for_moves(like) if policies else 0] * seats, compiled),
         buffer(0, compiled) if answers is None else answers,
     )
 
 
+@cache
+def _check_policy(choose: Callable[..., int]) -> None:
+    check_slices([choose], {"memory": 1, "scratch": 1}, {})
+
+
 def _handle(bot: type[Policy], options: tuple[float, ...], rules: type[Position], compiled: bool) -> Any:
     choose = bot._function
+    _check_policy(choose)
     if not compiled:
         return lambda view, rng: choose(
             view_of(view._position, view.player, view._moves, view.memory[: bot.memory]), rng, *options
         )
-    with needing_numba():
+    with loading_compiler():
         from turnloom.engine.compiler import policy_address
     return policy_address(choose, tuple(map(type, options)), bot.memory, rules)  # type: ignore[arg-type]

@@ -3,13 +3,16 @@
 from array import array
 from collections.abc import Callable
 from functools import lru_cache
+from inspect import getattr_static
 from itertools import pairwise
 from math import prod
+from types import FunctionType
 from typing import Any, ClassVar, Generic, Self, TypeVar, overload
 
 from turnloom.engine.fields import WORD_BYTES, Field, Rows, Schema, hidden, public
 from turnloom.portable import Buffer, portable
 from turnloom.portable.advice import NOT_A_NUMBER
+from turnloom.portable.slices import check_slices
 from turnloom.rng import below, shuffle
 
 END = -1
@@ -64,6 +67,8 @@ class Position:
     schema: ClassVar[Schema]
     score_range: tuple[int, int] = (0, 0)
     """The lowest and highest scores, if payoffs lie between them. Otherwise the highest scorers share a payoff of 1."""
+    _teams: ClassVar[int] = 0
+    """A subclass's `teams`, if that is a whole number. A field or a method of that name is the author's own."""
     lists_moves: ClassVar[bool] = True
     """False for a game with too many legal moves, which writes `count_moves` and `move_at` instead."""
 
@@ -108,20 +113,23 @@ class Position:
         """Deal again all that this seat cannot see, each possible way equally likely. Those fields are 0."""
 
     def payoff(self, seat: int) -> float:
-        """From 0 to 1, at the end."""
-        low, high = self.score_range
+        """Return the seat's result, from 0 to 1, which its partners share. A lone side is paid its score."""
+        (low, high), score, teams = self.score_range, self._team_score(seat), self._team_count()
         if low < high:
-            return (self.score(seat) - low) / (high - low)
+            return (score - low) / (high - low)
+        if teams == 1:
+            return score
         sharing = 0
-        for other in range(self.players):
-            if self.score(other) > self.score(seat):
+        for team in range(teams):
+            rival = self._team_score(team)
+            if rival > score:
                 return 0.0
-            sharing += self.score(other) == self.score(seat)
+            sharing += rival == score
         return 1 / sharing
 
     def is_winner(self, seat: int) -> bool:
-        """Nobody wins a draw. A lone player wins with a payoff of 1."""
-        ahead = self.players == 1 and self.payoff(seat) >= 1
+        """Say whether the seat has won. Nobody wins a draw, and a lone side wins with a payoff of 1."""
+        ahead = self._team_count() == 1 and self.payoff(seat) >= 1
         for other in range(self.players):
             if self.payoff(other) > self.payoff(seat):
                 return False
@@ -180,6 +188,18 @@ class Position:
     # What the engine calls.
 
     @portable(allocates=False)
+    def _team_count(self) -> int:
+        return min(self._teams or self.players, self.players)
+
+    @portable(allocates=False)
+    def _team_score(self, seat: int) -> float:
+        """Return the mean score of a seat and its partners."""
+        teams, total, members = self._team_count(), 0.0, 0
+        for member in range(seat % teams if self._teams else seat, self.players, teams):
+            total, members = total + self.score(member), members + 1
+        return total / members
+
+    @portable(allocates=False)
     def allows(self, move: int) -> bool:
         return self.mover != END and 0 <= move < self.move_limit and self.is_legal(move)
 
@@ -231,6 +251,8 @@ class Position:
             raise TypeError(f"{cls.__name__}.{min(taken)}: the engine uses that name, so choose another")
         _lay_out(cls, {**cls.schema.own, **own})
         cls.lists_moves = cls.count_moves is Position.count_moves
+        teams = getattr(cls, "teams", None)
+        cls._teams = teams if type(teams) is int and teams > 0 else 0
 
     @classmethod
     def blank(cls, players: int, **sizes: int) -> Self:
@@ -303,6 +325,30 @@ _ENGINE_FIELDS = {name: value for name, value in vars(Position).items() if isins
 _PLAYED = ("mover", "ending", "move_limit", "rng", "sealed", "revealed")
 PLAIN_ONLY = frozenset(["schema", "words", "blank", "changed", "copy_from", "set", "place_of", "get", "_numbers"])
 _lay_out(Position, {})
+
+
+def members_of(cls: type) -> dict[str, Any]:
+    """Return a class's methods, properties and constants by name, but for those that only plain Python may use."""
+    skipped = PLAIN_ONLY.union(cls.schema.fields) if issubclass(cls, Position) else ()
+    return {name: getattr_static(cls, name) for name in dir(cls) if name[:2] != "__" and name not in skipped}
+
+
+def function_of(member: Any) -> Any:
+    """Return the function behind a method or a property, or None for a constant."""
+    return member.fget if isinstance(member, property) else member if isinstance(member, FunctionType) else None
+
+
+def check_rules(rules: type[Position]) -> None:
+    """Raise NotPortable if the rules keep a slice of a field where it would matter that the slice is no copy."""
+    if rules in _sound_rules:
+        return
+    members, fields = members_of(rules), rules.schema.own.items()
+    dimensions = {name: len(field.shape) + (field.visibility == "private") for name, field in fields}
+    check_slices(filter(None, map(function_of, members.values())), dimensions, members)
+    _sound_rules.add(rules)
+
+
+_sound_rules = set[type[Position]]()
 
 
 def position_at(like: Position, words: Any, start: int) -> Position:

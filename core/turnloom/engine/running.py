@@ -7,7 +7,7 @@ from typing import Any
 
 from turnloom.engine.fields import WORD_BYTES
 from turnloom.engine.positions import MOST_CANDIDATES, Position
-from turnloom.portable import JIT_DISABLED, needing_numba
+from turnloom.portable import JIT_DISABLED, loading_compiler
 
 
 def runner(function: Callable[..., Any], rules: type[Position], compiled: bool) -> Callable[..., Any]:
@@ -32,7 +32,7 @@ def kernel(loop: Callable[..., Any], rules: type[Position], compiled: bool, *fun
 def _kernel(loop: Callable[..., Any], rules: type[Position], compiled: bool, *functions: Callable[..., Any]) -> Any:
     if not compiled:
         return lambda words, *arguments: loop(rules(words), *functions, *arguments)
-    with needing_numba():
+    with loading_compiler():
         from turnloom.engine.compiler import compile_loop
     return compile_loop(loop, rules, functions)
 

@@ -7,10 +7,11 @@ different nodes, and no seat's choice depends on a secret of another's.
 from math import log, sqrt
 from typing import Any
 
+from turnloom.endings import MAX_MOVES
 from turnloom.engine.loops import FAILED, Players, imagine, imagined_move, play_out
-from turnloom.engine.positions import END, MOST_CANDIDATES, Position
+from turnloom.engine.positions import END, Position
 from turnloom.portable import Buffer, portable
-from turnloom.rng import below
+from turnloom.rng import DRAWS, below
 
 MAX_DEPTH = 256
 
@@ -25,25 +26,37 @@ Tree = tuple[Buffer, Any, Buffer]
 
 @portable(allocates=False)
 def search(
-    position: Position,
-    seen: Any,
-    tree: Tree,
-    count: int,
+    position: Position, seen: Any, rng: Buffer, players: Players, moves: Buffer, level: float, tree: Tree, count: int,
     exploration: float,
-    rng: Buffer,
-    players: Players,
-    moves: Buffer,
-) -> bool:
-    """Grow the tree by `count` simulations. Returns whether no policy failed."""
+) -> bool:  # fmt: skip
+    """Grow the tree by `count` simulations, and return whether all could be played. An endless one pays `level`."""
     _, edges, path = tree
     seat = position.mover
     for _ in range(count):
         imagine(position, seen, seat, rng)
         depth = _descend(position, tree, exploration, rng, moves)
-        if play_out(position, imagined_move, players, moves, moves[:0]) == FAILED:
+        if play_out(position, imagined_move, players, moves, moves[:0], MAX_MOVES) == FAILED:
             return False
-        for step in range(depth if position.mover == END else 0):
-            edges[path[2 * step] + PAYOFF] += position.payoff(path[2 * step + 1])
+        for step in range(depth):
+            edges[path[2 * step] + PAYOFF] += position.payoff(path[2 * step + 1]) if position.mover == END else level
+    return True
+
+
+@portable(allocates=False)
+def find_win(position: Position, seen: Any, _: Buffer, __: Players, moves: Buffer, level: float, found: Buffer) -> bool:
+    """Write to `found` the best paid of the moves that win at once and leave nothing to chance, if there is one."""
+    seat, highest = position.mover, -1.0
+    for index in range(position.list_moves(moves) if position.lists_moves else position.count_moves()):
+        position.load(seen)
+        move, draws = moves[index] if position.lists_moves else position.move_at(index), position.rng[DRAWS]
+        position.apply(move)
+        if (
+            position.mover == END
+            and position.rng[DRAWS] == draws
+            and position.is_winner(seat)
+            and position.payoff(seat) > highest
+        ):
+            found[0], highest = move, position.payoff(seat)
     return True
 
 
@@ -101,13 +114,13 @@ def _find(nodes: Buffer, key: int) -> int:
 
 @portable(allocates=False)
 def add_edges(tree: Tree, node: int, moves: Buffer, count: int, rng: Buffer) -> bool:
-    """Give the node up to 64 of these moves, in a random order. Returns whether there was room."""
+    """Give the node these moves, in a random order. Returns whether there was room."""
     nodes, edges, _ = tree
-    first, kept = nodes[KEY], min(count, MOST_CANDIDATES)
-    if kept <= 0 or first + EDGE_WORDS * kept > len(edges):
+    first = nodes[KEY]
+    if count <= 0 or first + EDGE_WORDS * count > len(edges):
         return False
-    for index in range(kept):
+    for index in range(count):
         other = index + below(rng, count - index)
         edges[first + EDGE_WORDS * index + MOVE], moves[other] = moves[other], moves[index]
-    nodes[node + FIRST_EDGE], nodes[node + EDGE_COUNT], nodes[KEY] = first, kept, first + EDGE_WORDS * kept
+    nodes[node + FIRST_EDGE], nodes[node + EDGE_COUNT], nodes[KEY] = first, count, first + EDGE_WORDS * count
     return True

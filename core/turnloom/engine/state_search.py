@@ -6,9 +6,13 @@ from random import Random
 
 from attrs import define, field
 
+from turnloom.endings import level_outcome
+from turnloom.engine.imagining import MOST_LISTED
 from turnloom.protocols import Action, Observation, State
 
 _LONGEST_PLAYOUT = 2000
+_SURE = 30
+"""A move that wins at once in so many samples is taken to be a certain win."""
 
 
 @define
@@ -33,6 +37,17 @@ class StateSearch:
     rng: Random
     _root: _Node = field(factory=_Node, init=False)
 
+    def win_in_one(self) -> Action | None:
+        """Return a legal move that wins at once in every sample that is tried, or else None."""
+        seat, actions = self.observation.player, self.observation.actions
+        moves = actions if len(actions) <= MOST_LISTED else self.first_moves
+        for _ in range(_SURE):
+            state = self.observation.sample(self.rng)
+            moves = [move for move in moves if (outcome := state.apply(move).outcome) and seat in outcome.winners]
+            if not moves:
+                return None
+        return moves[0]
+
     def grow(self, count: int) -> None:
         for _ in range(count):
             state, path = self._descend(self.observation.sample(self.rng))
@@ -42,7 +57,7 @@ class StateSearch:
                 state = state.apply(self.choose(state.observe(state.turn.player)))
             for node, player in path:
                 node.visits += 1
-                node.payoff += state.outcome.payoffs[player] if state.outcome else 0
+                node.payoff += (state.outcome or level_outcome(state.game)).payoffs[player]
 
     def best(self) -> Action:
         children = self._root.children

@@ -126,7 +126,7 @@ class State(_Progress):
         try:
             if move is None or not game.step(words, move):
                 raise IllegalAction(game.refusal(self.position, action), action)
-        except (ArithmeticError, LookupError) as error:
+        except (ArithmeticError, LookupError, UnboundLocalError) as error:
             if game.is_compiled:  # plain Python raises it again, with the author's line
                 evolve(self, game=type(game)(game.options)).advanced(action)
             if not self.deal.pinned:

@@ -8,13 +8,13 @@ from attrs import evolve, field, frozen
 
 from turnloom.agents import make_agent
 from turnloom.data import from_data, to_data, whole_number
+from turnloom.endings import MAX_MOVES, RESIGNED, Forfeit, final_outcome, final_state
 from turnloom.errors import IllegalAction, RecordError, UsageError, quote
-from turnloom.forfeits import RESIGNED, Forfeit, Forfeited
 from turnloom.front.hints import HINT, Advice
 from turnloom.front.opponents import default_bot
-from turnloom.match import one_move
+from turnloom.match import check_payoffs, one_move
 from turnloom.protocols import Action, Agent, Data, Game, Outcome, State, Turn
-from turnloom.records import MAX_MOVES, Record, record
+from turnloom.records import Record, record
 from turnloom.replays import Source, replay
 from turnloom.rng import derive_seed
 
@@ -75,6 +75,7 @@ class HostedGame:
             raise UsageError(f"{game.name} has {game.players} seat(s), but {len(seats)} are named")
         if not ((seconds is None or 0 < seconds <= _LONGEST_CLOCK) and 0 <= increment <= _LONGEST_CLOCK):
             raise UsageError(f"a clock's times are in seconds, above 0 and up to {_LONGEST_CLOCK:,}")
+        check_payoffs(game)
         named = [HUMAN if name.strip().lower() == HUMAN else name for name in seats]
         named += [default_bot(game) for _ in range(game.players - len(named))]
         clock = None if seconds is None else Clock((seconds,) * game.players, increment)
@@ -101,11 +102,11 @@ class HostedGame:
 
     @property
     def turn(self) -> Turn | None:
-        return None if self.forfeit else self.state.turn
+        return None if self.outcome else self.state.turn
 
     @property
     def outcome(self) -> Outcome | None:
-        return self.forfeit.outcome(len(self.seats)) if self.forfeit else self.state.outcome
+        return final_outcome(self.state, self.forfeit)
 
     @property
     def version(self) -> int:
@@ -126,8 +127,7 @@ class HostedGame:
 
     def observe(self, seat: int | None) -> Any:
         """What that seat may know; or with None, what a spectator may."""
-        ended = self.forfeit and Forfeited(self.state, self.forfeit, self.forfeit.outcome(len(self.seats)))
-        return (ended or self.state).observe(seat)
+        return final_state(self.state, self.forfeit).observe(seat)
 
     def advice(self, seat: int | None) -> Advice | None:
         """For a seat that has just paid for it with a `hint` move."""

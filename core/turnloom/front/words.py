@@ -5,6 +5,7 @@ from collections.abc import Mapping
 from typing import Any, ClassVar
 
 from turnloom.data import to_data
+from turnloom.endings import ENDLESS, MAX_MOVES
 from turnloom.errors import IllegalAction, TurnloomError
 from turnloom.features import Feature
 from turnloom.front.hints import Advice
@@ -21,6 +22,7 @@ _EVERY_GAMES = {
     "not-legal": "That move is not allowed now.",
     "not-an-action": "That is not a move of this game.",
 }
+_NOT_BY_THE_RULES = {"forfeit": "A player forfeited.", ENDLESS: f"It had no end after {MAX_MOVES:,} moves."}
 
 
 class Words:
@@ -102,7 +104,7 @@ def describe(game: Game, observation: Any) -> str:
     lines = [f"You are {seat_name(seat)}."] if game.players > 1 and seat is not None else []
     lines.append(own.position(observation))
     if outcome:
-        ending = "A player forfeited." if outcome.reason == "forfeit" else own.ending(observation)
+        ending = _NOT_BY_THE_RULES.get(outcome.reason) or own.ending(observation)
         lines.append(f"The game is over. {ending} {tell_winners(outcome, seat)}.")
     else:
         lines.append("It is your turn." if turn.player == seat else f"It is {seat_name(turn.player)}'s turn.")

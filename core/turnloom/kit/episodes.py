@@ -8,9 +8,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from turnloom.agents import Bot, make_agent
+from turnloom.endings import Forfeit, final_outcome
 from turnloom.engine.batches import ANY_SEAT, EVERY_SEAT
 from turnloom.errors import IllegalAction, UsageError
-from turnloom.forfeits import Forfeit
 from turnloom.kit.learning import Choice, Encoding
 from turnloom.match import one_move
 from turnloom.protocols import Agent, Game, State
@@ -46,11 +46,11 @@ class Episode:
             self._go_on(self.state, Forfeit(self.seat, str(error)))
 
     def _go_on(self, state: State, forfeit: Forfeit | None = None) -> None:
-        while not forfeit and state.turn and state.turn.player in self._opponents:
+        while not final_outcome(state, forfeit) and state.turn and state.turn.player in self._opponents:
             match = one_move(state, self._opponents[state.turn.player])
             state, forfeit = match.state, match.forfeit
-        self.state, self.outcome = state, forfeit.outcome(state.game.players) if forfeit else state.outcome
-        self.seat = state.turn.player if state.turn and not forfeit else self.seat
+        self.state, self.outcome = state, final_outcome(state, forfeit)
+        self.seat = state.turn.player if state.turn and not self.outcome else self.seat
         self._choice = Choice(self._encoding, state.observe(self.seat))
 
 

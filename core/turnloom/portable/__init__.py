@@ -9,10 +9,12 @@ import os
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from functools import cache
+from importlib import import_module
 from importlib.util import find_spec
 from typing import Any, Literal, get_args
 
 from turnloom.errors import MissingLibrary, UsageError, unknown
+from turnloom.portable.advice import unusable_numba
 from turnloom.portable.functions import Buffer, F, Ints, copied, overwrite, portable, zeros
 from turnloom.protocols import Game
 
@@ -62,9 +64,20 @@ def needing_numba() -> Iterator[None]:
         raise MissingLibrary(f"this needs Numba and NumPy, which the full install has: {error}") from error
 
 
+@contextmanager
+def loading_compiler() -> Iterator[None]:
+    """Explain a failure to import our compiler. It uses Numba's internals, which another release may have changed."""
+    with needing_numba():
+        import_module("numba")
+    try:
+        yield
+    except Exception as error:
+        raise unusable_numba(error) from error
+
+
 @cache
 def _compiled(function: Callable[..., Any]) -> Any:
-    with needing_numba():
+    with loading_compiler():
         from turnloom.portable.compiler import jit
     return jit(function)
 

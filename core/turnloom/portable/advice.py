@@ -3,10 +3,11 @@
 import linecache
 import re
 from collections.abc import Callable, Sequence
+from importlib.metadata import version
 from typing import Any
 
-from turnloom.errors import NotPortable
-from turnloom.portable.reach import names_in
+from turnloom.errors import MissingLibrary, NotPortable, describe
+from turnloom.portable.reach import codes_in, names_in
 
 WHOLE_ROW = "a row cannot be assigned whole: set its items one by one"
 FRACTION = "fields and arrays hold only whole numbers: divide with `//`, or use `int(...)`"
@@ -14,7 +15,6 @@ NOT_A_NUMBER = "`{}` is not a field of one number: declare it, or if it is an ar
 _USE_RNG = "draw with `self.random(n)` in the rules, or with `turnloom.rng.below(rng, n)` in a policy"
 _USE_LOOPS = "use whole numbers, floats, tuples, the position's arrays, and ordinary loops"
 _ADVICE = (
-    *[(re.escape(said), said) for said in (WHOLE_ROW, FRACTION)],
     (
         r"'staticmethod'|'classmethod'",
         "a static method cannot be compiled: make it a plain function, or give it `self`",
@@ -39,6 +39,33 @@ _ADVICE = (
     ),
 )
 
+CHECKED: dict[Callable[..., Any], str] = {}
+"""Each function that is compiled with checks, as an unmarked one is, and the digest of its code."""
+
+
+class RefusedAtRunTime(NotPortable):
+    """Raised by compiled code that meets a value for which it cannot give Python's result.
+
+    Cached code outlives an edit that only moves its lines, so it names the place as `place_of` does.
+    """
+
+    def __init__(self, digest: str, instruction: int, advice: str) -> None:
+        function = next(each for each in reversed(list(CHECKED)) if CHECKED[each] == digest)
+        super().__init__(*refusal_at(function.__code__.co_filename, _lines_of(function)[instruction], advice).args)
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return NotPortable, self.args
+
+
+def place_of(function: Callable[..., Any], line: int) -> tuple[str, int]:
+    """Return a checked function's digest, and the number of its first instruction on this line."""
+    lines = _lines_of(function)
+    return CHECKED[function], lines.index(line) if line in lines else 0
+
+
+def _lines_of(function: Any) -> list[int]:
+    return [line or code.co_firstlineno for code in codes_in(function.__code__) for line, *_ in code.co_positions()]
+
 
 def check_sources_of_chance(functions: Sequence[Callable[..., Any]]) -> None:
     """Numba would compile `random`, with a generator of its own that no seed of ours reaches."""
@@ -50,30 +77,44 @@ def check_sources_of_chance(functions: Sequence[Callable[..., Any]]) -> None:
                 lines = sorted({line for _, _, line in function.__code__.co_lines() if line})
                 file = function.__code__.co_filename
                 line = next((line for line in lines if name in linecache.getline(file, line)), first)
-                raise _error(file, line, f"`{name}` would not repeat from a seed: {_USE_RNG}")
+                raise refusal_at(file, line, f"`{name}` would not repeat from a seed: {_USE_RNG}")
 
 
-def explain(error: Exception, functions: Sequence[Callable[..., Any]]) -> NotPortable:
-    """`functions` are all that the kernel reaches. The innermost place among an author's files is to blame."""
+def explain(error: Exception, functions: Sequence[Callable[..., Any]]) -> NotPortable | None:
+    """Blame the innermost of the author's lines that Numba's error names, or return None if it names none.
+
+    `functions` are all that the kernel reaches.
+    """
     text = re.sub(r"\x1b\[[0-9;]*m", "", str(error))
-    own = [each for each in functions if (each.__module__ or "turnloom").partition(".")[0] != "turnloom"] or functions
+    own = [each for each in functions if (each.__module__ or "turnloom").partition(".")[0] != "turnloom"]
     files = {each.__code__.co_filename for each in own}
     places = re.findall(r'File "([^"]+)", line (\d+)|(?:at|Raised from) (\S+?)(?: \(|:)(\d+)', text)
     named = [(path or other, int(line or number)) for path, line, other, number in places]
     blamed = [(file, line) for path, line in named for file in files if file.endswith(path.lstrip("./"))]
-    file, line = (blamed or named or [(own[0].__code__.co_filename, own[0].__code__.co_firstlineno)])[0]
+    if not blamed:
+        return None
+    file, line = blamed[0]
     advice = (form.format(*found.groups()) for pattern, form in _ADVICE if (found := re.search(pattern, text)))
     for each in own:
         if each.__code__.co_firstlineno == line and each.__name__ in each.__code__.co_names:
-            return _error(file, line, next(advice, "a function that calls itself cannot be compiled: write a loop"))
-    return _error(file, line, next(advice, f"this cannot be compiled: {_USE_LOOPS}"))
+            return refusal_at(file, line, next(advice, "a function that calls itself cannot be compiled: write a loop"))
+    return refusal_at(file, line, next(advice, f"this cannot be compiled: {_USE_LOOPS}"))
+
+
+def unusable_numba(error: Exception) -> MissingLibrary:
+    """Make the error for a release of Numba on which Turnloom's own code fails."""
+    return MissingLibrary(
+        f"Turnloom cannot compile with Numba {version('numba')}, whatever the game: install Turnloom again to get a "
+        f"release that it is tested with, or use --engine python ({describe(error)})"
+    )
 
 
 def outdated(function: Any) -> NotPortable:
     advice = "a constant or function that it uses has changed since it was compiled: run its definition again"
-    return _error(function.__code__.co_filename, function.__code__.co_firstlineno, advice)
+    return refusal_at(function.__code__.co_filename, function.__code__.co_firstlineno, advice)
 
 
-def _error(file: str, line: int, advice: str) -> NotPortable:
+def refusal_at(file: str, line: int, advice: str) -> NotPortable:
+    """Make the error that quotes a line of the author's, and says what to write there."""
     source = linecache.getline(file, line).strip()
     return NotPortable(f"{file}, line {line}{f' ({source})' if source else ''}: {advice}")

@@ -22,7 +22,7 @@ from numba.core.runtime import rtsys
 from numba.core.serialize import dumps
 
 from turnloom.events import log
-from turnloom.portable.helpers import connect_helpers
+from turnloom.portable.pipeline import connect_helpers
 
 _CHECKSUM_BYTES = 32
 
@@ -81,9 +81,7 @@ def _provide(symbols: list[str], target_context: Any) -> None:
 def _folder() -> Path:
     """Named after the code that drives Numba, which no kernel's fingerprint covers."""
     here = Path(__file__)
-    source = b"".join(
-        map(Path.read_bytes, [here, here.with_name("helpers.py"), *sorted(here.parents[1].glob("*/compiler.py"))])
-    )
+    source = b"".join(map(Path.read_bytes, [*sorted(here.parent.glob("*.py")), here.parents[1] / "engine/compiler.py"]))
     root = os.environ.get("NUMBA_CACHE_DIR") or platformdirs.user_cache_dir("turnloom", appauthor=False)
     return Path(root, f"kernels-{hashlib.sha256(source).hexdigest()[:16]}")
 

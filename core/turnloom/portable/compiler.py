@@ -6,18 +6,15 @@ from threading import RLock
 from typing import Any
 
 import numba
-import numpy as np
-from numba.core import errors, ir, types
-from numba.core.rewrites.registry import Rewrite, register_rewrite
+from numba.core import types
 from numba.extending import overload, register_jitable
 
-from turnloom.portable import functions
-from turnloom.portable.advice import FRACTION, WHOLE_ROW, check_sources_of_chance, explain, outdated
+from turnloom.errors import InternalError, NotPortable, describe
+from turnloom.portable import arrays, functions  # noqa: F401  (it gives the buffer functions their compiled forms)
+from turnloom.portable.advice import CHECKED, check_sources_of_chance, explain, outdated, unusable_numba
 from turnloom.portable.cache import KernelCache
-from turnloom.portable.helpers import HelperCompiler
+from turnloom.portable.pipeline import INLINED, HelperCompiler, KernelCompiler
 from turnloom.portable.reach import digest_of, fingerprint, helpers_of, reach
-
-INLINED: Any = {"_nrt": False, "forceinline": True, "no_cfunc_wrapper": True, "pipeline_class": HelperCompiler}
 
 wrapping = RLock()
 """Held while Numba's registries are added to."""
@@ -29,13 +26,20 @@ _as_compiled: dict[Callable[..., Any], object] = {}
 @cache
 def jit(function: Callable[..., Any]) -> Any:
     """The compiled form of a portable function. It is compiled, or read from the cache, when first called."""
-    return kernel_for(function, function.__name__)
+    return kernel_for(function, function.__name__, _compile_a_sound_function)
 
 
 def kernel_for(
-    entry: Callable[..., Any], name: str, methods: Iterable[Callable[..., Any]] = (), key: object = ""
+    entry: Callable[..., Any],
+    name: str,
+    trial: Callable[[], object],
+    methods: Iterable[Callable[..., Any]] = (),
+    key: object = "",
 ) -> Any:
-    """As `jit`. The code may also call `methods`, and `key` describes whatever else it depends on."""
+    """Compile a function as `jit` does. Its code may also call `methods`, and `key` describes all else that it reads.
+
+    `trial` compiles some sound code of the same kind. If that fails too, the author is not to blame.
+    """
     reached = reach([entry, *methods])
     check_sources_of_chance(reached)
     digests = {each: digest_of(each) for each in reached}
@@ -44,21 +48,29 @@ def kernel_for(
             if each not in _registered:
                 _registered.add(each)
                 register_jitable(**options_for(each))(each)
+                if each not in functions.PORTABLE:
+                    CHECKED[each] = digest
             # Numba keeps a function's code for the life of the process, with the constants and helpers that it had.
             if _as_compiled.setdefault(each, now := (digest, helpers_of(each))) != now:
                 raise outdated(each)
     options: Any = {"nogil": True, "no_cfunc_wrapper": True, "boundscheck": options_for(entry)["boundscheck"]}
-    kernel: Any = numba.njit(**options)(entry)
+    kernel: Any = numba.njit(pipeline_class=KernelCompiler, **options)(entry)
     kernel._cache = KernelCache(
         f"{name}-{fingerprint(*digests.values(), key, list(map(functions.PORTABLE.get, reached)))}"
     )
-    compile_for = kernel.compile
+    compile_for, failures = kernel.compile, dict[Any, Exception]()
 
     def compile_or_explain(signature: Any) -> Any:
+        if signature in failures:  # a log of a thousand records must not try a thousand times
+            raise failures[signature].with_traceback(None)
         try:
             return compile_for(signature)
+        except NotPortable as refusal:
+            failures[signature] = refusal
+            raise
         except Exception as error:
-            raise explain(error, reached) from error
+            failures[signature] = _blame(error, reached, trial)
+            raise failures[signature] from error
 
     kernel.compile = compile_or_explain
     return kernel
@@ -70,7 +82,7 @@ def has_compiled_form(*stand_ins: Callable[..., Any]) -> None:
 
 
 def options_for(function: Callable[..., Any]) -> Any:
-    """An index in an unmarked function is checked, as in plain Python. Marking one is its author's word for them."""
+    """Return Numba's options for a helper. Its indexes are bounds-checked, unless it is marked `@portable`."""
     allocates = functions.PORTABLE.get(function, True)
     checked = function not in functions.PORTABLE
     # Counting references to the buffers, or passing them in a call, would cost more than most rules do.
@@ -83,51 +95,20 @@ def options_for(function: Callable[..., Any]) -> Any:
     }
 
 
-@register_rewrite("after-inference")
-class _StrictStores(Rewrite):
-    """Refuses, in an author's function, the stores that Numba allows and plain Python does not. It rewrites nothing."""
-
-    def match(self, function: Any, block: Any, kinds: Any, _: Any) -> bool:
-        if function.func_id.func not in _registered or function.func_id.func in functions.PORTABLE:
-            return False
-        for store in block.find_insts((ir.SetAttr, ir.SetItem, ir.StaticSetItem)):
-            target, index = kinds[store.target.name], getattr(store, "index_var", getattr(store, "index", None))
-            if isinstance(store, ir.SetAttr) or getattr(target, "dtype", None) == types.int64:
-                if isinstance(kinds[store.value.name], types.Float):
-                    raise errors.TypingError(FRACTION, store.loc)
-                if getattr(target, "ndim", 1) > 1 and index and isinstance(kinds[index.name], types.Integer):
-                    raise errors.TypingError(WHOLE_ROW, store.loc)
-        return False
+def _blame(error: Exception, reached: list[Callable[..., Any]], trial: Callable[[], object]) -> Exception:
+    """Decide whose fault a failure to compile is: Numba's release, the author's line, or else Turnloom's."""
+    try:
+        trial()
+    except Exception as failure:
+        return unusable_numba(failure)
+    return explain(error, reached) or InternalError(
+        f"Numba {numba.__version__} failed on no line of the game's or the bot's; --engine python plays without it: "
+        f"{describe(error)}"
+    )
 
 
-# The compiled forms of the three buffer functions. Numba wants their signatures to match to the letter.
-
-
-@overload(functions.zeros)
-def _zeros(count: Any) -> Any:
-    def zeros(count: Any) -> Any:
-        return np.zeros(count, np.int64)
-
-    return zeros
-
-
-@overload(functions.overwrite, jit_options=INLINED)
-def _overwrite(target: Any, values: Any) -> Any:
-    def overwrite(target: Any, values: Any) -> Any:
-        for index in range(len(values)):
-            target[index] = values[index]
-
-    return overwrite
-
-
-@overload(functions.copied)
-def _copied(values: Any) -> Any:
-    def copied(values: Any) -> Any:
-        result = functions.zeros(len(values))
-        functions.overwrite(result, values)
-        return result
-
-    return copied
+def _compile_a_sound_function() -> None:
+    numba.njit(pipeline_class=KernelCompiler)(lambda: functions.zeros(1)[0])()
 
 
 @overload(float, jit_options=INLINED)

@@ -17,7 +17,9 @@ def portable(function: F, /) -> F: ...
 @overload
 def portable(*, allocates: bool) -> Callable[[F], F]: ...
 def portable(function: Any = None, /, *, allocates: bool = True) -> Any:
-    """Mark a function as one whose indexes need no checking when it is compiled. It is returned unchanged.
+    """Mark a function as one that needs no checks when it is compiled. It is returned unchanged.
+
+    Its indexes must then be in range, its numbers wrap at 64 bits, and a slice of a field is a view, even when kept.
 
     Say `allocates=False` of one that makes no buffer, and calls nothing that does. It is then inlined and counts no
     references, which makes a small function several times faster.
@@ -40,4 +42,6 @@ def copied(values: Ints) -> Buffer:
 
 def overwrite(target: Buffer, values: Ints) -> None:
     """Copy values into a buffer of the same length that `zeros` or `copied` made."""
+    if len(target) != len(values):
+        raise ValueError("overwrite needs two buffers of one length")
     target[:] = values

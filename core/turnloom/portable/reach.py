@@ -30,7 +30,7 @@ def from_a_library(function: Callable[..., Any]) -> bool:
 
 def names_in(function: Any) -> Iterator[tuple[str, Any]]:
     """What the function names outside itself, directly or as `module.name`."""
-    names = list(dict.fromkeys(name for code in _codes(function.__code__) for name in code.co_names))
+    names = list(dict.fromkeys(name for code in codes_in(function.__code__) for name in code.co_names))
     cells = [cell.cell_contents for cell in function.__closure__ or ()]
     waiting = [*zip(function.__code__.co_freevars, cells, strict=True)]
     waiting += [(name, function.__globals__[name]) for name in names if name in function.__globals__]
@@ -55,7 +55,7 @@ def digest_of(function: Any) -> str:
             code.co_names,
             code.co_varnames,
         )
-        for code in _codes(function.__code__)
+        for code in codes_in(function.__code__)
     ]
     constants = [(name, describe_constant(value)) for name, value in names_in(function)]
     return fingerprint(function.__module__, function.__qualname__, function.__defaults__, codes, constants)
@@ -79,8 +79,9 @@ def describe_constant(value: Any) -> str:
     return f"{getattr(value, '__qualname__', '')}{getattr(value, '_fields', '')}"
 
 
-def _codes(code: CodeType) -> Iterator[CodeType]:
+def codes_in(code: CodeType) -> Iterator[CodeType]:
+    """Give a function's code, and that of each lambda, comprehension and function within it."""
     yield code
     for constant in code.co_consts:
         if isinstance(constant, CodeType):
-            yield from _codes(constant)
+            yield from codes_in(constant)

@@ -19,8 +19,8 @@ from break_the_code.notation import Guess, Move, guess_of
 from break_the_code.observation import Observation
 from break_the_code.position import Table
 from turnloom import UsageError, engine
+from turnloom.endings import MAX_MOVES
 from turnloom.portable import runner
-from turnloom.records import MAX_MOVES
 from turnloom.rng import stream
 
 _WORK = 5_500_000

@@ -1,13 +1,13 @@
 """`sim eram lock` and `sim eram diff`."""
 
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
 from turnloom import to_data
 from turnloom.events import log
-from turnloom.front.words import count
+from turnloom.front.words import count, format_pairs
 from turnloom_sim.commands import options
 from turnloom_sim.commands.printing import print_json, show, table
 
@@ -86,16 +86,21 @@ def diff(
             old=packs[0].name,
             new=packs[1].name,
         )
-    if packs[0].tools != packs[1].tools:
-        log().warning("their tools differ", old=to_data(packs[0].tools), new=to_data(packs[1].tools))
+    tools, name = (_change(*[getattr(pack, key) for pack in packs]) for key in ("tools", "name"))
     if html:
         from eram_tiles.design.changes_page import page_of_changes
 
         write_report(html, page_of_changes(f"{new}, against {old}", packs[1], after, found, work))
     if json:
-        print_json({**_by_kind(found), "levels": [each._asdict() for each in found]})
-    else:
-        _show_changes(found) if found else show("No level differs.")
+        print_json({**_by_kind(found), "levels": [each._asdict() for each in found], "tools": tools, "name": name})
+        return
+    _show_changes(found) if found else show("No level differs.")
+    if tools:
+        show(f"The tools differ: {format_pairs(tools['old'])} has become {format_pairs(tools['new'])}.")
+
+
+def _change(old: object, new: object) -> dict[str, Any] | None:
+    return None if old == new else {"old": to_data(old), "new": to_data(new)}
 
 
 def _by_kind(found: list["Change"]) -> dict[str, list[str]]:

@@ -120,18 +120,16 @@ def _show_forecast(result: Mapping[str, Any]) -> None:
         show(f"{name}: {heading}" if cases[1:] else heading, style="bold")
         show(f"Tools: {from_data(case['tools'], population.Economy)}.", "")
         _show_rows(tables.blocks_of(case["levels"]))
-        last = case["levels"][-1]
-        show(f"{last['reached']:.1%} reach level {last['level']}, and {case['finished']:.1%} go on from it.")
-        if worst := tables.worst_levels(case["levels"]):
-            show("Most give up at level " + ", ".join(f"{row['level']} ({row['gave_up']:.2%})" for row in worst) + ".")
-        show("")
+        show(*tables.tell_churn(case), "")
+    if result["difference"]:
+        show(tables.tell_difference(result["difference"]), style="bold")
     show(tables.basis(from_data(result["population"], population.Population)), style="yellow")
 
 
 def _show_playtest(result: Mapping[str, Any], saved: Path | None) -> None:
-    from eram_tiles.design.players.tables import flagged
+    from eram_tiles.design.players.tables import flagged, tell_fit
 
-    rows, fitted = result["levels"], result["population"]
+    rows = result["levels"]
     played, odd = [row for row in rows if row["attempts"]], flagged(rows)
     shown = {
         row["level"] for row in [*odd, *sorted(played, key=lambda row: -row["attempts"])][: len(odd) + _MOST_SHOWN]
@@ -141,8 +139,8 @@ def _show_playtest(result: Mapping[str, Any], saved: Path | None) -> None:
     named = f" by {count(result['players'], 'player')}" * bool(result["players"])
     show(
         f"{count(result['attempts'], 'attempt')}{named}, at {count(len(played), 'level')}. Intervals are 95%.",
-        f"Fitted skill: {fitted['skill']:.2f} ± {fitted['skill_spread']:.2f}. "
-        + (f"{saved} is for `sim eram forecast --population`." if saved else "--save-population FILE keeps the fit."),
+        *tell_fit(result),
+        f"{saved} is for `sim eram forecast --population`." if saved else "--save-population FILE keeps the fit.",
     )
     if len(rows) > _MOST_SHOWN and len(shown) < len(rows):
         hardest = sorted([row for row in rows if not row["attempts"]], key=lambda row: row["predicted"])[:5]

@@ -53,12 +53,12 @@ def measure(board: DealtBoard, rules: Options, bot: str) -> float:
 
 
 @lru_cache(maxsize=256)
-def reach(shape: Shape, rules: Options, bot: str, peeling: Peeling) -> tuple[float, float]:
-    """About the lowest and the highest win rate: of many deals on each end rung, the extreme one, measured again."""
+def reach(shape: Shape, face_down: int, rules: Options, bot: str, peeling: Peeling) -> tuple[float, float]:
+    """Return the lowest and the highest win rate among many deals on each end rung, each measured again."""
     rng = stream("eram", "reach")
 
     def extreme(rung: int, sign: int) -> float:
-        boards = [_deal(shape, 0, rung, rng, peeling).board for _ in range(100)]
+        boards = [_deal(shape, face_down, rung, rng, peeling).board for _ in range(100)]
         board = max(boards, key=lambda each: sign * tiles_left(each, 50, rng, rules, bot).count(0))
         return round(measure(board, rules, bot), 2)
 

@@ -19,13 +19,13 @@ _CLEARED = Outcome((0,), (1,), (1.0,), "cleared")
 
 
 class Campaign:
-    has_spread = True
+    has_spread = can_be_steady = True
 
     def __init__(self, sources: Sources, opened: Source | None = None) -> None:
         self._source = opened or open_source(sources)
         self._pinned = bool(sources.given)
         self.length, self.files, self.options = self._source.length, self._source.files, dict(self._source.options)
-        self.is_slow = self._source.is_slow
+        self.is_slow, self.staleness = self._source.is_slow, self._source.staleness
 
     def id_of(self, level: int) -> str | None:
         return self._source.id_of(level)
@@ -34,7 +34,15 @@ class Campaign:
         return self._source.board(game, seed).setup if self._pinned else None
 
     def validate(
-        self, game: Eram, run: Run, playouts: int, *, certificate: bool, detail: bool, spread: bool = False
+        self,
+        game: Eram,
+        run: Run,
+        playouts: int,
+        *,
+        certificate: bool,
+        detail: bool,
+        spread: bool = False,
+        steady: bool = False,
     ) -> LevelReport:
         seed = run.game_seed
         template, certified, faults, target, needs, flags, advice, player, bot = self._source.level(game, seed)
@@ -44,12 +52,13 @@ class Campaign:
         board, moves = certified
         deal = game.deal_of(board, seed, pinned=self._pinned) if certificate or detail else None
         line = ends = study = players = by_skill = None
+        luck = board.digest if steady else run.agent_seed(0)
         if deal and certificate and not faults:
             line = write_down(game, deal, notations(moves), _CLEARED, run=run).to_json()
         if playouts and not faults:
-            ends = tiles_left(board, playouts, stream(run.agent_seed(0)), game.options, bot, compiled=game.is_compiled)
+            ends = tiles_left(board, playouts, stream(luck), game.options, bot, compiled=game.is_compiled)
         if ends and (spread or detail):
-            players = Playouts(board, game.options, stream(run.agent_seed(0), "players"), game.is_compiled)
+            players = Playouts(board, game.options, stream(luck, "players"), game.is_compiled)
             by_skill = spread_of(players, playouts, self._tools(game.options))
         if deal and detail:
             from eram_tiles.design.report.study import study_level

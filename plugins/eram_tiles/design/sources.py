@@ -70,6 +70,8 @@ class Source:
     grants = Grants()
     is_slow = False
     """Whether its levels must first be calibrated."""
+    staleness: str | None = None
+    """How a pack differs from its lock, if it does."""
 
     def id_of(self, level: int) -> str | None:
         return None
@@ -143,8 +145,9 @@ class PackSource(Source):
         self.length, self.files, self.grants = len(pack.levels), pack.files, pack.tools
         self.options = to_data(pack.rules) if pack.rules else {}
         self.is_slow = sum(isinstance(each, Plan) for each in pack.levels) > 10
-        if pack.staleness:
-            log().warning(pack.staleness)
+        self.staleness = pack.staleness
+        if self.staleness:
+            log().warning(self.staleness)
 
     def id_of(self, level: int) -> str | None:
         return self._pack.levels[level - 1].id

@@ -52,7 +52,7 @@ class LockedLevel:
     player: str | None = None
     """The bot that those two are of, unless it is `greedy`."""
     reach: tuple[float, ...] = ()
-    """If the target was missed: about the lowest and highest win rates that the shape allows."""
+    """If the target was missed: about the lowest and highest win rates among the deals that were tried."""
     retired: bool = False
     """A board that was once this id's. It is kept so that a late completion can still be confirmed."""
     rules: Rules

@@ -10,10 +10,11 @@ from attrs import evolve
 
 import turnloom
 from turnloom import Game, Noted, Observation, UsageError, engine
+from turnloom.blame import fault_of
 from turnloom.engine.policies import is_policy
 from turnloom.errors import BotFault
 from turnloom.kit.retries import Refusal, ask
-from turnloom.match import fault_of, hears_ending
+from turnloom.match import hears_ending
 from turnloom.replies import action_of, settled
 from turnloom_sim.bots.names import is_built_in
 from turnloom_sim.bots.shipping import Shipment
@@ -25,6 +26,7 @@ class Host:
     def __init__(self, bot: str, shipment: Shipment) -> None:
         self._bot, self._shipment = bot, shipment
         self._agent: Any = None
+        self._past: tuple[engine.Entry, ...] = ()
         self._game: Game
 
     def __call__(self, request: tuple[Any, ...]) -> Any:
@@ -39,8 +41,11 @@ class Host:
         self._agent = _blaming(make.cls, lambda: make(game, player, seed, move_time), UsageError)
         return hears_ending(self._agent)
 
-    def act(self, observation: Observation, refusal: Refusal | None) -> str | Noted:
-        """The move is in notation."""
+    def act(self, observation: Any, refusal: Refusal | None, known: int) -> str | Noted:
+        """Return the bot's move in notation. The observation lacks its first `known` moves, which came before."""
+        if isinstance(observation, engine.Observation):
+            observation = evolve(observation, past=self._past + observation.past) if known else observation
+            self._past = observation.past
 
         def reply() -> str | Noted:
             made = ask(self._agent, observation, refusal)

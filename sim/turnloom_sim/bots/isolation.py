@@ -6,6 +6,7 @@ from random import Random
 from typing import Any, NamedTuple
 
 import orjson
+from attrs import evolve
 
 from turnloom import Game, Noted, Observation, Outage, UsageError, describe, engine, to_data, words
 from turnloom.errors import BotFault, one_line, printable, quote
@@ -18,6 +19,7 @@ from turnloom_sim.bots.shipping import Shipment
 from turnloom_sim.workers.worker import Worker, WorkerDied
 
 MOST_LISTED = 1000
+_LONG_PAST = 50  # moves
 _LONGEST_REPLY = 2**16  # bytes
 
 
@@ -35,6 +37,8 @@ class PythonProcess:
     def __init__(self, bot: str, shipment: Shipment, limits: Limits, debugging: bool) -> None:
         self._worker = Worker(Host(bot, shipment.only(bot)), folder=shipment.folder, debugging=debugging)
         self._limits, self._hears_end = limits, False
+        self._past: tuple[engine.Entry, ...] = ()
+        """The past moves that the process has been sent."""
 
     def start(self, game: Game, player: int, seed: int) -> None:
         self._hears_end = self._call(
@@ -42,7 +46,12 @@ class PythonProcess:
         )
 
     def act(self, observation: Observation, refusal: Refusal | None = None) -> Any:
-        return self._call(self._limits.move_time or self._limits.reply, "act", observation, refusal)
+        known = 0
+        if isinstance(observation, engine.Observation):  # sending the whole past at each move would take quadratic time
+            past, sent = observation.past, self._past
+            known, self._past = len(sent) if len(sent) >= _LONG_PAST and past[: len(sent)] == sent else 0, past
+            observation = evolve(observation, past=past[known:]) if known else observation
+        return self._call(self._limits.move_time or self._limits.reply, "act", observation, refusal, known)
 
     def game_over(self, observation: Observation) -> None:
         if self._hears_end and self._worker.alive:

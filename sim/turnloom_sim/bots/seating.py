@@ -8,8 +8,8 @@ from typing import Any, Self
 from attrs import define, field, frozen
 
 from turnloom import Action, Agent, Game, Observation, UsageError
+from turnloom.blame import fault_of
 from turnloom.errors import BotFault
-from turnloom.match import fault_of
 from turnloom.replies import settled
 from turnloom_sim.bots.isolation import Limits, ProgramProcess, PythonProcess
 from turnloom_sim.bots.names import COMMAND, is_built_in

@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Mapping, Sequence
 
+from turnloom.endings import MAX_MOVES
 from turnloom.errors import printable
 from turnloom.front.words import count
 from turnloom_sim.commands.printing import show, table
@@ -109,7 +110,7 @@ def show_comparison(data: Comparison) -> None:
     show(data["title"], verdicts[data["verdict"]], style="bold")
     show(
         f"{count(data['games'], 'game')} on {count(data['deals'], 'deal')}; its share is {data['share']:.1%}.",
-        f"The log-likelihood ratio of a lead of {high:g} to one of {low:g} {unit} is {data['ratio']:+.2f}; "
+        f"The log evidence for a lead of {high:g} over one of {low:g} {unit} is {data['ratio']:+.2f}; "
         f"it decides at ±{data['bound']:.2f}.",
     )
     _show_openings(data["openings"])
@@ -177,8 +178,14 @@ def _show_flags(data: Validation) -> None:
             f"  level {each['level']} ({each['id'] or each['template']}): {_doubts(each)}"
             for each in summary["flagged"]
         ]
+        lines += ["  the pack has changed since it was locked: lock it again"] * ("stale-lock" in summary["flags"])
         heading = "Flags: " + ", ".join(f"{number:,} {flag}" for flag, number in summary["flags"].items())
-        show(heading, *lines, *_more(sum(block["flagged"] for block in summary["blocks"]) - len(lines)), style="yellow")
+        show(
+            heading,
+            *lines,
+            *_more(sum(block["flagged"] for block in summary["blocks"]) - len(summary["flagged"])),
+            style="yellow",
+        )
     elif data["playouts"] and any(block["target"] is not None for block in summary["blocks"]):
         show(f"No duplicates, and no level more than {data['tolerance'] * 100:.0f} points off its target.")
     else:
@@ -186,6 +193,10 @@ def _show_flags(data: Validation) -> None:
 
 
 def _show_faults(data: PlayTotals) -> None:
+    if data["endless"]:
+        show(f"{count(data['endless'], 'game')} had no end after {MAX_MOVES:,} moves, and ended level.", style="yellow")
+    if data["fallbacks"]:
+        show(f"{count(data['fallbacks'], 'game')} failed when compiled, and ran in plain Python.", style="yellow")
     if data["failed"]:
         show(f"{count(data['failed'], 'game')} forfeited:", style="red")
         for fault in data["forfeits"]:

@@ -10,7 +10,7 @@ import typer
 import turnloom
 from turnloom import Action, Game, Run, UsageError, jsons
 from turnloom.data import read_value
-from turnloom.records import MAX_MOVES
+from turnloom.endings import MAX_MOVES
 from turnloom.rng import MAX_SEED
 from turnloom_sim.commands.options import Options, read_options
 

@@ -5,7 +5,7 @@ from typing import Any
 
 import turnloom
 from turnloom import Game, HostedGame
-from turnloom.forfeits import RESIGNED
+from turnloom.endings import RESIGNED
 from turnloom.front.hints import forced_move
 from turnloom.front.hosting import HUMAN
 from turnloom.front.scenes import Button, Dialog

@@ -5,8 +5,8 @@ import signal
 from typing import Any
 
 from turnloom import Game, HostedGame, IllegalAction, make_agent
+from turnloom.blame import fault_of
 from turnloom.errors import BotFault
-from turnloom.match import fault_of
 from turnloom.replies import action_of, settled
 from turnloom_sim.serving.orphans import stop_with_parent
 

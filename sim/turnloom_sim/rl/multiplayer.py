@@ -10,9 +10,9 @@ from gymnasium.utils.seeding import np_random
 
 from turnloom import State, UsageError
 from turnloom.data import native, whole_number
+from turnloom.endings import MAX_MOVES
 from turnloom.kit.episodes import Episode
 from turnloom.kit.learning import Cells
-from turnloom.records import MAX_MOVES
 from turnloom.rng import MAX_SEED
 from turnloom_sim.rl.tasks import RENDER_MODES, Task
 

@@ -17,6 +17,7 @@ from turnloom.errors import unknown
 from turnloom.kit.episodes import Episodes
 from turnloom.kit.features import fair_options
 from turnloom.kit.learning import encoding_of
+from turnloom.match import check_payoffs
 from turnloom.portable import on_engine
 from turnloom.registry import registry
 from turnloom_sim.runner.levels import read_levels
@@ -36,6 +37,7 @@ class Task:
             on_engine(turnloom.load(name, **options | each), True) for each in _levels(settings.get("levels"))
         ]
         self.game = game = self.games[0]
+        check_payoffs(game)
         self.encoding, self.render_mode = encoding_of(game), settings.get("render_mode")
         if self.render_mode not in (None, *RENDER_MODES):
             raise UsageError(unknown("render_mode", self.render_mode, RENDER_MODES))

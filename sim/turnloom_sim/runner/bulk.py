@@ -4,12 +4,11 @@ from collections.abc import Sequence
 from contextlib import suppress
 from typing import NamedTuple
 
-from turnloom import UsageError, engine
+from turnloom import Agent, UsageError, engine
 from turnloom.engine.answers import Answers
 from turnloom.engine.bulk import Games, play_many
-from turnloom.engine.loops import RECALLED
-from turnloom.engine.policies import Chooser, chooser_of, is_policy
-from turnloom.errors import MissingLibrary, NotPortable
+from turnloom.engine.loops import RANDOM, RECALLED
+from turnloom.engine.policies import Chooser, RandomAgent, chooser_of, is_policy
 from turnloom.protocols import Data
 from turnloom_sim.bots.names import is_built_in
 from turnloom_sim.bots.seating import Seating
@@ -29,17 +28,22 @@ class BulkSeats(NamedTuple):
         *,
         written: bool,
         opening: int,
-    ) -> Games | None:
-        """None if the rules raise or an option is wrong: ordinary play then says so, and where."""
-        try:
-            first = (opening, list(map(opening_seed, seeds))) if opening else None
-            return play_many(
-                game, seeds, setups, self.choosers, bot_seeds, written=written, answers=self.answers, opening=first
-            )
-        except (NotPortable, MissingLibrary):
-            raise
-        except Exception:
-            return None
+    ) -> Games:
+        first = (opening, list(map(opening_seed, seeds))) if opening else None
+        return play_many(
+            game, seeds, setups, self.choosers, bot_seeds, written=written, answers=self.answers, opening=first
+        )
+
+    def plain_policies(self, seeds: Sequence[int]) -> list[Agent | None]:
+        """Make each seat's policy for one game that is played move by move. A positional bot's seat gets None."""
+        return [
+            chooser[0](seed, **chooser[1])
+            if isinstance(chooser, tuple)
+            else RandomAgent(seed)
+            if chooser == RANDOM
+            else None
+            for chooser, seed in zip(self.choosers, seeds, strict=True)
+        ]
 
 
 def bulk_seats(game: engine.Game, bots: Sequence[str], seating: Seating) -> BulkSeats | None:
@@ -52,6 +56,7 @@ def bulk_seats(game: engine.Game, bots: Sequence[str], seating: Seating) -> Bulk
                 return None
             make = seating.shipment.factory(game.name, bot)
             if is_policy(make.cls):
+                make.cls.read_options(make.options)
                 choosers.append(chooser_of(make.cls, make.options))
             elif getattr(make.cls, "positional", False) is True and not hasattr(make.cls, "game_over"):
                 choosers.append(RECALLED)

@@ -30,6 +30,10 @@ class Levels:
             yield from span[count:]
             count = max(0, count - len(span))
 
+    def index(self, level: int) -> int:
+        """Return how many of these levels come before this one."""
+        return sum(len(range(span.start, min(span.stop, level))) for span in self.spans)
+
     @property
     def last(self) -> int:
         return self.spans[-1][-1]

@@ -5,6 +5,7 @@ from statistics import median
 
 import turnloom
 from turnloom import Game, Match, State
+from turnloom.endings import teams_of
 from turnloom.engine.policies import RandomAgent
 from turnloom.rng import derive_seed
 
@@ -25,8 +26,8 @@ def opened(state: State, moves: int) -> Match:
 
 
 def usual_opening(game: Game) -> int:
-    """0 unless the same moves make the same game from every seed. A lone player's game is never opened for them."""
-    if game.players == 1:
+    """0 unless the same moves make the same game from every seed. A game of one side is never opened."""
+    if teams_of(game) == 1:
         return 0
 
     def random_game(deal: int, moves: int) -> State:

@@ -14,6 +14,7 @@ from turnloom.data import whole_number
 from turnloom.errors import unknown
 from turnloom.events import log
 from turnloom.kit.features import CONTEST_LEVEL, DEALS, fair_options
+from turnloom.match import check_payoffs
 from turnloom.portable import wants_compiled
 from turnloom.rng import choose_seed
 from turnloom_sim.bots.names import files_of, is_built_in
@@ -157,6 +158,8 @@ def _schedule(name: str, lineups: tuple[Lineup, ...], deals: int | None, given: 
     )
     if next(schedule.slots(), None) is None:
         raise UsageError(f"this run has no game {only}")
+    if not validating:
+        check_payoffs(schedule.game_at(next(schedule.slots()))[0])
     for bot in schedule.bots:
         is_built_in(game.name, bot)  # it raises for an unknown name
     compiled = wants_compiled(given.get("engine", "auto"), validating or schedule.total >= COMPILE_FROM_GAMES)

@@ -8,12 +8,15 @@ from typing import Any, NamedTuple
 from attrs import field, frozen
 
 import turnloom
-from turnloom import Agent, Forfeit, Game, Match, Outcome, RecordError, Run, engine
+from turnloom import Agent, Forfeit, Game, Match, Outcome, RecordError, RulesError, Run, engine
+from turnloom.errors import MissingLibrary, NotPortable, describe
 from turnloom.kit.retries import Retrying
-from turnloom.records import options_of, write_down
+from turnloom.records import FORMAT_WITH_NEW_VERDICTS, options_of, write_down
+from turnloom_sim.bots.checksums import is_unchanged
 from turnloom_sim.bots.seating import Seating, Timed
 from turnloom_sim.logs.writing import LogWriter
 from turnloom_sim.results import Fault
+from turnloom_sim.runner.agreement import Agreement
 from turnloom_sim.runner.bulk import BulkSeats, bulk_seats
 from turnloom_sim.runner.openings import opened
 from turnloom_sim.runner.schedule import Lineup, Schedule, Slot
@@ -36,6 +39,8 @@ class Result(NamedTuple):
     clocks: Sequence[Clock] = ()
     """By seat, if timed."""
     retries: Sequence[int] = ()
+    fallback: str = ""
+    """Why the compiled loop gave this game up, if plain Python then played it with no fault."""
 
 
 _result = Result._make
@@ -49,19 +54,24 @@ class Referee:
     timed: bool
     checksums: Mapping[str, str]
     _bulk_seats: dict[Lineup, tuple[Game, BulkSeats | None]] = field(factory=dict, init=False)
+    _agreement: Agreement = field(factory=Agreement, init=False)
 
     def play_all(self, slots: Sequence[Slot], hosting: bool = True) -> list[Result]:
         """Without `hosting`, no user's bot runs in this process."""
-        results: dict[int, Result] = {}
+        results: dict[int, Result | str] = {}
         if self.schedule.compiled and hosting and not self.schedule.think_times:
             alike = defaultdict(list)
             for place, slot in enumerate(slots):
                 alike[slot.level, slot.bots].append(place)
             for places in alike.values():
                 results.update(zip(places, self._play_in_bulk([slots[place] for place in places]), strict=False))
-        return [results.get(place) or self._play(slot, hosting) for place, slot in enumerate(slots)]
+        return [
+            result if type(result := results.get(place, "")) is Result else self._play(slot, hosting, str(result))
+            for place, slot in enumerate(slots)
+        ]
 
-    def _play(self, slot: Slot, hosting: bool) -> Result:
+    def _play(self, slot: Slot, hosting: bool, fallback: str) -> Result:
+        """Play one game move by move. `fallback` says why the compiled loop gave it up, if it did."""
         schedule, times = self.schedule, list[tuple[int, float]]()
         game, run = schedule.game_at(slot)
         agents = self.seating.agents(game, slot.bots, list(map(run.agent_seed, range(game.players))), hosting=hosting)
@@ -75,6 +85,8 @@ class Referee:
         outcome, forfeit, line, moves = match.outcome, match.forfeit, None, [*opening.moves, *match.moves]
         assert outcome
         retries = [each.retries for each in retrying]
+        if schedule.compiled and not forfeit and self._agreement.wants(slot.deal, slot.bots):
+            self._check(slot, [None] * game.players, (start.deal.digest, list(map(str, moves)), outcome))
         if self.logged:
             meta = {**self._meta(slot.bots), **match.meta, **({"retries": retries} if any(retries) else {})}
             meta |= {"think_seconds": [round(seconds, 4) for _, seconds in times]} if schedule.think_times else {}
@@ -84,10 +96,16 @@ class Referee:
         by_seat = [[spent for mover, spent in times if mover == seat] for seat in range(game.players if times else 0)]
         clocks = [Clock(len(each), sum(each), max(each, default=0)) for each in by_seat]
         fault = self._fault(slot, forfeit, match.traceback)
-        return Result(slot.bots, len(moves), outcome, fault, line, clocks, retries)
+        is_explained = forfeit or any(retries) or match.notes  # the compiled loop has no room for these
+        return Result(slot.bots, len(moves), outcome, fault, line, clocks, retries, "" if is_explained else fallback)
 
-    def _play_in_bulk(self, slots: Sequence[Slot]) -> list[Any]:
-        """Games of one level and line-up. Any that it leaves out, or gives as None, must be played move by move."""
+    def _check(self, slot: Slot, policies: list[Agent | None], compiled: tuple[str, Sequence[str], Outcome]) -> None:
+        game, run = self.schedule.game_at(slot)
+        start = run.game_seed, self.schedule.setup_at(slot, game, run), self.schedule.openings
+        self._agreement.check(type(game)(game.options), start, slot.bots, policies, compiled)
+
+    def _play_in_bulk(self, slots: Sequence[Slot]) -> list[Result | str]:
+        """Play games of one level and line-up in the compiled loop, if it suits them. For one that fails, say why."""
         (game, _), bots, seed = self.schedule.game_at(slots[0]), slots[0].bots, self.schedule.seed
         if not (isinstance(game, engine.Game) and game.plays_in_bulk):
             return []
@@ -97,25 +115,35 @@ class Referee:
         if not (seats := self._bulk_seats[bots][1]):
             return []
         seeds, bot_seeds = Run.seeds_of(seed, [slot.deal for slot in slots], game.players)
-        campaign, opening, written = self.schedule.campaign, self.schedule.openings, self.logged
+        campaign, opening = self.schedule.campaign, self.schedule.openings
+        written = self.logged or self._agreement.wants(slots[0].deal, bots)
         setups = [campaign.setup(game, each) for each in seeds] if campaign else [slot.setup for slot in slots]
-        if fresh and self.timed:  # loading compiled code is no thinking
-            seats.play(game, seeds[:1], setups[:1], bot_seeds, written=False, opening=opening)
-        began = time.thread_time()
-        if not (games := seats.play(game, seeds, setups, bot_seeds, written=written, opening=opening)):
-            return []
+        try:
+            if fresh and self.timed:  # loading compiled code is no thinking
+                seats.play(game, seeds[:1], setups[:1], bot_seeds, written=False, opening=opening)
+            began = time.thread_time()
+            games = seats.play(game, seeds, setups, bot_seeds, written=written, opening=opening)
+        except (NotPortable, MissingLibrary, RulesError):
+            raise
+        except Exception as error:  # plain Python raises it again at the author's line, or else it is counted
+            return [describe(error)] * len(slots)
         clock = Clock(sum(games.lengths), time.thread_time() - began, None)
-        results: list[Any] = [
-            outcome and _result((bots, length, outcome, None, None, (), ()))
+        results: list[Result | str] = [
+            _result((bots, length, outcome, None, None, (), (), "")) if outcome else "a bot failed, or had no move"
             for outcome, length in zip(games.outcomes, games.lengths, strict=True)
         ]
         meta = self._meta(bots)
         for place, slot in enumerate(slots if written else ()):
-            if outcome := games.outcomes[place]:
-                moves, run = games.moves[place], Run(seed, slot.deal)
-                record = write_down(game, games.deals[place], moves, outcome, agents=bots, run=run)
+            if not (outcome := games.outcomes[place]):
+                continue
+            moves, deal = games.moves[place], games.deals[place]
+            if self._agreement.wants(slot.deal, bots):
+                policies = seats.plain_policies([seat[place] for seat in bot_seeds])
+                self._check(slot, policies, (deal.digest, moves, outcome))
+            if self.logged:
+                record = write_down(game, deal, moves, outcome, agents=bots, run=Run(seed, slot.deal))
                 results[place] = Result(bots, len(moves), outcome, None, record.with_meta(meta).to_json())
-        if self.timed and results[0]:
+        if self.timed and isinstance(results[0], Result):
             results[0] = results[0]._replace(clocks=[clock] * len(bots))
         return results
 
@@ -143,10 +171,16 @@ class Referee:
             if meta.get("opening", 0) != self.schedule.openings:
                 raise refusal(line, "its --openings are not this run's")
             for bot, code in meta["checksums"].items() if isinstance(meta.get("checksums"), dict) else ():
-                if code != self.checksums.get(bot, code):
-                    raise refusal(line, f"the code of {bot} has changed since: restore it, or begin a new log")
+                if bot in self.checksums and not is_unchanged(code, self.checksums[bot]):
+                    raise refusal(
+                        line,
+                        f"the code of {bot} has changed since, or what it imports: restore it, or begin a new log",
+                    )
             if not claim or claim.winners is None or not (claim.scores and claim.payoffs and claim.reason):
                 raise refusal(line, "it has no outcome")
+            is_stalled = game.players > 1 and record.forfeit and record.forfeit.cause.startswith("move-limit")
+            if record.format < FORMAT_WITH_NEW_VERDICTS and (is_stalled or getattr(game, "has_new_verdicts", False)):
+                raise refusal(line, "an earlier release judged this game otherwise, so begin a new log")
             outcome = Outcome(claim.winners, claim.scores, claim.payoffs, claim.reason)
             retries = (
                 [each for each in meta["retries"] if type(each) is int] if type(meta.get("retries")) is list else []

@@ -8,6 +8,8 @@ from math import sqrt
 from attrs import define, field
 
 from turnloom import Outcome
+from turnloom.endings import ENDLESS, MAX_MOVES
+from turnloom.events import log
 from turnloom_sim.intervals import rate_with_interval
 from turnloom_sim.results import Fault, LevelResult, PlayTotals, SeatResult, Totals
 from turnloom_sim.runner.referee import Result
@@ -48,8 +50,10 @@ class Counts:
 class Tally(Counts):
     outcomes: defaultdict[Outcome, int] = field(factory=lambda: defaultdict(int))
     """How often each came up."""
-    forfeited: Counter[Outcome] = field(factory=Counter)
-    """Likewise. These have no score of the game's own."""
+    unscored: Counter[Outcome] = field(factory=Counter)
+    """How often each forfeit or endless game came up. These have no score of the game's own."""
+    fallbacks: int = 0
+    """The number of games that the compiled loop gave up, and plain Python then played with no fault."""
     faults: list[Fault] = field(factory=list)
     """The first few, and the first of each further kind. Only the first of a kind keeps its traceback."""
     retries: Counter[tuple[int, str]] = field(factory=Counter)
@@ -58,7 +62,10 @@ class Tally(Counts):
 
     def add(self, result: Result) -> None:
         self.count(result.moves, result.fault is not None)
-        (self.forfeited if result.fault else self.outcomes)[result.outcome] += 1
+        is_endless = result.moves == MAX_MOVES and result.outcome.reason == ENDLESS
+        (self.unscored if result.fault or is_endless else self.outcomes)[result.outcome] += 1
+        if result.fallback:
+            self.count_fallback(result.fallback)
         if result.retries:
             self.retries.update(dict(zip(enumerate(result.bots), result.retries, strict=False)))
         if (fault := result.fault) and len(self.faults) < 2 * FAULTS_KEPT:
@@ -66,11 +73,25 @@ class Tally(Counts):
                 self.faults.append({**fault, "traceback": None if kind in self._kinds else fault["traceback"]})
             self._kinds.add(kind)
 
+    def count_fallback(self, cause: str) -> None:
+        if not self.fallbacks:
+            log().warning(
+                "the compiled loop failed in a game that plain Python could play, so it is slower", cause=cause
+            )
+        self.fallbacks += 1
+
     def play_totals(self, schedule: Schedule) -> PlayTotals:
         reasons = Counter[str]()
         for outcome, times in self._all():
             reasons[outcome.reason] += times
-        return {**self.totals(schedule), "reasons": dict(reasons), "forfeits": self.faults}
+        endless = self.unscored.total() - self.failed
+        return {
+            **self.totals(schedule),
+            "reasons": dict(reasons),
+            "forfeits": self.faults,
+            "endless": endless,
+            "fallbacks": self.fallbacks,
+        }
 
     def seat(self, number: int, bot: str) -> SeatResult:
         counts = Counter[float]()
@@ -92,7 +113,7 @@ class Tally(Counts):
         )
 
     def _all(self) -> list[tuple[Outcome, int]]:
-        return [*self.outcomes.items(), *self.forfeited.items()]
+        return [*self.outcomes.items(), *self.unscored.items()]
 
 
 def _kind_of(fault: Fault) -> object:

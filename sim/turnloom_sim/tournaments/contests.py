@@ -7,15 +7,16 @@ from contextlib import closing
 from attrs import define, field
 
 from turnloom import UsageError
+from turnloom.kit.contracts.teams import check_sides
 from turnloom_sim.results import Comparison, Standing, Tournament
 from turnloom_sim.runner.planning import Job
 from turnloom_sim.runner.playing import results_of
 from turnloom_sim.runner.referee import Clock, Result
-from turnloom_sim.runner.schedule import Lineup
+from turnloom_sim.runner.schedule import Lineup, Schedule
 from turnloom_sim.runner.tally import Tally
 from turnloom_sim.tournaments.highlights import Highlights
 from turnloom_sim.tournaments.pairing import Pairing
-from turnloom_sim.tournaments.sequential import Sprt
+from turnloom_sim.tournaments.sequential import LeadTest
 
 
 def play_tournament(job: Job, pairing: Pairing, highlights: Highlights | None) -> Tournament:
@@ -26,6 +27,7 @@ def play_tournament(job: Job, pairing: Pairing, highlights: Highlights | None) -
         deals = pairing.deals(seen.noting(results))
         payoffs = (deal.payoffs for deal in (highlights.noting(deals) if highlights else deals))
         ratings = rate(payoffs, len(bots), schedule.seed, bots.index(pairing.against) if pairing.against else None)
+    _check_sides(schedule, tally)
     standings = [
         Standing(
             bot=bot,
@@ -46,7 +48,7 @@ def play_tournament(job: Job, pairing: Pairing, highlights: Highlights | None) -
     return {**tally.play_totals(schedule), "openings": schedule.openings, "deals": ratings.deals, "bots": standings}
 
 
-def play_comparison(job: Job, pairing: Pairing, test: Sprt) -> Comparison:
+def play_comparison(job: Job, pairing: Pairing, test: LeadTest) -> Comparison:
     schedule, tally, (a, b) = job.schedule, Tally(), pairing.bots
     if schedule.levels and len(schedule.levels) > 1:
         raise UsageError("a sequential test needs deals that are alike, so it takes one level")
@@ -55,6 +57,7 @@ def play_comparison(job: Job, pairing: Pairing, test: Sprt) -> Comparison:
             test.add(0.5 + (payoffs[0][1] - payoffs[1][0]) / 2)
             if test.verdict != "undecided":
                 break
+    _check_sides(schedule, tally)
     return {
         **tally.play_totals(schedule),
         "openings": schedule.openings,
@@ -71,6 +74,12 @@ def play_comparison(job: Job, pairing: Pairing, test: Sprt) -> Comparison:
         "ratio": test.ratio,
         "bound": test.bound,
     }
+
+
+def _check_sides(schedule: Schedule, tally: Tally) -> None:
+    """Refuse to rank the bots if their games show that all seats co-operate, where random play could not."""
+    if all(len(set(outcome.payoffs)) == 1 for outcome in tally.outcomes):
+        check_sides(schedule.game_at(next(schedule.slots()))[0], tally.outcomes)
 
 
 def _retries(tally: Tally, bot: str) -> int:

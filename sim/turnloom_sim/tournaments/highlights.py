@@ -17,7 +17,8 @@ class Highlight(NamedTuple):
     deal: int
     result: Result
     seat: int
-    """Of the bot that it was kept for."""
+    """A seat of the bot that the game was kept for."""
+    teams: int
 
     @property
     def mark(self) -> Mark:
@@ -25,8 +26,8 @@ class Highlight(NamedTuple):
         if fault and fault["bot"] == self.result.bots[self.seat]:
             return "lost"
         if self.seat in outcome.winners:
-            return "won" if fault or len(outcome.winners) == 1 else "tied"
-        return "lost" if outcome.winners or len(outcome.payoffs) == 1 else "tied"
+            return "won" if fault or len({seat % self.teams for seat in outcome.winners}) == 1 else "tied"
+        return "lost" if outcome.winners or self.teams == 1 else "tied"
 
 
 class Highlights:
@@ -40,31 +41,32 @@ class Highlights:
         self._leads: dict[tuple[str, str], float] = {}
 
     def noting(self, deals: Iterable[PlayedDeal]) -> Iterator[PlayedDeal]:
-        bots, meet = self._pairing.bots, self._pairing.meet
+        bots, meet, teams = self._pairing.bots, self._pairing.meet, self._pairing.teams
         pairs = [(a, b, (bot, rival)) for a, bot in enumerate(bots) for b, rival in enumerate(bots) if meet(bot, rival)]
         for number, deal in enumerate(deals):
             for result in deal.results.values():
                 self._note(number, result)
             for a, b, pair in pairs:
                 if (lead := deal.payoffs[a][b] - deal.payoffs[b][a]) > self._leads.get(pair, -2):
-                    # A lone player's rival plays the deal in a game of its own.
-                    tables = self._pairing.lone(*pair) + [pair[1:]] * (self._pairing.players == 1)
+                    # With one side, the rival plays the deal in a game of its own.
+                    tables = self._pairing.lone(*pair) + self._pairing.lone(*pair[::-1]) * (teams == 1)
                     games = [
-                        Highlight(number, deal.results[table], table.index(pair[0]) if table[1:] else 0)
+                        Highlight(number, deal.results[table], table.index(pair[0]) if teams > 1 else 0, teams)
                         for table in tables
                     ]
                     self._leads[pair], self.widest[pair] = lead, games
             yield deal
 
     def _note(self, deal: int, result: Result) -> None:
+        teams = self._pairing.teams
         if result.fault and len(self.faults) < _MOST_LOSSES:
-            self.faults.append(Highlight(deal, result, result.fault["player"]))
-        for seat, bot in enumerate(result.bots):
+            self.faults.append(Highlight(deal, result, result.fault["player"], teams))
+        for seat, bot in enumerate(result.bots[:teams]):
             # Where a copy of the bot won, the bot did not lose.
-            is_alone = result.bots.count(bot) == 1
+            is_alone = result.bots[:teams].count(bot) == 1
             if (
                 is_alone
                 and len(self.losses[bot]) < self._room
-                and (game := Highlight(deal, result, seat)).mark == "lost"
+                and (game := Highlight(deal, result, seat, teams)).mark == "lost"
             ):
                 self.losses[bot].append(game)

@@ -1,7 +1,8 @@
 """Who plays whom on each deal, and what one deal says.
 
 In a pairing of A and B, a lone A takes each seat in turn at a table of Bs, and then the reverse. At two players those
-are the same two games. At one player, each bot plays the deal once.
+are the same two games. Partners are copies of one bot, so a team takes the place of a seat. With one side, as for a
+lone player or in a co-operative game, each bot plays the deal once.
 """
 
 from collections.abc import Iterable, Iterator, Sequence
@@ -30,6 +31,7 @@ class PlayedDeal(NamedTuple):
 class Pairing:
     bots: Sequence[str]
     players: int
+    teams: int
     against: str | None = None
     """In a gauntlet, the one bot that all the others meet."""
     mixed: bool = False
@@ -42,8 +44,13 @@ class Pairing:
         return bot != rival and self.against in (None, bot, rival)
 
     def lone(self, bot: str, rival: str) -> list[Lineup]:
-        """By the lone one's seat."""
-        return [tuple([bot if each == seat else rival for each in range(self.players)]) for seat in range(self.players)]
+        """Return the line-ups in which `bot` holds one team and `rival` all the others, in the order of that team."""
+        return [
+            self._seated([bot if each == team else rival for each in range(self.teams)]) for team in range(self.teams)
+        ]
+
+    def _seated(self, by_team: Sequence[str]) -> Lineup:
+        return tuple([by_team[seat % self.teams] for seat in range(self.players)])
 
     @cached_property
     def lineups(self) -> tuple[Lineup, ...]:
@@ -53,11 +60,13 @@ class Pairing:
     @cached_property
     def mixed_tables(self) -> list[Lineup]:
         """The bots in a ring, both ways round and from each start, so that each has every seat equally often."""
-        if not self.mixed or self.against or min(self.players, len(self.bots)) < 3:
+        if not self.mixed or self.against or min(self.teams, len(self.bots)) < 3:
             return []
-        starts, seats = range(len(self.bots)), range(self.players)
+        starts, teams = range(len(self.bots)), range(self.teams)
         return [
-            tuple([self.bots[(at + way * seat) % len(starts)] for seat in seats]) for way in (1, -1) for at in starts
+            self._seated([self.bots[(at + way * team) % len(starts)] for team in teams])
+            for way in (1, -1)
+            for at in starts
         ]
 
     def deals(self, results: Iterable[Result]) -> Iterator[PlayedDeal]:
@@ -66,7 +75,7 @@ class Pairing:
         for result in results:
             played[result.bots] = result
             if len(played) == games:
-                payoffs = {lineup: _payoffs(each) for lineup, each in played.items()}
+                payoffs = {lineup: _payoffs(each, self.teams) for lineup, each in played.items()}
                 means = [
                     [sum([payoffs[at][seat] for at, seat in cell]) / (len(cell) or 1) for cell in row] for row in cells
                 ]
@@ -75,13 +84,18 @@ class Pairing:
 
     def _seatings(self, bot: str, rival: str) -> list[tuple[Lineup, int]]:
         if bot == rival:
-            return [(table, seat) for table in self.mixed_tables for seat, each in enumerate(table) if each == bot]
+            return [
+                (table, seat)
+                for table in self.mixed_tables
+                for seat, each in enumerate(table[: self.teams])
+                if each == bot
+            ]
         return [(table, seat) for seat, table in enumerate(self.lone(bot, rival))] * self.meet(bot, rival)
 
 
-def _payoffs(result: Result) -> Sequence[float]:
+def _payoffs(result: Result, teams: int) -> Sequence[float]:
     """A forfeit counts against the bot in all its seats, where a record lets its copies share the win."""
     if not result.fault:
         return result.outcome.payoffs
-    innocent = [bot != result.fault["bot"] for bot in result.bots]
+    innocent = [bot != result.fault["bot"] for bot in result.bots[:teams]]
     return [1 / sum(innocent) if each else 0 for each in innocent]

@@ -5,6 +5,7 @@ import pytest
 import turnloom
 from installing import BY_HAND, install
 from turnloom import UsageError, engine
+from turnloom.engine.ismcts import Ismcts
 
 
 def connect_four(moves):
@@ -61,3 +62,63 @@ def test_a_hand_written_game_is_searched_too(tmp_path, monkeypatch):
     payoffs = engine.playouts(view, 400, Random(1))
     assert payoffs == {game.parse("play 5"): 0.5, game.parse("play 1"): pytest.approx(1 / 3, abs=0.06)}
     assert str(turnloom.make_agent(view.game, "best", 1, 1, iterations=400).act(view)) == "play 5"
+
+
+def five(*moves):
+    state = turnloom.load("five").start(0)
+    for move in moves:
+        state = state.apply(state.game.parse(move))
+    return state.observe(state.turn.player)
+
+
+@pytest.mark.parametrize(
+    "bot", ["best,engine=python", "ismcts,iterations=1,engine=python", pytest.param("best", marks=pytest.mark.slow)]
+)
+def test_a_win_in_one_is_always_taken(bot, small_games):
+    view = five("a1", "h8", "b1", "h10", "c1", "j12", "d1", "m3")
+    assert {str(turnloom.make_agent(view.game, bot, seed).act(view)) for seed in range(20)} == {"e1"}
+
+
+def test_every_one_of_hundreds_of_moves_is_tried():
+    """A secret keeps the search from looking for a win in one, so it must come upon the one move that pays."""
+
+    class Needle(engine.Position):
+        picked, secret = engine.public(), engine.hidden()
+
+        def is_legal(self, move):
+            return True
+
+        def apply(self, move):
+            self.picked = move
+            self.finish()
+
+        def score(self, seat):
+            return int(self.picked == 271)
+
+    game = lone_game(Needle, map(str, range(300)))
+    assert {Ismcts(game, Random(seed), engine="python").act(game.start(0).observe(0)) for seed in range(20)} == {271}
+
+
+def lone_game(rules, moves):
+    return turnloom.load(
+        type("Game", (engine.Game,), {"name": "lone", "players": 1, "position_type": rules, "moves": tuple(moves)})
+    )
+
+
+def test_a_win_that_needs_luck_is_not_taken_for_certain():
+    class Flutter(engine.Position):
+        score_range = 0, 10
+        points = engine.public()
+
+        def is_legal(self, move):
+            return True
+
+        def apply(self, move):
+            self.points = 9 if move else 10 * (self.random(4) == 0)
+            self.finish()
+
+        def score(self, seat):
+            return self.points
+
+    game = lone_game(Flutter, ("risk", "keep"))
+    assert str(Ismcts(game, Random(1), engine="python").act(game.start(0).observe(0))) == "keep"

@@ -135,7 +135,8 @@ def test_extremes_actions_are_never_listed():
     view = turnloom.load("master", level="extreme").start().observe(0)
     assert (len(view.actions), str(view.actions[-1])) == (11**7 - 1, "guess AAAAAAA")
     assert view.actions.index(view.actions[12_345_678]) == 12_345_678
-    assert len(pickle.dumps(view)) < 2000
+    assert pickle.dumps(view) == pickle.dumps(view.game.start().observe(0))  # asking for them has added nothing
+    assert len(pickle.dumps(view)) - len(view.words) < 500
     assert "actions" not in turnloom.to_data(view)
 
 

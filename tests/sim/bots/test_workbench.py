@@ -1,4 +1,5 @@
 import asyncio
+import importlib
 import json
 import subprocess
 import sys
@@ -11,6 +12,7 @@ import pytest
 import turnloom
 from turnloom import Noted
 from turnloom_sim import api
+from turnloom_sim.bots.checksums import checksums, is_unchanged
 
 BOTS = """
 import asyncio, os, turnloom
@@ -232,3 +234,42 @@ def test_long_names_stay_readable(sim, monkeypatch):
     out = sim(f"tournament eram --games 3 --jobs 1 --bot {names[0]} --bot {names[1]}").out
     assert all(f"~k=0.1,skill=0.{name[-1]} is {name}" in out for name in names)
     assert "…" not in out
+
+
+@pytest.mark.parametrize(
+    ("bot", "imports"),
+    [
+        ("bots/mine.py:play", "import helper"),
+        ("bots/mine.py:play", "def later():\n    from lib import relay"),
+        ("bots.mine:play", "from .lib.relay import *"),
+        ("cmd:python bots/mine.py", "import importlib; importlib.import_module('helper')"),
+        ("ismcts,policy=bots/mine.py:play", "import helper"),
+    ],
+)
+def test_a_bots_checksum_covers_the_users_code_that_it_imports(bot, imports, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    (tmp_path / "bots/lib").mkdir(parents=True)
+    files = {
+        "mine": f"import json, numpy, turnloom\n{imports}",
+        "helper": "",
+        "unused": "",
+        "lib/relay": "from . import deep",
+        "lib/deep": "import helper",
+    }
+    found = []
+    for edited in (None, "unused", "helper"):
+        for name, text in files.items():
+            (tmp_path / f"bots/{name}.py").write_text(text + "\nEDITED = 1" * (name == edited))
+        importlib.invalidate_caches()
+        found.append(checksums("pig", [bot], {})[bot])
+    assert found[0] == found[1] != found[2]
+    assert is_unchanged(turnloom.checksum((tmp_path / "bots/mine.py").read_bytes()), found[0])  # as 0.2.0 logged it
+
+
+def test_a_run_is_not_resumed_after_an_edit_to_its_bots_helper(sim, tmp_path):
+    (tmp_path / "mine.py").write_text("import taste\ndef play(view): return view.actions[taste.PLACE]")
+    (tmp_path / "taste.py").write_text("PLACE = 0")
+    command = "run master --bot mine.py:play --jobs 1 --log log --resume --games"
+    assert (sim(command, 1).status, sim(command, 2).status) == (0, 0)
+    (tmp_path / "taste.py").write_text("PLACE = 1")
+    assert "has changed since, or what it imports" in sim(command, 3).refusal

@@ -1,4 +1,5 @@
 import json
+import re
 
 import pytest
 from playwright.sync_api import expect
@@ -59,11 +60,15 @@ def test_a_long_log_gives_its_first_games_and_its_failures(sim, tmp_path):
 def test_a_tournament_report_links_to_its_games(page, sim, tmp_path):
     assert sim("tournament btc --bot casual --bot random --games 5 --jobs 1 --html t.html").status == 0
     page.goto((tmp_path / "t.html").as_uri())
-    lost = page.locator("#losses a.lost").last
-    for _ in range(2):
+    links = page.locator("#losses a.lost")
+    for lost in (links.first, links.last, links.last):
         lost.click()
+        address = lost.get_attribute("href")
+        expect(page).to_have_url(re.compile(f"{address}$"))
+        expect(page.locator("#game")).to_have_js_property("selectedIndex", int(address.rpartition("-")[2]) - 1)
         expect(page.locator("#board")).to_be_in_viewport()
-        expect(page.locator("#game option:checked")).to_contain_text("casual wins")
+    assert links.first.get_attribute("href") != address
+    expect(page.locator("#game option:checked")).to_contain_text("casual wins")
     expect(page.locator("td a")).to_have_count(4)
     expect(page.locator(".btc-screen h2").first).not_to_contain_text("Player")
     assert lost.bounding_box()["height"] >= 44

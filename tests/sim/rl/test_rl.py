@@ -43,7 +43,7 @@ def test_the_vector_env_agrees_with_state_step_for_step(name, options):
     game, encoding, episodes, deals = many.game, encoding_of(many.game), [None] * 3, []
     (boards, info), rewards, ended = many.reset(seed=np.int64(1)), np.zeros(3), np.zeros(3, bool)
     fresh, actions = np.ones(3, bool), None
-    for _ in range(300):
+    while len(deals) <= 20:
         assert boards in many.observation_space
         for index, episode in enumerate(episodes):
             if fresh[index]:
@@ -62,7 +62,6 @@ def test_the_vector_env_agrees_with_state_step_for_step(name, options):
         masks = info["action_mask"] + 0.001  # now and then an illegal move
         actions, fresh = [rng.choice(len(mask), p=mask / mask.sum()) for mask in masks], ended
         boards, rewards, ended, _, info = many.step(actions)
-    assert len(deals) > 3
     assert (len(set(deals)) == 1) == (options.get("deal") == "level")
 
 
@@ -80,8 +79,14 @@ def test_a_vector_env_refuses_actions_out_of_range():
 
 def test_the_example_agent_learns():
     means = runpy.run_path(ROOT / "examples/learn_master.py")["learn"]()
-    assert means[0] < 0.15
-    assert means[-1] > 0.45
+    # It sees only what could come next in the secret, so it is held to `consistent`, which plays by that.
+    options = {"pegs": 3, "colours": 3, "repeats": 3, "rows": 5}
+    blind, deducing = (
+        api.run("master", [bot], 2000, options=options, seed=1)["seats"][0]["payoff"]
+        for bot in ("random", "consistent")
+    )
+    assert means[0] == pytest.approx(blind, abs=0.03)
+    assert means[-1] > 0.9 * deducing
 
 
 def test_a_forfeit_ends_the_episode():

@@ -10,12 +10,12 @@ import turnloom
 from turnloom_sim.intervals import wilson
 from turnloom_sim.tournaments.pairing import Pairing
 from turnloom_sim.tournaments.ratings import rate
-from turnloom_sim.tournaments.sequential import Sprt, expected_share
+from turnloom_sim.tournaments.sequential import LeadTest, expected_share
 
 
 @pytest.mark.parametrize(("players", "games"), [(1, 3), (2, 6), (3, 18), (4, 24)])
 def test_every_bot_has_every_seat_as_often(players, games):
-    every = Pairing(list("abc"), players).lineups
+    every = Pairing(list("abc"), players, players).lineups
     assert len(every) == games
     assert set(Counter(seated for bots in every for seated in enumerate(bots)).values()) == {games // 3}
 
@@ -87,7 +87,7 @@ def test_the_sequential_tests_error_rates(elo, wrong, ties):
     rng, verdicts = np.random.default_rng(1), Counter()
     win = expected_share(elo) - ties / 2
     for _ in range(600):
-        test = Sprt(0, 30, 0.05)
+        test = LeadTest(0, 30, 0.05)
         while not test.deals or test.verdict == "undecided":
             luck = rng.random()
             test.add(1 if luck < win else 0.5 if luck < win + ties else 0)
@@ -167,8 +167,51 @@ def test_bounds_in_logistic_elo_keep_their_meaning_and_the_verdict_claims_no_mor
 def test_the_normalised_tests_error_rates_do_not_depend_on_the_spread(elo, wrong, spread):
     rng, verdicts = Random(1), Counter()
     for _ in range(600):
-        test = Sprt(0, 40, 0.05, normalised=True)
+        test = LeadTest(0, 40, 0.05, normalised=True)
         while not test.deals or test.verdict == "undecided":
             test.add(rng.gauss(0.5 + spread * elo * math.sqrt(2) * math.log(10) / 800, spread))
         verdicts[test.verdict] += 1
     assert 0.02 < verdicts[wrong] / 600 < 0.075
+
+
+def skewed(rng, chance, usual, rare):
+    return lambda: rare if rng.random() < chance else usual
+
+
+def verdicts_of(draw, tests, *bounds, **kind):
+    found = []
+    for _ in range(tests):
+        test = LeadTest(*bounds, 0.05, **kind)
+        while not test.deals or test.verdict == "undecided":
+            test.add(draw())
+        found.append((test.verdict, test.deals))
+    return found
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("normalised", [False, True])
+@pytest.mark.parametrize(("chance", "rare"), [(0.02, 0.25), (0.01, 0), (0.02, 1), (0.2, 0.45)])
+def test_both_error_rates_hold_on_skewed_payoffs(chance, rare, normalised):
+    """A rare deal is far from all the others. The usual one is chosen to put the true lead at each bound in turn."""
+    for elo, wrong in ((0, "better"), (40, "not-better")):
+        ratio = elo * math.sqrt(2) * math.log(10) / 800
+        if normalised:  # the spread changes with the usual deal too
+            slope = ratio * math.sqrt(chance * (1 - chance)) * math.copysign(1, rare - 0.5)
+            usual = 0.5 + (rare - 0.5) * (slope - chance) / (1 - chance + slope)
+        else:
+            usual = (expected_share(elo) - chance * rare) / (1 - chance)
+        found = verdicts_of(skewed(Random(1), chance, usual, rare), 200, 0, 40, normalised=normalised)
+        assert sum(verdict == wrong for verdict, _ in found) <= 18  # 5% would pass 18 once in 170 times
+
+
+@pytest.mark.parametrize(
+    ("share", "verdict", "most"), [(1, "better", 20), (0, "not-better", 20), (0.5, "not-better", 600)]
+)
+def test_a_clear_result_is_found_quickly(share, verdict, most):
+    ((found, deals),) = verdicts_of(lambda: share, 1, 0, 20, normalised=True)
+    assert (found, deals <= most) == (verdict, True)
+
+
+def test_many_small_leads_do_not_outweigh_a_rare_great_loss():
+    found = verdicts_of(skewed(Random(1), 0.02, 0.505, 0.25), 30, 0, 20, normalised=True)
+    assert sum(verdict == "better" for verdict, _ in found) <= 3

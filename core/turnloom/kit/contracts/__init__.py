@@ -8,7 +8,9 @@ from random import Random
 import turnloom
 from turnloom import engine
 from turnloom.agents import agent_factory
+from turnloom.endings import MAX_MOVES
 from turnloom.engine.policies import is_policy
+from turnloom.engine.positions import check_rules
 from turnloom.errors import NotationError, SetupError
 from turnloom.kit.contracts.breaches import BOT_CONTRACTS, Breach, contract, image, require
 from turnloom.kit.contracts.compiled import check_compiled
@@ -16,10 +18,11 @@ from turnloom.kit.contracts.elsewhere import check_elsewhere
 from turnloom.kit.contracts.offers import faults_of_offers
 from turnloom.kit.contracts.positions import check_position
 from turnloom.kit.contracts.samples import check_samples_vary
+from turnloom.kit.contracts.teams import check_partners, check_sides
 from turnloom.kit.features import ENCODING
+from turnloom.match import check_payoffs
 from turnloom.portable import on_engine, wants_compiled
 from turnloom.protocols import Action, Agent, Game, State
-from turnloom.records import MAX_MOVES
 from turnloom.registry import registry
 from turnloom.rng import derive_seed
 
@@ -39,6 +42,9 @@ def check_game(game: Game, games: int = 20) -> None:
     installed = registry().games().get(game.name) is type(game)
     if installed and (faults := faults_of_offers(game.name)):
         raise Breach(f"offers: {'; '.join(faults)}")
+    if isinstance(game, engine.Game):
+        with contract("compiled", 0):
+            check_rules(game.position_type)
     _check_refusals(game)
     encoding, met, endings = installed and ENCODING.find(game.name), list[State](), list[State]()
     for number in range(games):
@@ -56,6 +62,9 @@ def check_game(game: Game, games: int = 20) -> None:
         with contract("endings", seed, played):
             _check_outcome(state)
         endings.append(state)
+    with contract("endings", seed):
+        check_payoffs(game)
+        check_sides(game, [each.outcome for each in endings if each.outcome])
     with contract("sample", seed):
         check_samples_vary(rng.sample(met, min(len(met), _SAMPLED)), rng)
     with contract("records", seed):
@@ -117,6 +126,7 @@ def _check_outcome(state: State) -> None:
         "a winner has a lower payoff than a loser",
     )
     require(len(seats) > 1 or not outcome.winners or outcome.payoffs[0], "the winner has a payoff of 0")
+    check_partners(state.game, outcome)
 
 
 def _agents(game: Game, bots: Sequence[str], seeds: Sequence[int]) -> list[Agent]:

@@ -2,13 +2,11 @@
 
 import io
 import pickle
-import traceback
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
-from pathlib import Path
 
-import turnloom
-from turnloom.errors import NotPortable, Outage, TurnloomError, UsageError, describe
+from turnloom.blame import place_of
+from turnloom.errors import NotPortable, Outage, RulesError, TurnloomError, UsageError, describe
 from turnloom.protocols import Action
 
 BOT_CONTRACTS = ("legality", "repeatability")
@@ -36,17 +34,9 @@ def contract(name: str, seed: int, played: Sequence[Action] = ()) -> Iterator[No
         if isinstance(error, UsageError | Outage) and name in BOT_CONTRACTS:
             raise
         moves = f", after {len(played)} moves, the last `{played[-1]}`" if played else ""
-        said = str(error) if isinstance(error, NotPortable) else describe(error) + _place(error)
+        said = str(error) if isinstance(error, NotPortable | RulesError) else describe(error) + place_of(error)
         cause, trace = error.args if isinstance(error, _Broken) else (said, "")
         raise Breach(f"{name}: {cause} (seed {seed}{moves})\n{trace}".rstrip()) from error
-
-
-def _place(error: Exception) -> str:
-    """The innermost line that is neither ours nor Python's own."""
-    ours, pythons = Path(turnloom.__file__).parent, Path(traceback.__file__).parent
-    frames = [(Path(each.filename), each) for each in traceback.extract_tb(error.__traceback__)]
-    theirs = [each for path, each in frames if path.is_file() and path.parent != pythons and ours not in path.parents]
-    return f", at {theirs[-1].filename}, line {theirs[-1].lineno}" if theirs else ""
 
 
 def image(value: object) -> bytes:

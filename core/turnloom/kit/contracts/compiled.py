@@ -10,7 +10,7 @@ from turnloom.kit.contracts.breaches import contract, require
 
 _GAMES = 20
 _SIMULATIONS = 12
-_CAUSES = "look for a number of over 64 bits, or a write through a slice"
+_CAUSES = "look at any function that is marked @portable or uses NumPy"
 
 
 def check_compiled(game: engine.Game, endings: list[turnloom.State]) -> None:

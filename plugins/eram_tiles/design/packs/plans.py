@@ -70,7 +70,7 @@ def make(rules: Rules, plan: Plan) -> LockedLevel:
             needs = peeling.needs
         rate = measure(certified.board, options, plan.bot) if rate is None else rate
     if plan.target is not None and abs(rate - plan.target) > MISSED and not isinstance(plan.form, DealtBoard):
-        low, high = reach(shape, options, plan.bot, peeling)
+        low, high = reach(shape, face_down, options, plan.bot, peeling)
         limits = min(low, round(rate, 2)), max(high, round(rate, 2))
     return LockedLevel(
         id=plan.id or "", template=plan.template, target=plan.target, win_rate=rate, reach=limits, rules=rules,
@@ -88,6 +88,8 @@ def advice(level: LockedLevel) -> str | None:
     if not level.reach or level.target is None:
         return None
     low, high = level.reach
+    # Some deals lie far from all the others, so no number of tries shows what a shape cannot reach.
+    tried = f"the deals that were tried won about {low:.0%}" + f" to {high:.0%}" * (high > low)
     if low <= level.target <= high:
-        return f"a higher `reroll` may come nearer, as its shape reaches about {low:.0%} to {high:.0%}"
-    return f"its shape reaches only about {low:.0%}" + f" to {high:.0%}" * (high > low)
+        return f"{tried}, so a higher `reroll` may come nearer"
+    return f"{tried}; a higher `reroll` may find a rare one beyond that, but another shape is likelier to fit"

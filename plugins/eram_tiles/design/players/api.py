@@ -8,6 +8,7 @@ from typing import Any, Unpack
 from attrs import evolve
 
 from eram_tiles.design.players.attempts import Attempt, read_attempts
+from eram_tiles.design.players.churn import churn_of, difference
 from eram_tiles.design.players.courses import Course, open_course
 from eram_tiles.design.players.forecasting import forecast_levels
 from eram_tiles.design.players.pages import forecast_page, playtest_page
@@ -69,7 +70,7 @@ def forecast(
         run = partial(_forecast, population, players, games, seed)
         first, *others = parallel_map(run, cases, workers) if len(cases) > 1 else map(run, cases)
     result = {"seed": seed, "players": players, "population": to_data(population), **first}
-    result["against"] = others[0] if others else None
+    result |= {"against": others[0] if others else None, "difference": difference(first, others[0]) if others else None}
     rows = [
         {"case": number, **row} if others else row
         for number, case in enumerate([first, *others], 1)
@@ -89,14 +90,16 @@ def playtest(
     with workers_for(settings, len(course.levels) >= _WORKERS_FROM_LEVELS) as workers:
         found = list(read_attempts(paths, workers, course.compiled, max_work))
         attempts = [each for each in found if isinstance(each, Attempt)]
-        failures = [each for each in found if not isinstance(each, Attempt)]
+        failures = list(
+            {(each["file"], each["line"]): each for each in found if not isinstance(each, Attempt)}.values()
+        )
         course = course if settings.get("levels") is not None else _with_levels_played(course, attempts, settings)
         digests = parallel_map(partial(_digest, course), course.levels, workers)
         # Where two levels have one board, the first gets its attempts.
         kept = sort_attempts(attempts, course, dict(reversed(list(zip(digests, course.levels, strict=True)))))
         if not kept.attempts:
             raise UsageError(_nothing_left(course, kept.elsewhere, failures))
-        population, rows = compare_levels(course, kept.attempts, assumed, games, seed, workers)
+        fit, rows = compare_levels(course, kept.attempts, assumed, games, seed, workers)
     result = {
         "title": course.title,
         "seed": seed,
@@ -106,10 +109,12 @@ def playtest(
         "elsewhere": kept.elsewhere,
         "failed": len(failures),
         "failures": failures,
-        "population": to_data(population),
+        "population": to_data(fit.population),
+        "assumed": to_data(assumed),
+        "fitted": list(fit.fitted),
         "levels": rows,
     }
-    _write(settings, population, rows, partial(playtest_page, result))
+    _write(settings, fit.population, rows, partial(playtest_page, result))
     return result
 
 
@@ -134,8 +139,7 @@ def _forecast(
     course, economy = case
     rows = forecast_levels(course, population, economy, players, games, seed)
     levels = list(track(rows, "forecasting", len(course.levels)))
-    finished = round(levels[-1]["reached"] - levels[-1]["quit"], 9)
-    return {"title": course.title, "tools": to_data(economy), "finished": finished, "levels": levels}
+    return {"title": course.title, "tools": to_data(economy), **churn_of(levels, players), "levels": levels}
 
 
 def _digest(course: Course, level: int) -> str:

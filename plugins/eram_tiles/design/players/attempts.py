@@ -28,6 +28,9 @@ class Attempt(NamedTuple):
     """Whether the board is that level's own, in the built-in campaign."""
     won: bool
     """A game that was given up counts as lost."""
+    is_finished: bool
+    quit: bool | None
+    """Whether the player left the game for good after it, if the record says."""
     tools: tuple[int, ...]
     """In hand at the start."""
     player: str | None
@@ -35,11 +38,14 @@ class Attempt(NamedTuple):
     """Which of that player's attempts at the level it is, from 1."""
     seconds: float | None
     identity: object
-    """Equal for one attempt in two exports."""
+    """Equal for one attempt in two exports, and for one line of a file that is named twice."""
 
 
 def read_attempts(logs: Sequence[Path], workers: Workers, compiled: bool, max_work: int) -> Iterator[Attempt | Failure]:
-    return track(parallel_map(partial(_attempt, compiled, max_work), lines_of(logs), workers), "verifying")
+    """Verify each record. A file that is given under several names goes by the first."""
+    names: dict[object, Path] = {}
+    files = [names.setdefault(log.stat()[1:3] if log.is_file() else log, log) for log in logs]  # its inode and device
+    return track(parallel_map(partial(_attempt, compiled, max_work), lines_of(files), workers), "verifying")
 
 
 def _attempt(compiled: bool, max_work: int, item: tuple[str, Line]) -> Attempt | Failure:
@@ -60,9 +66,13 @@ def _attempt(compiled: bool, max_work: int, item: tuple[str, Line]) -> Attempt |
         rules=Rules.of(options),
         is_built_in=record.setup is None and options.deal == "level",
         won=bool(outcome and outcome.winners),
+        is_finished=outcome is not None,
+        quit=meta["quit"] if type(meta.get("quit")) is bool else None,
         tools=tuple([getattr(options, tool) for tool in TOOLS]),
         player=player or None,
         number=number,
         seconds=float(seconds) if isinstance(seconds, int | float) and seconds >= 0 else None,
-        identity=(player, number, deal, record.seed, checksum(record.moves)) if player and number else None,
+        identity=(player, number, deal, record.seed, checksum(record.moves))
+        if (player and number) or record.run
+        else (item[0], item[1].number),
     )

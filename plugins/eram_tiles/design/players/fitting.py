@@ -14,6 +14,7 @@ from attrs import evolve
 
 from eram_tiles.design.players.attempts import Attempt
 from eram_tiles.design.players.population import Population, grown
+from eram_tiles.design.players.quitting import fit_quitting
 from eram_tiles.design.playouts import Playouts
 from eram_tiles.options import TOOLS
 
@@ -26,8 +27,6 @@ _GAMES = 100
 _GROWTHS = (0, 0.05, 0.1, 0.2, 0.35, 0.5)
 _TOOL_USES = (0, 0.25, 0.5, 0.75, 0.9, 1)
 _SPREADS = (0.01, 0.05, 0.1, 0.15, 0.2, 0.3, 0.5)
-_PRIOR_QUITS = 2
-"""The assumed persistence and boredom each count as this many players who quit."""
 
 BARE, NO_SHUFFLE, SHUFFLE = range(3)
 Curves = dict[int, list[float]]
@@ -76,10 +75,15 @@ class Fit:
             tried.append((scores.max(), growth, use, *shapes[scores.argmax()]))
         _, growth, use, mean, spread = map(float, max(tried))
         has_tools = any(kind != BARE for _, kind in cells)
-        self.population = evolve(
-            assumed, skill=mean, skill_spread=spread, skill_growth=growth, fitted_to=len(attempts),
-            tool_use=use if has_tools else assumed.tool_use, **_quitting(attempts, assumed),
-        )  # fmt: skip
+        fitted = {
+            "skill": mean,
+            "skill_spread": spread,
+            "skill_growth": growth,
+            **({"tool_use": use} if has_tools else {}),
+        }
+        self.fitted: dict[str, Any] = fitted | fit_quitting(attempts, assumed)
+        """The values that the attempts have decided, by name."""
+        self.population = evolve(assumed, fitted_to=len(attempts), **self.fitted)
         self._prior = _weights(mean, spread)
         self._evidence = self._row_evidence(self._chances(growth, use))
         self._totals = self._by_player(self._evidence)
@@ -143,27 +147,3 @@ def _weights(mean: float, spread: float) -> Any:
 
 def _doubt(value: float, assumed: float, scale: float) -> float:
     return ((value - assumed) / scale) ** 2 / 2
-
-
-def _quitting(attempts: Sequence[Attempt], assumed: Population) -> dict[str, Any]:
-    """A player has quit whose last attempt is short of the furthest level that anyone played."""
-    named = [each for each in attempts if each.player]
-    last = {each.player: each for each in sorted(named, key=lambda each: (each.level, each.won))}
-    if len(last) < 2:
-        return {}
-    end = max(each.level for each in named)
-    gone = [each for each in last.values() if each.level < end]
-    lost = {(each.player, each.level) for each in named if not each.won}
-    losses, easy_wins = (
-        sum(not each.won for each in named),
-        sum((each.player, each.level) not in lost for each in named),
-    )
-    gave_up = sum(not each.won for each in gone)
-    return {
-        "persistence": float(
-            np.clip((losses + _PRIOR_QUITS * assumed.persistence) / (gave_up + _PRIOR_QUITS), 1, 10_000)
-        ),
-        "boredom": min(
-            1, (len(gone) - gave_up + _PRIOR_QUITS) / (easy_wins + _PRIOR_QUITS / max(assumed.boredom, 1e-6))
-        ),
-    }

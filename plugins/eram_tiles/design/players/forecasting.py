@@ -5,6 +5,7 @@ that attempts are real games, played with the tools that each player has left.
 """
 
 from collections.abc import Iterator
+from math import sqrt
 from typing import Any
 
 import numpy as np
@@ -51,12 +52,17 @@ class _Cohort:
         skills = grown(self._skills, self._population.skill_growth, level)
         trying, stays = np.arange(count), np.zeros(count, bool)
         attempts = wins = first_try = 0
+        at_stake = 0.0
         for attempt in range(MOST_ATTEMPTS):
             if not len(trying):
                 break
             # Retries are few, and decide who quits, so they are shared less.
             sharing = min(-(-count // games), -(-len(trying) * (1 + attempt) // games))
-            won = self._attempt(trying, skills, playouts, sharing)
+            won, shared = self._attempt(trying, skills, playouts, sharing)
+            # A game that many share stakes all their chances of quitting at once, which adds to the variance.
+            chances = self._quit_chances[trying].clip(max=1)
+            together = np.square(np.bincount(shared, chances)).sum() - np.square(chances).sum()
+            at_stake += together * won.mean() * (1 - won.mean())
             winners, losers = trying[won], trying[~won]
             stays[winners] = rng.random(len(winners)) >= (0 if attempt else self._population.boredom)
             attempts, wins, first_try = (
@@ -75,6 +81,8 @@ class _Cohort:
             "reached": count / self._began,
             "quit": (count - len(self._skills)) / self._began,
             "gave_up": (count - wins) / self._began,
+            "bored": (wins - len(self._skills)) / self._began,
+            "shared_error": round(sqrt(max(0, at_stake)) * (attempts / count if count else 0) / self._began, 9),
             "first_try": _ratio(first_try, count),
             "attempts": _ratio(attempts, wins),
             "tools_used": _ratio(spent.sum(), count),
@@ -83,7 +91,7 @@ class _Cohort:
         }
 
     def _attempt(self, trying: Any, skills: Any, playouts: Playouts, sharing: int) -> Any:
-        """Who wins. Up to `sharing` players with the same tools, and next to each other in skill, share one game."""
+        """Return who wins, and each player's game. Up to `sharing` with the same tools and like skill share one."""
         willing = self._rng.random(len(trying)) < self._population.tool_use
         at_hand = np.minimum(self.tools[:, trying], MOST_SPENT) * willing
         kinds = np.ravel_multi_index(at_hand, [MOST_SPENT + 1] * len(TOOLS)).astype(np.uint8)
@@ -96,7 +104,7 @@ class _Cohort:
         games = np.empty(len(order), np.intp)
         games[order] = np.repeat(np.arange(len(starts)), sizes)
         self.tools[:, trying] -= (at_hand[:, chosen] - kept)[:, games]
-        return np.equal(left, 0)[games]
+        return np.equal(left, 0)[games], games
 
 
 def _ratio(part: Any, whole: int) -> float | None:

@@ -5,7 +5,7 @@ from math import ceil, floor, log10
 from typing import Any, NamedTuple
 
 from eram_tiles.design.players.population import Economy, Population
-from eram_tiles.design.players.tables import basis, blocks_of, flagged, worst_levels
+from eram_tiles.design.players.tables import basis, blocks_of, flagged, tell_churn, tell_difference, tell_fit
 from turnloom import from_data
 from turnloom.front.drawing import templates
 
@@ -73,7 +73,7 @@ def forecast_page(result: Mapping[str, Any]) -> str:
     levels, charts = [row["level"] for row in everything], []
     for title, key, percent in (
         ("Who reaches each level", "reached", True),
-        ("Where players quit, as a share of all who began", "quit", True),
+        ("Where players give up after losing, as a share of all who began", "gave_up", True),
         ("Wins at the first try", "first_try", True),
         ("Attempts per win", "attempts", False),
         ("Tools spent per player", "tools_used", False),
@@ -91,11 +91,14 @@ def forecast_page(result: Mapping[str, Any]) -> str:
             **case,
             "economy": from_data(case["tools"], Economy),
             "blocks": blocks_of(case["levels"]),
-            "worst": worst_levels(case["levels"]),
+            "churn": tell_churn(case),
         }
         for case in cases
     ]
-    return _render("forecast.html", result, charts=charts, cases=shown, smoothed=len(set(levels)) > _MOST_POINTS)
+    compared = result["difference"] and tell_difference(result["difference"])
+    return _render(
+        "forecast.html", result, charts=charts, cases=shown, compared=compared, smoothed=len(set(levels)) > _MOST_POINTS
+    )
 
 
 def playtest_page(result: Mapping[str, Any]) -> str:
@@ -114,7 +117,7 @@ def playtest_page(result: Mapping[str, Any]) -> str:
 
     near = [row for row in rows if played[0]["level"] <= row["level"] <= played[-1]["level"]]
     charts = [chart("Pass rate of the levels played", near), *[chart("Every level", rows)] * (len(near) < len(rows))]
-    return _render("playtest.html", result, charts=charts, flagged=flagged(rows), played=played)
+    return _render("playtest.html", result, charts=charts, flagged=flagged(rows), played=played, fit=tell_fit(result))
 
 
 def _render(name: str, result: Mapping[str, Any], **more: Any) -> str:

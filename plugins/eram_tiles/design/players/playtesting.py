@@ -43,7 +43,7 @@ def sort_attempts(found: Iterable[Attempt], course: Course, levels: dict[str, in
     for each in found:
         if each.board not in levels or each.rules != rules:
             elsewhere += 1
-        elif each.identity and each.identity in seen:
+        elif each.identity in seen:
             repeated += 1
         else:
             seen.add(each.identity)
@@ -53,8 +53,8 @@ def sort_attempts(found: Iterable[Attempt], course: Course, levels: dict[str, in
 
 def compare_levels(
     course: Course, attempts: Sequence[Attempt], assumed: Population, games: int, seed: int, workers: Workers
-) -> tuple[Population, list[dict[str, Any]]]:
-    """The fitted population, and a row for each level."""
+) -> tuple[Fit, list[dict[str, Any]]]:
+    """Return the fit, and a row for each level."""
     by_level = defaultdict[int, list[Attempt]](list)
     for each in attempts:
         by_level[each.level].append(each)
@@ -76,7 +76,7 @@ def compare_levels(
     played = [row for row in rows if row["attempts"]]
     # Besides the model's error and the playouts', the fit itself is loose while the attempts are few.
     doubt = min(0.5, _misfit(played, games) + 1 / games + 2 / len(attempts))
-    return fit.population, [row | _judged(row, games, doubt, len(played)) for row in rows]
+    return fit, [row | _judged(row, games, doubt, len(played)) for row in rows]
 
 
 def _curves(course: Course, seed: int, item: tuple[int, list[tuple[int, ...]]]) -> Curves:

@@ -90,7 +90,9 @@
     go(slider.valueAsNumber + step);
   };
   // A link to the game that is open already changes no address.
-  onclick = ({ target }) => target.closest("a")?.hash === location.hash && follow(location.hash);
+  addEventListener("click", ({ target }) => {
+    if (target.closest("a")?.hash === location.hash) follow(location.hash);
+  });
   onhashchange = () => follow(location.hash);
   follow(location.hash);
 })();

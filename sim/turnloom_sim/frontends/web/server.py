@@ -9,9 +9,9 @@ from typing import Any
 import orjson
 
 from turnloom import TurnloomError, UsageError, from_data
+from turnloom.blame import trace_of
 from turnloom.events import log
 from turnloom.front.drawing import asset
-from turnloom.match import trace_of
 from turnloom.registry import registry
 from turnloom_sim.frontends.web.session import FAILED, Request
 from turnloom_sim.frontends.web.site import HEADERS, Site, game_page, start_page

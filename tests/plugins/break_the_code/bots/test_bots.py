@@ -106,5 +106,8 @@ def test_reading_the_rival_never_rules_out_the_true_hand_and_raises_its_odds_aga
         truth = known.tables.id_of(state.layout.hands[1])
         read, unread = ((_believed(view, known, reading)[TARGET] == truth).mean() for reading in (True, False))
         assert read >= unread > 0
+        # `entropy` always plays in character, so its true hand has the full weight.
+        in_character = best._surprises(view, known, _believed(view, known, False)[TARGET]) == 0
+        assert read / unread == pytest.approx(best._IN_CHARACTER / (1 + (best._IN_CHARACTER - 1) * in_character.mean()))
         gains.append(read / unread)
-    assert max(gains) > 1.5
+    assert sum(gain > 1 for gain in gains) > len(gains) / 2

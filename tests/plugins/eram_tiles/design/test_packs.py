@@ -91,7 +91,9 @@ def test_a_tall_shape_reaches_a_high_target_and_an_impossible_one_gets_its_range
     *tall, low = sim("run eram --pack pack.toml --playouts 4000 --seed 1 --json").json["levels"]
     assert [level["win_rate"] for level in tall] == [pytest.approx(0.93, abs=0.04)] * 8
     assert (missed["id"], missed["reach"][1], low["flags"]) == ("low", 1, ["off-target"])
-    assert f"reaches only about {missed['reach'][0]:.0%} to 100%" in low["advice"]
+    assert (
+        f"the deals that were tried won about {missed['reach'][0]:.0%} to 100%; a higher `reroll` may" in low["advice"]
+    )
 
 
 def test_a_series_follows_its_curve_and_can_grow(sim, tmp_path):
@@ -198,7 +200,35 @@ def test_a_strict_run_fails_on_a_flag_and_never_by_chance(sim):
     loose, strict = sim(command), sim(f"{command} --strict")
     assert (loose.status, loose.json["summary"]["flags"]["off-target"] > 5) == (0, True)
     assert (strict.status, strict.json["summary"]["flags"]) == (0, {})
-    assert sim(f"{command} --strict --tolerance 0.001").status == 1
+    assert sim(f"{command} --strict --tolerance 0.001 --levels 451").status == 1
+
+
+@pytest.mark.slow
+def test_a_strict_run_finds_the_same_flags_from_every_seed(sim):
+    def flags(seed, more):
+        levels = sim(f"run eram --levels 396-420 --playouts 40 --spread --seed {seed} --jobs 1 --json {more}").json[
+            "levels"
+        ]
+        return tuple((each["level"], flag) for each in levels for flag in each["flags"])
+
+    assert len({flags(seed, "") for seed in range(3)}) > 1
+    (steady,) = {flags(seed, "--strict") for seed in range(3)}
+    assert (414, "trap") in steady
+
+
+@pytest.mark.parametrize("edit", ["removed", "reordered", "tools"])
+def test_a_strict_run_fails_on_any_change_since_the_lock(edit, sim, tmp_path):
+    write_pack(tmp_path, "a", "b", "c")
+    sim(LOCK)
+    (tmp_path / "old.lock").write_bytes((tmp_path / "pack.lock").read_bytes())
+    assert sim("run eram --pack pack.toml --strict --playouts 0").status == 0
+    write_pack(tmp_path, *{"removed": "ab", "reordered": "bac", "tools": "abc"}[edit])
+    with (tmp_path / "pack.toml").open("a") as file:
+        file.write("\n[tools]\nfirst = 1\n" * (edit == "tools"))
+    result = sim("run eram --pack pack.toml --strict --playouts 0")
+    assert (result.status, "Flags: 1 stale-lock" in result.out) == (1, True)
+    tools = {"old": {"first": 3, "every": 5}, "new": {"first": 1, "every": 5}} if edit == "tools" else None
+    assert sim("eram diff old.lock pack.toml --json").json["tools"] == tools
 
 
 def test_the_csv_has_the_levels_of_the_json_and_text_stays_text(sim, tmp_path):

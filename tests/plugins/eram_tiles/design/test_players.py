@@ -1,14 +1,20 @@
 import json
+import math
+import re
 import shutil
 from random import Random
+from statistics import fmean, stdev
 
 import pytest
 from playwright.sync_api import expect
 
 import turnloom
 from eram_tiles.design.players.api import forecast, playtest
+from eram_tiles.design.players.attempts import Attempt
 from eram_tiles.design.players.population import Population, read_population
+from eram_tiles.design.players.quitting import fit_quitting
 from eram_tiles.design.players.spread import _flags
+from eram_tiles.levels.locks import Rules
 from eram_tiles.progress import Profile
 from paths import DATA
 from players import STRANGERS, held_out_errors
@@ -206,3 +212,61 @@ def test_the_pages_fit_a_phone_and_say_what_they_are(browser, sim, tmp_path):
         expect(page.locator(".chart")).to_have_count(charts)
         expect(page.locator(".basis")).to_contain_text(words)
         assert page.evaluate("document.documentElement.scrollWidth") == 320
+
+
+def simulated_logs(rng, persistence, boredom, most_attempts, told=False):
+    """The attempts of 300 testers who win 70% of games, and each of whom stops when their time is up."""
+    for player in range(300):
+        level, number = 1, 1
+        for _ in range(rng.randrange(5, most_attempts)):
+            won = rng.random() < 0.7
+            quit = rng.random() < (1 / persistence if not won else boredom * (number == 1))
+            yield Attempt(
+                level, "", Rules(), True, won, True, quit if told else None, (0, 0, 0), str(player), number, None, None
+            )
+            if quit:
+                break
+            level, number = (level + 1, 1) if won else (level, number + 1)
+
+
+@pytest.mark.parametrize("seed", range(5))
+def test_testers_who_only_run_out_of_time_have_not_quit(seed):
+    fitted = fit_quitting(list(simulated_logs(Random(seed), math.inf, 0, 80)), Population())
+    assert fitted.get("persistence", math.inf) >= Population().persistence
+    assert "boredom" not in fitted
+
+
+@pytest.mark.parametrize("told", [False, True])
+def test_testers_who_do_quit_are_fitted(told):
+    fitted = fit_quitting(list(simulated_logs(Random(1), 12, 0.03, 200, told)), Population())
+    assert fitted == pytest.approx({"persistence": 12, "boredom": 0.03}, rel=0.25)
+
+
+def test_a_playtest_counts_a_file_once_and_says_what_it_has_fitted(sim, tmp_path):
+    (tmp_path / "a.jsonl").write_text('{"format": 1, "game": "eram", "moves": []}\n' * 3)
+    result = sim(f"eram playtest a.jsonl ./a.jsonl {tmp_path}/a.jsonl --levels 1 --playouts 10")
+    assert ("3 attempts, at 1 level" in result.out, "Left out: 6 attempts given twice" in result.out) == (True, True)
+    assert re.search(r"Fitted: skill [\d.]+ \(was 0.4\), skill_spread .*skill_growth", result.out)
+    assert "persistence 30, boredom 0.003" in result.out
+
+
+def test_a_forecast_gives_the_main_cause_and_names_no_level_by_chance(sim):
+    told = sim("eram forecast --levels 31-45 --seed 1 --playouts 100 --against-tools every=5").out
+    assert re.search(r"Of those who quit, [6-9]\d% leave from boredom, after an easy win, and \d+% give up", told)
+    assert ("No level stands out" in told, "The two may keep as many" in told) == (True, True)
+
+
+@pytest.mark.slow
+def test_a_forecasts_intervals_match_its_spread_over_seeds_and_a_wall_is_named(tmp_path):
+    levels = [(16, 1)] * 4 + [(140, 0.2)] + [(16, 1)] * 4
+    (tmp_path / "a.toml").write_text(
+        "".join(
+            f'[[levels]]\nid = "l{n}"\ntemplate = "pyramid"\ntiles = {tiles}\ntarget = {target}\n'
+            for n, (tiles, target) in enumerate(levels)
+        )
+    )
+    results = [forecast(pack=tmp_path / "a.toml", tools=NO_TOOLS, playouts=100, seed=seed) for seed in range(30)]
+    assert {tuple(each["walls"]) for each in results} == {(5,)}
+    spread, stated = stdev(each["finished"] for each in results), fmean(each["finished_error"] for each in results)
+    assert 0.5 < spread / stated < 1.3
+    assert results[0]["finished"] + results[0]["gave_up"] + results[0]["bored"] == pytest.approx(1)
