@@ -1,14 +1,18 @@
 PYTHON ?= python3
 BIN := .venv/bin
+PYTEST := $(BIN)/pytest --numprocesses=auto --dist=worksteal
 
-.PHONY: run test lint bench drills reference install
+.PHONY: run test test-all lint bench drills reference install
 
 run: install
 	$(BIN)/sim run eram --levels 1-500
 
-test: .venv/developing tests/node_modules
+test: .venv/testing
 	$(BIN)/python -m compileall -q core sim plugins  # or each process that a test starts may do it again
-	$(BIN)/pytest --numprocesses=auto --dist=worksteal
+	$(PYTEST) -m 'not slow'
+
+test-all: test .venv/developing tests/node_modules
+	$(PYTEST) -m slow
 
 lint: .venv/developing tests/node_modules
 	$(BIN)/ruff check .
@@ -35,8 +39,12 @@ install: .venv/installed
 	$(BIN)/python -m pip install --quiet --constraint constraints.txt --editable .
 	@touch $@
 
-.venv/developing: .venv/installed
-	$(BIN)/python -m pip install --quiet --constraint constraints.txt --editable '.[dev]' --editable examples/classics
+.venv/testing: .venv/installed
+	$(BIN)/python -m pip install --quiet --constraint constraints.txt --editable '.[test]' --editable examples/classics
+	@touch $@
+
+.venv/developing: .venv/testing
+	$(BIN)/python -m pip install --quiet --constraint constraints.txt --editable '.[dev]'
 	@touch $@
 
 tests/node_modules: tests/package.json

@@ -1,5 +1,6 @@
 """The benchmarks of the bot author's and game author's kit."""
 
+import math
 import random
 import time
 from argparse import Namespace
@@ -13,7 +14,7 @@ import turnloom
 from timing import Rows, all_cores, measure, sim
 from turnloom_sim import api
 from turnloom_sim.rl import VectorEnv
-from turnloom_sim.tournaments.sequential import LeadTest, expected_share
+from turnloom_sim.tournaments.sequential import LeadTest
 
 PEERS = Path(__file__).with_name("peers.py")
 
@@ -72,17 +73,27 @@ def kit_waiting_bots(folder: Path, peers: Namespace) -> Rows:
 
 
 def kit_error_rates(folder: Path, peers: Namespace) -> Rows:
-    rates = []
-    for elo, wrong in ((0, "better"), (20, "not-better")):
-        win, errors = expected_share(elo) - 0.25, 0
-        for _ in range(4000):
-            test = LeadTest(0, 20, 0.05)
-            while not test.deals or test.verdict == "undecided":
-                luck = random.random()
-                test.add(1 if luck < win else 0.5 if luck < win + 0.5 else 0)
-            errors += test.verdict == wrong
-        rates.append(f"{errors / 4000:.1%} at {elo} Elo")
-    yield "`sim compare`'s wrong verdicts, of 4,000 simulated, with half the deals tied", "; ".join(rates)
+    """The usual deal is a tie or a small lead, and is set so that the true lead lies at each bound in turn."""
+
+    def even(ratio: float) -> float:
+        win = 0.25 + ratio / math.sqrt(8 * (1 + ratio**2))
+        return random.choices([1, 0.5, 0], [win, 0.5, 0.5 - win])[0]
+
+    def skewed(ratio: float) -> float:
+        slope = -ratio * math.sqrt(0.02 * 0.98)
+        return 0.25 if random.random() < 0.02 else 0.5 - 0.25 * (slope - 0.02) / (0.98 + slope)
+
+    for kind, draw in (("half the deals tied", even), ("small leads and a rare great loss", skewed)):
+        rates = []
+        for elo, wrong in ((0, "better"), (20, "not-better")):
+            errors = deals = 0
+            for _ in range(1000):
+                test = LeadTest(0, 20, 0.05, normalised=True)
+                while not test.deals or test.verdict == "undecided":
+                    test.add(draw(elo * math.sqrt(2) * math.log(10) / 800))
+                errors, deals = errors + (test.verdict == wrong), deals + test.deals
+            rates.append(f"{errors / 1000:.1%} at {elo} Elo, after {deals / 1000:,.0f} deals")
+        yield f"`sim compare`'s wrong verdicts, of 1,000 simulated, with {kind}", "; ".join(rates)
 
 
 DRILLS = (kit_two_processes, kit_waiting_bots, kit_error_rates)

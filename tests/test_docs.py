@@ -20,12 +20,17 @@ PAGES = [*sorted(ROOT.glob("*.md")), *sorted(ROOT.glob("docs/*.md"))]
 TUTORIALS = ("write-a-bot.md", "add-a-game.md")  # test_tutorials runs these
 
 
-@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
-def test_examples_and_links(page, sim, tmp_path):
+WITH_EXAMPLES = [
+    pytest.param(page, marks=[pytest.mark.slow] * (page.parent != ROOT), id=page.name)
+    for page in PAGES
+    if page.name not in TUTORIALS
+]
+
+
+@pytest.mark.parametrize("page", WITH_EXAMPLES)
+def test_examples(page, sim, tmp_path):
     text = page.read_text(encoding="utf-8")
     for language, name, block in re.findall(r"^```(\w+) ?(\S*)\n(.*?)^```", text, re.MULTILINE | re.DOTALL):
-        if page.name in TUTORIALS:
-            break
         if name:
             (tmp_path / name).write_text(block)
         elif language == "python":
@@ -37,6 +42,11 @@ def test_examples_and_links(page, sim, tmp_path):
                 result = sim("", *shlex.split(command))
                 assert result.status == (1 if "exit 1" in comment else 0), result
                 assert all(each in result.out for each in expected), result.out
+
+
+@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+def test_links(page):
+    text = page.read_text(encoding="utf-8")
     for link, anchor in re.findall(r"(?<!`)\[[^\]]+\]\(([^)#: ]*)(?:#([^)]*))?\)", text):
         target = page.parent / (link or page.name)
         assert target.exists(), link

@@ -3,6 +3,8 @@ import subprocess
 import sys
 from pathlib import Path
 
+import pytest
+
 import turnloom
 from drills import certificate
 from eram_tiles.progress import Profile
@@ -20,6 +22,7 @@ def test_the_console_example_saves_and_resumes(tmp_path):
     assert "You win" in play(f"guess {secret}\n")
 
 
+@pytest.mark.slow
 def test_the_desktop_example_clears_a_level_by_clicks(monkeypatch):
     monkeypatch.setenv("SDL_VIDEODRIVER", "dummy")
     example = runpy.run_path(str(EXAMPLES / "desktop.py"))

@@ -50,6 +50,7 @@ def give_it_a_face(programs, folder):
 
 
 @pytest.mark.parametrize("page", ["write-a-bot.md", "add-a-game.md"])
+@pytest.mark.slow
 def test_tutorial(page, programs, tmp_path):
     text = (ROOT / "docs" / page).read_text(encoding="utf-8")
     for language, name, block in re.findall(r"^```(\w+) ?(\S*)\n(.*?)^```", text, re.MULTILINE | re.DOTALL):

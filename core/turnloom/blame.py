@@ -45,8 +45,8 @@ def fault_of(error: BaseException, bot: Any) -> BotFault:
         return error
     if not built_in:
         return BotFault(f"exception: {describe(error)}", trace_of(error))
-    if not all(registry().is_built_in(module) for module, _, _ in _authors_lines(error)):
-        raise _rules_error(error) from error  # a built-in bot runs no other code of an author's
+    if not all(registry().is_built_in(module) for module, _, _ in _authors_lines(error)[:1]):
+        raise _rules_error(error) from error  # the core's own bots call no other code of an author's
     place = traceback.extract_tb(error.__traceback__)[-1]
     cause = f"{describe(error)} ({place.filename}, line {place.lineno})"
     raise InternalError(f"the built-in bot {bot.__name__} failed: {cause}") from error

@@ -72,10 +72,8 @@ class Registry:
     def _add(self, entry: EntryPoint, plugin: object) -> None:
         games = {game.name: game for found in _hooks_of([plugin]).turnloom_games() for game in found}
         self._load(lambda other: other.name in games.keys() - {entry.name})  # a game's namesake has first claim on it
-        # One module may stand under several entry points, as one for each of its games.
-        games = {
-            name: game for name, game in games.items() if name not in self._games or self._games[name][0] is not game
-        }
+        if plugin in self._plugins.values():  # one module may stand under an entry point for each of its games
+            games = {}
         for name, game in games.items():
             if name in self._games:
                 raise ValueError(f"another plugin already provides the game {name}")

@@ -62,6 +62,7 @@ def test_a_wrong_name_says_what_would_be_right(name, options, words):
         turnloom.load(name, **options)
 
 
+@pytest.mark.slow
 def test_an_outsiders_game_runs_through_every_command(with_plugins, tmp_path):
     environment = with_plugins(safe="safe_game", broken="no_such_module")
 

@@ -56,7 +56,7 @@ def test_the_golden_log_of_eram_verifies():
 @pytest.mark.parametrize(
     ("edit", "reason", "words"),
     [
-        ({"format": 3, "new": 1}, "unknown-format", "not 3"),
+        ({"format": 4, "new": 1}, "unknown-format", "not 4"),
         ({"format": True}, "bad-record", "format must be a whole number"),
         ({"seed": 3.0}, "bad-record", "seed must be a whole number, not 3.0"),
         ({"seed": "3"}, "bad-record", "seed"),
@@ -121,6 +121,7 @@ anything = st.recursive(
 
 
 @given(st.sampled_from([*TRUE, "setup", "forfeit"]), anything)
+@pytest.mark.slow
 def test_no_value_crashes_a_replay_or_passes_for_another_game(key, value):
     result = turnloom.replay(json.dumps(TRUE | {key: value}))
     assert result.error or result.state == turnloom.resume(TRUE)

@@ -19,6 +19,7 @@ def test_only_our_own_errors_leave_a_parser(target, data):
     )
 
 
+@pytest.mark.slow
 def test_an_edited_record_is_accepted_only_if_it_is_truly_valid():
     accepted = try_edits(3000, Random(1))
     assert accepted["with its digest"] < accepted["without"] < 1500

@@ -35,6 +35,7 @@ def test_every_engine_gives_the_same_results(command, sim):
     assert sim("verify python --engine compiled --json").json == sim("verify python --engine python --json").json
 
 
+@pytest.mark.slow
 def test_the_python_engine_never_loads_numba(tmp_path):
     script = """
 import sys
@@ -46,6 +47,7 @@ print("numba" in sys.modules)
     assert subprocess.check_output([sys.executable, "-c", script], cwd=tmp_path) == b"False\n"
 
 
+@pytest.mark.slow
 def test_runs_in_threads_leave_each_other_and_the_process_alone():
     script = """
 import json, sys

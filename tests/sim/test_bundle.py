@@ -7,7 +7,7 @@ from pages import PHONE, Page
 from paths import DATA, NODE_MODULES
 
 PYODIDE = NODE_MODULES / "pyodide"
-needs_pyodide = pytest.mark.skipif(not PYODIDE.exists(), reason="the bundle is untested: run make test")
+needs_pyodide = pytest.mark.skipif(not PYODIDE.exists(), reason="the bundle is untested: run make test-all")
 
 
 @needs_pyodide

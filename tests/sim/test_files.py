@@ -31,6 +31,7 @@ def test_a_runs_own_last_line_may_lack_its_newline(sim):
 
 
 @pytest.mark.parametrize("second", [f"{RUN} --resume", f"{RUN} --force", "play master --force", "run eram --force"])
+@pytest.mark.slow
 def test_a_second_writer_is_refused(second, sim, tmp_path):
     Path("waits.py").write_text(
         "import pathlib, time\nclass Bot:\n    def act(self, view):\n        print('playing')\n"
@@ -56,6 +57,7 @@ def test_a_second_writer_is_refused(second, sim, tmp_path):
         "play duel --bot ismcts,iterations=0",
     ],
 )
+@pytest.mark.slow
 def test_a_run_that_is_refused_leaves_the_old_log(command, sim):
     Path("keep").write_text("precious")
     assert sim(f"{command} --log keep --force").refusal

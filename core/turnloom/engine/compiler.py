@@ -143,9 +143,12 @@ def _add_attributes(kind: Any, rules: type[Position], members: dict[str, Any], v
             raise errors.TypingError(f"'{name}' is hidden from this seat")
         if name in fields:
             return _field_type(fields[name], in_view=bool(view_parts))
-        return (
-            _WORDS if name == "words" else numba.typeof(constants[name]) if name in constants else view_parts.get(name)
-        )
+        if name not in constants:
+            return _WORDS if name == "words" else view_parts.get(name)
+        try:
+            return numba.typeof(constants[name])
+        except ValueError as error:  # as a TypingError, it gets the author's line
+            raise errors.TypingError(str(error)) from error
 
     @infer_getattr
     class Attributes(AttributeTemplate):

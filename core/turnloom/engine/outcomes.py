@@ -36,7 +36,7 @@ def read_summary(game: Any, summary: bytes, checked: bool) -> Outcome | None:
     scores, payoffs = tuple(map(game.tidy_score, seats[::2])), tuple(seats[1::2])
     for score, payoff in zip(scores, payoffs, strict=True) if checked else ():
         if not -ROUNDING <= payoff <= 1 + ROUNDING:
-            raise RulesError(f"{game.name}: {_why_no_payoff(game.position_type, score, payoff)}")
+            raise RulesError(_why_no_payoff(game.position_type, score, payoff))
     won = tuple(seat for seat in range(len(scores)) if int(winners) >> seat & 1)
     return Outcome(won, scores, payoffs, game.endings[int(ending)])
 

@@ -45,8 +45,8 @@ class ListLowering(Lower):
     def lower_inst(self, statement: Any) -> None:
         try:
             super().lower_inst(statement)
-        except errors.TypingError as error:  # it names only a line of Numba's own
-            raise errors.TypingError("Numba has no code for this line", loc=self.loc) from error
+        except errors.TypingError as error:  # it may name only a line of Numba's own
+            raise errors.TypingError(f"at {self.loc}: {error}", loc=self.loc) from error
 
     def lower_expr(self, kind: Any, expression: Any) -> Any:
         value = super().lower_expr(kind, expression)

@@ -3,6 +3,7 @@
 import time
 from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
+from threading import get_ident
 from typing import Any, NamedTuple
 
 from attrs import field, frozen
@@ -53,7 +54,8 @@ class Referee:
     logged: bool
     timed: bool
     checksums: Mapping[str, str]
-    _bulk_seats: dict[Lineup, tuple[Game, BulkSeats | None]] = field(factory=dict, init=False)
+    _bulk_seats: dict[tuple[int, Lineup], tuple[Game, BulkSeats | None]] = field(factory=dict, init=False)
+    """By thread and line-up, as a table of answers serves one loop at a time."""
     _agreement: Agreement = field(factory=Agreement, init=False)
 
     def play_all(self, slots: Sequence[Slot], hosting: bool = True) -> list[Result]:
@@ -109,10 +111,10 @@ class Referee:
         (game, _), bots, seed = self.schedule.game_at(slots[0]), slots[0].bots, self.schedule.seed
         if not (isinstance(game, engine.Game) and game.plays_in_bulk):
             return []
-        fresh = bots not in self._bulk_seats
-        if fresh or self._bulk_seats[bots][0] != game:
-            self._bulk_seats[bots] = game, bulk_seats(game, bots, self.seating)
-        if not (seats := self._bulk_seats[bots][1]):
+        fresh = (key := (get_ident(), bots)) not in self._bulk_seats
+        if fresh or self._bulk_seats[key][0] != game:
+            self._bulk_seats[key] = game, bulk_seats(game, bots, self.seating)
+        if not (seats := self._bulk_seats[key][1]):
             return []
         seeds, bot_seeds = Run.seeds_of(seed, [slot.deal for slot in slots], game.players)
         campaign, opening = self.schedule.campaign, self.schedule.openings

@@ -7,7 +7,7 @@ import os
 import signal
 import socket
 from functools import cache
-from threading import Event, Thread
+from threading import Event, Thread, current_thread, main_thread
 
 _PATIENCE_SECONDS = 1
 _INTERRUPTED = 130
@@ -16,6 +16,8 @@ _answered = Event()
 
 def stop_on_signals() -> None:
     """Make a request to stop, or a closed terminal, a Ctrl-C; and exit if the program cannot answer one in a second."""
+    if current_thread() is not main_thread():  # which alone gets signals
+        return
     for number in (signal.SIGINT, signal.SIGTERM, getattr(signal, "SIGHUP", signal.SIGTERM)):
         if signal.getsignal(number) in (signal.SIG_DFL, signal.default_int_handler):  # under `nohup`, one is ignored
             signal.signal(number, _interrupt)

@@ -33,6 +33,7 @@ def test_connect_four_is_won_in_each_direction(moves):
     assert after(turnloom.load("connect_four").start(), *moves).outcome.winners == (0,)
 
 
+@pytest.mark.slow
 def test_leduc_has_288_information_sets_and_its_chips_add_up():
     """Southey et al. (2005), with suits set aside."""
     game, views, pots = turnloom.load("leduc").compiled(), set(), set()

@@ -50,6 +50,7 @@ class Plain:
         "eram --levels 20-21 -o deal=seed --bot random",
     ],
 )
+@pytest.mark.slow
 def test_plain_and_compiled_runs_write_one_log(command, sim, tmp_path):
     (tmp_path / "b.py").write_text(BOTS)
     plain, compiled = (
@@ -62,6 +63,7 @@ def test_plain_and_compiled_runs_write_one_log(command, sim, tmp_path):
     assert sim("verify python --engine compiled").status == 0
 
 
+@pytest.mark.slow
 def test_a_tournament_times_compiled_bots_by_the_batch(sim, tmp_path):
     (tmp_path / "b.py").write_text(BOTS)
     bots = sim("tournament leduc --bot b.py:bold --bot random --games 300 --jobs 1 --json").json["bots"]

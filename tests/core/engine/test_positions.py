@@ -58,6 +58,7 @@ def test_a_wrong_index_in_compiled_rules_shows_the_authors_line(tmp_path, monkey
     assert raised.traceback[-1].path.name == "tricks.py"
 
 
+@pytest.mark.slow
 def test_a_batch_keeps_64_bits(tmp_path, monkeypatch):
     install(STARTER, [(LINE, "self.played |= 1 << 60")], tmp_path, monkeypatch)
     envs = VectorEnv("tricks", 1)
@@ -65,6 +66,7 @@ def test_a_batch_keeps_64_bits(tmp_path, monkeypatch):
     assert envs.batch.position(0).played == 1 << 60
 
 
+@pytest.mark.slow
 def test_a_batch_refuses_a_mover_who_is_not_there(tmp_path, monkeypatch):
     install(STARTER, [("self.led = 0 ", "self.mover = 2 ")], tmp_path, monkeypatch)
     monkeypatch.setattr("turnloom.engine.encodings._SAMPLED_MOVES", 1)  # or making the encoding meets the fault first

@@ -17,11 +17,13 @@ GAMES = [
 
 
 @pytest.mark.parametrize(("name", "options"), GAMES, ids=str)
+@pytest.mark.slow
 def test_every_game_keeps_the_contracts(name, options):
     check_game(turnloom.load(name, **options), 4)
 
 
 @pytest.mark.parametrize("name", ["eram", "master", "duel", "btc"])
+@pytest.mark.slow
 def test_every_bot_keeps_the_contracts(name):
     for bot in registry().bots(name):
         check_bot(turnloom.load(name), bot + ",iterations=5" * (bot == "ismcts"), 2)
@@ -55,6 +57,7 @@ def test_a_deliberately_broken_bot_is_caught(body, words, sim, tmp_path):
     ],
     ids=str,
 )
+@pytest.mark.slow
 def test_ismcts_beats_random(game, options, iterations):
     from turnloom_sim import api
 

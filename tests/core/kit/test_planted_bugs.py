@@ -115,6 +115,7 @@ ON_THE_ENGINE = [
 
 
 @pytest.mark.parametrize(("source", "edits"), [(BY_HAND, encoded()), (STARTER, [])], ids=["by hand", "engine"])
+@pytest.mark.slow
 def test_the_sound_games_pass(source, edits, tmp_path, monkeypatch):
     assert check_game(install(source, edits, tmp_path, monkeypatch), 10) is None
 

@@ -26,6 +26,7 @@ def write_game(tmp_path):
         (tmp_path / "game" / f"{name}.py").write_text(text)
 
 
+@pytest.mark.slow
 def test_the_cache_is_announced_reused_never_stale_and_optional(tmp_path):
     write_game(tmp_path)
     first, second = advance(tmp_path, tmp_path / "cache"), advance(tmp_path, tmp_path / "cache")
@@ -44,6 +45,7 @@ def test_the_cache_is_announced_reused_never_stale_and_optional(tmp_path):
 @pytest.mark.parametrize(
     "damage", [lambda data: b"", lambda data: data[:-99], lambda data: data.replace(b"ELF", b"\0\0\0")]
 )
+@pytest.mark.slow
 def test_a_damaged_cache_is_rebuilt(damage, tmp_path):
     write_game(tmp_path)
     advance(tmp_path, tmp_path / "cache")

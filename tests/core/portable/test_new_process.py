@@ -4,6 +4,8 @@ import os
 import subprocess
 import sys
 
+import pytest
+
 SOURCE = """
 import math
 import numpy as np
@@ -20,6 +22,7 @@ print(runner(kernel, True)(3))
 """
 
 
+@pytest.mark.slow
 def test_printing_and_numbas_own_libraries_work_when_compiled_and_when_cached(tmp_path):
     (tmp_path / "mine.py").write_text(SOURCE)
     env = os.environ | {"NUMBA_CACHE_DIR": str(tmp_path / "cache")}

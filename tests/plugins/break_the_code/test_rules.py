@@ -18,6 +18,7 @@ WRONG = {2: "guess 0b 0w 1b 1w 2b", 3: "guess 0b 0w 1b 1w 2b", 4: "guess 0b 0w 1
 
 
 @pytest.mark.parametrize(("size", "count"), [(5, 12_444), (4, 4029)])
+@pytest.mark.slow
 def test_every_answer_of_every_hand_compiled_or_not(size, count):
     assert len(every_hand(size)) == count
     for hand in every_hand(size):

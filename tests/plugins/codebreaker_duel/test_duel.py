@@ -66,6 +66,7 @@ def test_the_breaker_sees_the_code_only_when_its_round_ends():
 
 @settings(max_examples=20)
 @given(st.randoms(use_true_random=True))
+@pytest.mark.slow
 def test_states_samples_and_records_agree(rng):
     game = turnloom.load("duel", max_rounds=5)
     state = game.start(rng.randrange(99))
@@ -119,6 +120,7 @@ def first_round(code, seed):
     return state.rounds[0].points
 
 
+@pytest.mark.slow
 def test_one_permutation_plays_the_whole_book_and_no_code_is_hard():
     assert sum(first_round(code, 3) for code in codes()) / 6720 >= 10.39
     worst = Code(min(codes()[::20], key=lambda code: first_round(code, 3)).pegs)

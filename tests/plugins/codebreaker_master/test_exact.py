@@ -23,6 +23,7 @@ def test_the_known_optima(size):
 
 @pytest.mark.parametrize("size", [Size(2, 3, 2), Size(2, 5, 1), Size(3, 3, 2), Size(3, 4, 1), Size(4, 2, 4)], ids=str)
 @pytest.mark.parametrize("holes", [False, True])
+@pytest.mark.slow
 def test_it_agrees_with_trying_everything(size, holes):
     rows = list(map(Row, product(range(not holes, size.colours + 1), repeat=size.pegs)))
 

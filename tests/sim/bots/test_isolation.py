@@ -39,6 +39,7 @@ def records(path):
 
 
 @pytest.mark.parametrize(("game", "bot"), [("eram", "best"), ("duel", "consistent"), ("btc", "mine.py:Bot")])
+@pytest.mark.slow
 def test_isolation_changes_no_byte_of_the_log(game, bot, sim, tmp_path):
     command = f"run {game} --bot {bot.replace('mine', str(tmp_path / 'mine'))} --games 3 --seed 1 --jobs 1 --json --log"
     assert sim(f"{command} a").json == sim(f"{command} b --isolate").json
@@ -57,6 +58,7 @@ def test_isolation_changes_no_byte_of_the_log(game, bot, sim, tmp_path):
         ("nonsense", "illegal-move: 'None' is refused: not-an-action"),
     ],
 )
+@pytest.mark.slow
 def test_a_fault_costs_one_game_and_can_be_played_again(fault, cause, sim, tmp_path):
     command = f"run connect_four --games 6 --seed 3 --jobs 1 --json --bot {tmp_path}/mine.py:Bot"
     result = sim(f"{command},fault={fault} --bot random --move-time 1 --log a")
@@ -83,6 +85,7 @@ def test_a_fault_costs_one_game_and_can_be_played_again(fault, cause, sim, tmp_p
         ("input(); print('{\"ready\": true}', flush=True); import time; time.sleep(99)", "time-out"),
     ],
 )
+@pytest.mark.slow
 def test_a_program_that_breaks_the_protocol_forfeits(script, cause, sim):
     result = sim("run eram -o level=500 --games 2 --jobs 1 --move-time 0.3 --json --bot", PYTHON + shlex.quote(script))
     assert [each["cause"][: len(cause)] for each in result.json["forfeits"]] == [cause] * 2
@@ -95,6 +98,7 @@ def test_a_bot_that_could_never_play_is_wrong_usage(bot, words, sim):
 
 @pytest.mark.skipif(not shutil.which("node"), reason="the JavaScript bot is untested: node is not on PATH")
 @pytest.mark.parametrize("game", ["eram", "master", "duel -o max_rounds=2", "btc -o players=3"])
+@pytest.mark.slow
 def test_the_javascript_example_plays_every_game_repeatably(game, sim, tmp_path):
     bot = f"cmd:node {shlex.quote(os.fspath(ROOT / 'examples/bot.js'))}"
     assert [sim(f"run {game} --games 3 --seed 1 --jobs {jobs} --log {jobs} --bot", bot).status for jobs in (1, 2)] == [
@@ -108,6 +112,7 @@ def test_the_javascript_example_plays_every_game_repeatably(game, sim, tmp_path)
 @pytest.mark.skipif(os.name != "posix", reason="it sends POSIX signals")
 @pytest.mark.parametrize("jobs", [1, 2])
 @pytest.mark.parametrize("stop", [signal.SIGINT, signal.SIGTERM])
+@pytest.mark.slow
 def test_a_stopped_run_leaves_no_bot_thinking(stop, jobs):
     script = "import signal, sys, time; signal.signal(signal.SIGPIPE, signal.SIG_DFL); "  # it may be left unheard
     script += "read = lambda: sys.stdin.readline() or sys.exit(); "

@@ -10,6 +10,8 @@ import pytest
 
 from paths import ROOT
 
+pytestmark = pytest.mark.slow
+
 KEY = "sk-not-a-real-key"
 BOT = f"{ROOT}/examples/llm_bot.py:Model,model=m,timeout=2,attempts=3"
 RUN = f"run master -o rows=1 --seed 1 --jobs 1 --log log --bot {BOT}"

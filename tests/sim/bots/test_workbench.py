@@ -117,6 +117,7 @@ def test_resume_refuses_a_bot_whose_file_has_changed(sim, tmp_path):
     assert "bots.py:first has changed" in sim("run master --bot bots.py:first --games 4 --log a --resume").refusal
 
 
+@pytest.mark.slow
 def test_functions_classes_factories_and_objects_are_bots():
     class Pick:
         def __init__(self, place=0):
@@ -167,6 +168,7 @@ def test_an_executors_threads_all_play_at_once():
 
 
 @pytest.mark.parametrize("way", ["--jobs 1", "--isolate"])
+@pytest.mark.slow
 def test_retries_say_what_was_wrong_and_are_counted(sim, way):
     command = f"run master -o rows=3 --bot bots.py:learning --games 2 --seed 1 --json {way} --retries"
     assert sim(command, 1).json["forfeits"][0]["cause"].endswith("unknown-colour")
@@ -185,6 +187,7 @@ def test_an_outage_stops_the_run_for_resume(sim, tmp_path):
     assert (tmp_path / "parts").read_bytes() == (tmp_path / "whole").read_bytes()
 
 
+@pytest.mark.slow
 def test_fixed_bots_get_random_openings_where_deals_are_alike(sim):
     done = sim("tournament connect_four --bot bots.py:first --bot bots.py:last --games 20 --seed 1 --log a")
     games = [[step["move"] for step in each["steps"]] for each in sim("replay a --json").lines]
@@ -203,6 +206,7 @@ def test_openings_are_the_same_on_either_engine(sim, tmp_path):
     assert (tmp_path / "python").read_bytes() == (tmp_path / "compiled").read_bytes()
 
 
+@pytest.mark.slow
 def test_a_gauntlet_and_mixed_tables(sim):
     bots = "--bot casual --bot random --bot bots.py:first --games 4 --jobs 1 --seed 1 --json"
     gauntlet = {each["bot"]: each for each in sim(f"tournament btc {bots} --against casual").json["bots"]}
@@ -211,6 +215,7 @@ def test_a_gauntlet_and_mixed_tables(sim):
     assert (mixed["games"], sum(each["mixed"]["value"] for each in mixed["bots"])) == (4 * (18 + 6), pytest.approx(1))
 
 
+@pytest.mark.slow
 def test_a_log_from_before_openings_and_mixed_tables_resumes(sim, tmp_path):
     sim("tournament connect_four --bot random --bot ismcts,iterations=2 --games 2 --openings 0 --log a")
     assert (
@@ -239,16 +244,16 @@ def test_long_names_stay_readable(sim, monkeypatch):
 @pytest.mark.parametrize(
     ("bot", "imports"),
     [
-        ("bots/mine.py:play", "import helper"),
-        ("bots/mine.py:play", "def later():\n    from lib import relay"),
-        ("bots.mine:play", "from .lib.relay import *"),
-        ("cmd:python bots/mine.py", "import importlib; importlib.import_module('helper')"),
-        ("ismcts,policy=bots/mine.py:play", "import helper"),
+        ("my_bots/mine.py:play", "import helper"),
+        ("my_bots/mine.py:play", "def later():\n    from lib import relay"),
+        ("my_bots.mine:play", "from .lib.relay import *"),
+        ("cmd:python my_bots/mine.py", "import importlib; importlib.import_module('helper')"),
+        ("ismcts,policy=my_bots/mine.py:play", "import helper"),
     ],
 )
 def test_a_bots_checksum_covers_the_users_code_that_it_imports(bot, imports, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
-    (tmp_path / "bots/lib").mkdir(parents=True)
+    (tmp_path / "my_bots/lib").mkdir(parents=True)
     files = {
         "mine": f"import json, numpy, turnloom\n{imports}",
         "helper": "",
@@ -259,11 +264,11 @@ def test_a_bots_checksum_covers_the_users_code_that_it_imports(bot, imports, tmp
     found = []
     for edited in (None, "unused", "helper"):
         for name, text in files.items():
-            (tmp_path / f"bots/{name}.py").write_text(text + "\nEDITED = 1" * (name == edited))
+            (tmp_path / f"my_bots/{name}.py").write_text(text + "\nEDITED = 1" * (name == edited))
         importlib.invalidate_caches()
         found.append(checksums("pig", [bot], {})[bot])
     assert found[0] == found[1] != found[2]
-    assert is_unchanged(turnloom.checksum((tmp_path / "bots/mine.py").read_bytes()), found[0])  # as 0.2.0 logged it
+    assert is_unchanged(turnloom.checksum((tmp_path / "my_bots/mine.py").read_bytes()), found[0])  # as 0.2.0 logged it
 
 
 def test_a_run_is_not_resumed_after_an_edit_to_its_bots_helper(sim, tmp_path):

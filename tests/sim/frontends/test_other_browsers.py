@@ -6,6 +6,7 @@ from pages import serving
 
 
 @pytest.mark.parametrize("launch", [other_browsers.firefox, other_browsers.webkit])
+@pytest.mark.slow
 def test_play_the_report_and_a_replay(launch, sim, tmp_path):
     sim("run eram --levels 1-3 --html report.html --log log --jobs 1")
     sim("replay log --html replay.html")

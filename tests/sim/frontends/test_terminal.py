@@ -44,6 +44,7 @@ def ending(child):
 
 
 @pytest.mark.parametrize("game", ["master", "duel -o max_rounds=2", "btc -o players=3 --bot casual", "connect_four"])
+@pytest.mark.slow
 def test_each_game_is_played_to_its_end_by_following_hints(game, terminal, tmp_path):
     child = terminal(f"{game} --seed 5 --log game.jsonl")
     while child.expect(["> ", r"\[1m[^\r]*( win|You lose)"]) == 0:
@@ -148,6 +149,7 @@ def test_a_log_that_another_program_has_changed_is_not_overwritten(terminal, pla
     assert turnloom.verify((tmp_path / "g.jsonl").read_text()).moves == ("guess 1111",)
 
 
+@pytest.mark.slow
 def test_quick_enters_do_not_uncover_the_next_players_tiles(terminal):
     child = terminal("btc --bot human --seed 1")
     answer(child, "ready"), answer(child, "guess 0b 0w 1b 1w 2b")

@@ -115,6 +115,7 @@ def test_limits(fresh):
         assert [host.call("GET", "duel/view", first).status_code for _ in range(5)] == [200] * 4 + [429]
 
 
+@pytest.mark.slow
 def test_a_kill_loses_no_move_and_doubles_none(fresh):
     with fresh("--rate=1000000") as host:
         assert hosting.kill_under_load(host, 2, 32) > 64
@@ -140,9 +141,10 @@ def test_each_link_is_sent_the_same_typed_bytes_whatever_the_secrets_are(name, o
         hosted = hosted.play(hosted.turn.player, hosted.version, hosted.observe(hosted.turn.player).actions[0])
 
 
+@pytest.mark.slow
 def test_the_example_client_has_types_and_plays(fresh, tmp_path):
     if not NODE_MODULES.exists():
-        pytest.skip("the client is untested: run make test")
+        pytest.skip("the client is untested: run make test-all")
     shutil.copy(ROOT / "examples/client.mjs", tmp_path)
 
     def run(*words):

@@ -27,6 +27,7 @@ TOGETHER = [("duel", {"max_rounds": 3}), *[("btc", {"players": players}) for pla
 
 
 @pytest.mark.parametrize(("game", "options"), ALONE, ids=str)
+@pytest.mark.slow
 def test_gymnasiums_own_check(game, options):
     check_env(Env(game, **options))
 
@@ -38,6 +39,7 @@ def test_pettingzoos_own_checks(game, options):
 
 
 @pytest.mark.parametrize(("name", "options"), [*ALONE, *TOGETHER[:3], ("leduc", {"players": 3})], ids=str)
+@pytest.mark.slow
 def test_the_vector_env_agrees_with_state_step_for_step(name, options):
     many, rng = VectorEnv(name, 3, **options), np.random.default_rng(0)
     game, encoding, episodes, deals = many.game, encoding_of(many.game), [None] * 3, []
@@ -128,6 +130,7 @@ def test_masters_cells_say_which_colours_can_still_be_right():
 
 
 @pytest.mark.parametrize("opponent", ["random", "ismcts,iterations=50"])
+@pytest.mark.slow
 def test_a_game_for_several_is_played_against_bots(opponent):
     env = gymnasium.make("turnloom/connect_four-v1", opponents=opponent, render_mode=None)
     payoffs = [play(env, seed)[1]["payoff"] for seed in range(40)]

@@ -146,6 +146,7 @@ class Slow:
 
 
 @pytest.mark.parametrize(("bot", "cause"), [("Noisy", "ValueError: [red]\\x1b[2J"), ("Stillborn", "KeyError")])
+@pytest.mark.slow
 def test_a_failing_bot_forfeits_and_the_log_still_verifies(bot, cause, sim, tmp_path):
     (tmp_path / "bots.py").write_text(BOTS)
     command = f"run eram --bot {tmp_path / 'bots.py'}:{bot} --games 3 --jobs 1"
@@ -163,6 +164,7 @@ def launch(tmp_path, command):
 
 @pytest.mark.skipif(os.name != "posix", reason="it sends POSIX signals")
 @pytest.mark.parametrize("stop", ["interrupt", "kill"])
+@pytest.mark.slow
 def test_a_stopped_run_leaves_no_worker_and_resumes(stop, tmp_path):
     command, log = "run eram --bot bots.py:Slow --games 250 --jobs 2 --seed 1 --log", tmp_path / "a"
     run = launch(tmp_path, f"{command} a")
@@ -206,6 +208,7 @@ def test_a_full_disk_names_the_file(command, sim, tmp_path):
 
 @pytest.mark.skipif(os.name != "posix", reason="it needs a POSIX shell")
 @pytest.mark.parametrize("command", ["games >&-", "play master <&-", "eram export | true", "games 2>&-"])
+@pytest.mark.slow
 def test_a_closed_stream_gives_no_traceback(command):
     done = subprocess.run(f"{sys.executable} -m turnloom_sim {command}", shell=True, capture_output=True)
     assert (done.returncode, done.stderr) == (0, b"")

@@ -49,11 +49,13 @@ PROGRAM = f"cmd:{shlex.quote(sys.executable)} mine.py"
     ],
     ids=lambda command: command[0],
 )
+@pytest.mark.slow
 def test_no_process_meets_a_deal_twice(command, sim):
     Path("mine.py").write_text(REMEMBERS)
     assert sim(*command, "--games", 6, "--seed", 1, "--json").json["forfeits"] == []
 
 
+@pytest.mark.slow
 def test_new_workers_for_each_pass_give_the_same_log(tmp_path, monkeypatch):
     (tmp_path / "mine.py").write_text(REMEMBERS)
 
@@ -109,6 +111,7 @@ class Bot:
         ("os.system('echo noise')", None),
     ],
 )
+@pytest.mark.slow
 def test_nothing_that_a_bot_does_ends_the_run_or_spoils_its_json(deed, cause, sim):
     Path("unruly.py").write_text(UNRULY)
     result = sim("run master --games 4 --seed 2 --jobs 1 --log a --json --bot", f"unruly.py:Bot,deed={deed}").json
@@ -172,6 +175,7 @@ def test_a_bots_exit_handlers_run(jobs, sim, tmp_path):
         ("    def act(self, view): sys.stdout = None; os.chdir('/'); return view.actions[0]", None),
     ],
 )
+@pytest.mark.slow
 def test_a_bots_odd_ways_cost_at_most_its_own_games(body, cause, sim, tmp_path):
     (tmp_path / "odd.py").write_text(f"import os, sys, time, turnloom\nclass B:\n{body}\n")
     forfeits = sim("run connect_four --bot odd.py:B --games 2 --jobs 1 --json").json["forfeits"]

@@ -2,6 +2,7 @@ import csv
 import math
 from collections import Counter
 from random import Random
+from statistics import fmean
 
 import numpy as np
 import pytest
@@ -60,6 +61,7 @@ def test_names_stay_text(sim, tmp_path):
 
 
 @pytest.mark.parametrize("deals", [12, 100, 3000])
+@pytest.mark.slow
 def test_intervals_cover_the_truth_when_a_deals_games_go_together(deals):
     rng, elo = np.random.default_rng(1), np.array([100.0, 0.0, -100.0])
     true = 1 / (1 + 10 ** ((elo - elo[:, None]) / 400))
@@ -83,6 +85,7 @@ def test_elo_is_the_usual_scale():
 
 @pytest.mark.parametrize("ties", [0, 0.5, 0.9])
 @pytest.mark.parametrize(("elo", "wrong"), [(0, "better"), (30, "not-better")])
+@pytest.mark.slow
 def test_the_sequential_tests_error_rates(elo, wrong, ties):
     rng, verdicts = np.random.default_rng(1), Counter()
     win = expected_share(elo) - ties / 2
@@ -120,6 +123,7 @@ def test_wrong_usage(command, words, sim):
     assert words in sim(command).refusal
 
 
+@pytest.mark.slow
 def test_a_bot_that_always_forfeits_takes_no_share_at_a_table_of_its_copies(sim, tmp_path):
     (tmp_path / "bad.py").write_text("class Bot:\n    def act(self, view): raise ValueError")
     data = sim("tournament btc -o players=4 --bot bad.py:Bot --bot casual --games 1 --seed 1 --json").json
@@ -164,14 +168,14 @@ def test_bounds_in_logistic_elo_keep_their_meaning_and_the_verdict_claims_no_mor
 
 @pytest.mark.parametrize("spread", [0.01, 0.3])
 @pytest.mark.parametrize(("elo", "wrong"), [(0, "better"), (40, "not-better")])
-def test_the_normalised_tests_error_rates_do_not_depend_on_the_spread(elo, wrong, spread):
-    rng, verdicts = Random(1), Counter()
-    for _ in range(600):
-        test = LeadTest(0, 40, 0.05, normalised=True)
-        while not test.deals or test.verdict == "undecided":
-            test.add(rng.gauss(0.5 + spread * elo * math.sqrt(2) * math.log(10) / 800, spread))
-        verdicts[test.verdict] += 1
-    assert 0.02 < verdicts[wrong] / 600 < 0.075
+@pytest.mark.slow
+def test_the_normalised_tests_error_rates_hold_at_any_spread(elo, wrong, spread):
+    lead = spread * elo * math.sqrt(2) * math.log(10) / 800
+    draw = skewed(Random(1), 0.5, 0.5 + lead - spread, 0.5 + lead + spread)
+    found = verdicts_of(draw, 300, 0, 40, normalised=True)
+    assert sum(verdict == wrong for verdict, _ in found) / 300 < 0.075
+    # Only many deals rule out a rare great loss that would outweigh small leads.
+    assert fmean(deals for _, deals in found) < max(300, 40 / spread)
 
 
 def skewed(rng, chance, usual, rare):

@@ -10,14 +10,18 @@ from distributed import LocalCluster
 from turnloom.kit.extras import needing
 from turnloom_sim import api
 
+pytestmark = pytest.mark.slow
+
 BOT = """
 import os
+from contextlib import suppress
 class Bot:
     def __init__(self, rng):
         self.rng = rng
-        if rng.random() < 0.02 and os.path.exists(FUSE):
-            os.remove(FUSE)
-            os._exit(1)
+        if rng.random() < 0.02:
+            with suppress(FileNotFoundError):
+                os.remove(FUSE)
+                os._exit(1)
     def act(self, observation): return self.rng.choice(observation.actions)
 """
 

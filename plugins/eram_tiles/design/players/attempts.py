@@ -72,7 +72,7 @@ def _attempt(compiled: bool, max_work: int, item: tuple[str, Line]) -> Attempt |
         player=player or None,
         number=number,
         seconds=float(seconds) if isinstance(seconds, int | float) and seconds >= 0 else None,
-        identity=(player, number, deal, record.seed, checksum(record.moves))
+        identity=(player, number, deal, record.seed, checksum([record.moves, record.options, record.agents]))
         if (player and number) or record.run
         else (item[0], item[1].number),
     )

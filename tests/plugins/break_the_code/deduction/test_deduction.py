@@ -46,6 +46,7 @@ def unlisted(known):
 
 @settings(max_examples=25)
 @given(st.randoms(use_true_random=True), st.integers(2, 4))
+@pytest.mark.slow
 def test_odds_and_entropies_agree_with_brute_force(rng, players):
     game, seat = turnloom.load("btc", players=players), rng.randrange(players)
     state = game.start(rng.randrange(10**6))

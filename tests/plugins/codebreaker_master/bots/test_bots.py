@@ -57,6 +57,7 @@ COSTS = {
 
 @settings(max_examples=60)
 @given(randoms, st.sampled_from(sorted(COSTS)), st.sampled_from([(3, 6, 1), (3, 5, 3), (4, 4, 2), (2, 9, 2)]))
+@pytest.mark.slow
 def test_from_any_position_the_classic_bots_choose_as_defined(rng, bot, size):
     game = turnloom.load("master", **Size(*size)._asdict())
     state, agent = game.start(rng.randrange(999)), turnloom.make_agent(game, bot)
@@ -98,6 +99,7 @@ def test_best_beats_the_best_known_intermediate_total(sim):
     assert sim(f"run master {INTERMEDIATE} --all --jobs 1 --json").json["moves"] == 34_281
 
 
+@pytest.mark.slow
 def test_the_search_rebuilds_the_small_books():
     for size in (size for size in BOOKS if size.secrets <= 1296):
         assert search_book(BOOKS[size], 1) == BOOKS[size].path.read_bytes()

@@ -216,6 +216,7 @@ BRIDGE = [[0, 0, 1], [0, 2, 1], [0, 4, 1], [0, 2, 0]]
         (BRIDGE, "-o blocking=classic -o tray=pairs", "blocking=classic"),
     ],
 )
+@pytest.mark.slow
 def test_a_shape_is_dealt_under_the_options_that_can_clear_it_which_are_named(places, options, needs, sim, tmp_path):
     (tmp_path / "a.json").write_text(json.dumps(places))
     (tmp_path / "p.toml").write_text('[[levels]]\nlayout = "a.json"\ntarget = 1\nface_down = 3')

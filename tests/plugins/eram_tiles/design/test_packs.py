@@ -195,6 +195,7 @@ def test_a_lock_of_format_1_opens_whole_however_it_was_saved(sim, tmp_path):
         assert words in sim("run eram --pack a.lock").refusal
 
 
+@pytest.mark.slow
 def test_a_strict_run_fails_on_a_flag_and_never_by_chance(sim):
     command = "run eram --levels 451-470 --playouts 5 --seed 1 --jobs 1 --json"
     loose, strict = sim(command), sim(f"{command} --strict")

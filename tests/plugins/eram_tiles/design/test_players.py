@@ -31,6 +31,7 @@ def population(folder, text):
     return folder / "people.toml"
 
 
+@pytest.mark.slow
 def test_the_spread_shows_each_player_and_flags_a_trap(sim):
     levels = sim("run eram --levels 546-550 --spread --seed 1 --json --csv levels.csv").json["levels"]
     assert [level["level"] for level in levels if "trap" in level["flags"]] == [548]
@@ -64,6 +65,7 @@ def test_a_spike_is_far_below_its_own_neighbours():
 
 
 @pytest.mark.parametrize("player", ["casual", "own.py:Own"])
+@pytest.mark.slow
 def test_a_pack_is_calibrated_against_its_player(sim, tmp_path, player):
     (folder := tmp_path / "pack").mkdir()
     (folder / "own.py").write_text("class Own:\n    def act(self, view):\n        return view.actions[-1]\n")
@@ -82,6 +84,7 @@ def test_a_pack_names_no_module_or_command(sim, tmp_path, player):
     assert "a.toml, line 2: player" in sim("eram lock a.toml").refusal
 
 
+@pytest.mark.slow
 def test_a_forecast_accounts_for_every_player_and_repeats(sim):
     command = "eram forecast --levels 491-500 --players 3000 --seed 1 --json --against-tools shuffles=0"
     result = sim(command).json

@@ -55,6 +55,7 @@ def test_no_calibrated_level_ever_changes():
     )
 
 
+@pytest.mark.slow
 def test_calibration_rebuilds_the_table():
     rows = TABLE.read_text().splitlines()[1:]
     variants = list(islice(variants_by_level(), CALIBRATED))

@@ -27,6 +27,7 @@ from paths import DATA
 from profiles import clear
 
 
+@pytest.mark.slow
 def test_a_profile_that_was_killed_on_the_way_syncs_and_is_ranked(server, sim, tmp_path):
     drills.kill_local_play(tmp_path / "p.db", 2, Random(1))
     cleared = max(12, sim("eram profile --profile p.db --json").json["level"])
@@ -89,6 +90,7 @@ def test_a_registration_whose_reply_is_lost_leaves_no_second_account(server, sim
     assert drills.query(server.database, "SELECT id, name FROM players") == [(account["id"], "Bo")]
 
 
+@pytest.mark.slow
 def test_stalled_requests_are_closed(strict):
     starts = [b"", b"GET /healthz HTT", b"POST /v1/players HTTP/1.1\r\nHost: a\r\nContent-Length: 9\r\n\r\n{"]
     connections = [socket.create_connection(("127.0.0.1", strict.port), timeout=30) for _ in starts]
@@ -99,6 +101,7 @@ def test_stalled_requests_are_closed(strict):
             assert connection.recv(99) == b""
 
 
+@pytest.mark.slow
 @pytest.mark.skipif(not drills.POSTGRES, reason="PostgreSQL is untested: set TURNLOOM_POSTGRES to a server's URL")
 def test_transactions_ask_for_the_isolation_that_they_assume(tmp_path):
     with drills.new_database("postgresql", tmp_path) as url:
@@ -108,6 +111,7 @@ def test_transactions_ask_for_the_isolation_that_they_assume(tmp_path):
             assert connection.exec_driver_sql("SHOW transaction_isolation").scalar() == "read committed"
 
 
+@pytest.mark.slow
 def test_two_clients_finish_a_race_and_a_private_room(server, tmp_path):
     def race(name, *more):
         command = [sys.executable, "-m", "turnloom_sim", "eram", "race", "--server", server.url, "--name", name]
@@ -123,6 +127,7 @@ def test_two_clients_finish_a_race_and_a_private_room(server, tmp_path):
     assert sorted(won[:4] for name in ("Ada", "Bo") for won in Profile(tmp_path / name).xp_intents) == ["race", "room"]
 
 
+@pytest.mark.slow
 def test_schemathesis_finds_no_server_error(server, tmp_path):
     assert "passed" in drills.schemathesis(server, 5, tmp_path)
 
@@ -196,6 +201,7 @@ def test_a_missing_extra_gives_the_install_command(sim, monkeypatch):
 
 
 @pytest.mark.parametrize("stop", [signal.SIGINT, signal.SIGKILL])
+@pytest.mark.slow
 def test_a_stopped_server_answers_those_who_wait_and_leaves_no_worker(stop, tmp_path):
     server = drills.Server(f"sqlite:///{tmp_path}/db", tmp_path / "log", "--open=rooms", "--workers=2")
     ada = server.player()
@@ -210,6 +216,7 @@ def test_a_stopped_server_answers_those_who_wait_and_leaves_no_worker(stop, tmp_
     assert ("Traceback" in server.log.read_text(), (tmp_path / "db").stat().st_mode & 0o077) == (False, 0)
 
 
+@pytest.mark.slow
 @pytest.mark.skipif(not drills.POSTGRES, reason="PostgreSQL is untested: set TURNLOOM_POSTGRES to a server's URL")
 def test_a_database_that_cannot_hold_every_name_is_refused(sim, tmp_path):
     with drills.new_database("postgresql", tmp_path, "ENCODING SQL_ASCII TEMPLATE template0 LOCALE 'C'") as database:

@@ -75,6 +75,7 @@ def test_tools_are_counted_over_all_completions(server, refusal):
     assert ada.complete(completion(6, ("hint",), hints=1)) == 6
 
 
+@pytest.mark.slow
 def test_wins_are_confirmed_at_once_and_the_pace_holds_back_only_the_rank(kind, tmp_path):
     def ranks():
         return [(each.name, each.level) for each in ada.top()]

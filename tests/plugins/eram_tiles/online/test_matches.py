@@ -107,6 +107,7 @@ def test_a_code_is_plain_to_read_ignores_case_and_admits_one_guest(server, pair,
     assert refusal(server.player().join_room, code) == (404, "no-such-room")
 
 
+@pytest.mark.slow
 def test_a_restart_loses_no_room_and_codes_cannot_be_guessed_at_speed(kind, tmp_path, refusal):
     with (
         drills.new_database(kind, tmp_path) as database,

@@ -49,6 +49,7 @@ def test_the_page_syncs_and_offers_the_top_20_a_race_and_a_room(browser, server,
         web.shows("Bo cleared the board first")
 
 
+@pytest.mark.slow
 def test_the_campaign_goes_on_when_the_server_is_down_or_has_lost_the_account(tmp_path):
     with Server(f"sqlite:///{tmp_path}/db", tmp_path / "log", "--open=race") as server:
         venue = open_venue(None, server.url, "Ada")
@@ -115,6 +116,7 @@ def test_no_second_tap_hides_cancels_or_blocks(browser, server, tmp_path):
         assert len(query(server.database, "SELECT * FROM blocks")) == 1
 
 
+@pytest.mark.slow
 def test_a_withdrawal_and_a_result_outlast_a_stopped_server_and_a_restart(tmp_path):
     with Server(f"sqlite:///{tmp_path}/db", tmp_path / "log", "--open=rooms", "--race-level=1") as server:
         venue, bo = open_venue(None, server.url, "Ada"), server.player("Bo")

@@ -100,6 +100,7 @@ def test_programs_that_share_a_profile_double_no_reward(tmp_path):
         assert sorted(opened for each in pool.map(play, range(4)) for opened in each) == list(range(2, 12))
 
 
+@pytest.mark.slow
 def test_sudden_stops_lose_no_move_and_double_no_reward(tmp_path):
     assert kill_local_play(tmp_path / "p.db", 6, random.Random(1)) >= 1
 
