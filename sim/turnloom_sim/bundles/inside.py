@@ -9,19 +9,27 @@ from turnloom_sim.frontends.web.session import Request, Session
 
 
 class App:
-    """`code` is where the archive was unpacked, and `saves` a folder that outlasts the page."""
+    """`code` is where the archive was unpacked, and `saves` a folder that outlasts the page.
 
-    def __init__(self, code: str, saves: str) -> None:
+    `old_stores` are folders with copies of what release 0.2.0 saved: first for this URL path, then for the others.
+    """
+
+    def __init__(self, code: str, saves: str, *old_stores: str) -> None:
         os.environ["TURNLOOM_DATA"] = saves
-        self._session = Session(_open(Path(code), Path(saves)), home="")
+        about = jsons.loads(Path(code, "bundle.json").read_bytes())
+        if old_stores:
+            from turnloom_sim.bundles.old_saves import adopt  # only a first visit needs it
+
+            here, *elsewhere = map(Path, old_stores)
+            adopt(about["game"], about["pack"], here, elsewhere, Path(saves))
+        self._session = Session(_open(about["game"], Path(code, "pack.lock"), Path(saves)), home="")
 
     def answer(self, request: str) -> str:
         asked = from_data(jsons.loads(request), Request | None)  # type: ignore[arg-type]
         return jsons.dumps(self._session.answer(asked)).decode()
 
 
-def _open(code: Path, saves: Path) -> Venue:
-    game, pack = jsons.loads((code / "bundle.json").read_bytes())["game"], code / "pack.lock"
+def _open(game: str, pack: Path, saves: Path) -> Venue:
     if own := VENUE.find(game):
         return own(None, None, None, **({"pack": pack} if pack.exists() else {}))
     from turnloom_sim.frontends.local_venue import LocalVenue

@@ -13,7 +13,10 @@ addEventListener("activate", (event) => {
   event.waitUntil(caches.keys().then((names) => Promise.all(names.filter(isOld).map((name) => caches.delete(name)))));
 });
 
+// A browser refuses a page that came by a redirect, and some hosts send /index.html on to /.
+const direct = (reply) => (reply?.redirected ? new Response(reply.body, reply) : reply);
+
 addEventListener("fetch", (event) => {
   const url = event.request.url.replace(/[?#].*/, "").replace(/\/$/, "/index.html");
-  event.respondWith(caches.match(url, { cacheName: CACHE }).then((kept) => kept ?? fetch(event.request)));
+  event.respondWith(caches.match(url, { cacheName: CACHE }).then((kept) => direct(kept) ?? fetch(event.request)));
 });

@@ -50,7 +50,12 @@ def start_page(folder: str = "/") -> str:
 def game_page(name: str, scripts: Sequence[str] = ("/page.js",)) -> str:
     """It is empty until its script asks, so that merely fetching it opens nothing."""
     game, page = turnloom.load(name), templates(__package__).get_template("game.html")
-    return page.render(title=short_title(game), render=render_of(game), scripts=scripts)
+    rules = getattr(render_of(game), "HELP", None) or turnloom.words(game).rules()
+    return page.render(title=short_title(game), style=_style(game), help=str(rules), scripts=scripts)
+
+
+def _style(game: Game) -> str:
+    return getattr(render_of(game), "STYLE", "")
 
 
 def _card(game: Game) -> dict[str, Any]:
@@ -62,4 +67,4 @@ def _card(game: Game) -> dict[str, Any]:
                 state = state.apply(rng.choice(state.observe(state.turn.player).actions))
         picture = render.html(state.observe(0), None, None)
     about = game.title.partition(":")[2].strip()
-    return {"name": game.name, "title": short_title(game), "about": about, "style": render.STYLE, "picture": picture}
+    return {"name": game.name, "title": short_title(game), "about": about, "style": _style(game), "picture": picture}
