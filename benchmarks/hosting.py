@@ -3,6 +3,7 @@
 import asyncio
 import json
 import random
+import statistics
 import time
 from argparse import Namespace
 from pathlib import Path
@@ -22,14 +23,21 @@ class Host(Server):
 
     command = ("serve",)
 
-    def call(self, method: str, path: str, token: str = "", body: object = None) -> httpx.Response:
+    def call(self, method: str, path: str, token: str = "", body: object = None, sender: str = "") -> httpx.Response:
+        """Make a request, as if through a proxy from the address `sender` if one is given."""
         headers = {"Authorization": f"Bearer {token}"} if token else {}
+        headers |= {"X-Forwarded-For": sender} if sender else {}
         return httpx.request(method, f"{self.url}/v1/games/{path}", headers=headers, json=body, timeout=90)
 
     def create(self, game: str, **new: object) -> list[str]:
         """The people's tokens, and then the spectators'."""
         made = self.call("POST", game, body=new).raise_for_status().json()
         return [each["token"] for each in (*made["seats"], made["spectators"])]
+
+
+def said(reply: httpx.Response) -> tuple[int, str | None]:
+    """Return a reply's status, and its reason if it is a refusal."""
+    return reply.status_code, reply.json().get("reason")
 
 
 class Duel:
@@ -137,5 +145,24 @@ def host_kills(folder: Path, peers: Namespace) -> Rows:
         )
 
 
+def host_fairness(folder: Path, peers: Namespace) -> Rows:
+    for name, host in _hosts(folder, ("sqlite", 1)):
+
+        def replies(host: Host = host) -> str:
+            waits = []
+            for _ in range(20):
+                token, _ = host.create("connect_four", seats=["human", "random"])
+                began = time.perf_counter()
+                host.call("POST", "connect_four/moves", token, {"number": 0, "move": "4"})
+                host.call("GET", "connect_four/view?after=1", token)
+                waits.append(time.perf_counter() - began)
+            return f"median {statistics.median(waits):.2f} s"
+
+        yield f"{name}: a bot's reply to a person", replies()
+        for _ in range(60):
+            host.create("master", seats=["best"], options={"pegs": 8, "colours": 8})
+        yield "the same beside 60 bots' games of Master 8x8", replies()
+
+
 HEADLINE = (host_load,)
-DRILLS = (host_load_on_postgresql, host_kills)
+DRILLS = (host_load_on_postgresql, host_kills, host_fairness)

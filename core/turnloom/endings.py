@@ -1,7 +1,7 @@
 """The endings that no game's rules decide: a player forfeits, or play goes on for ever."""
 
 from random import Random
-from typing import Any
+from typing import Any, Self
 
 from attrs import frozen
 
@@ -22,19 +22,32 @@ def teams_of(game: Game) -> int:
     return min(getattr(game, "team_count", 0) or game.players, game.players)
 
 
+def seats_out(state: State) -> tuple[int, ...]:
+    """Return the seats that have dropped out of a game that goes on, as by folding. They can no longer win."""
+    return tuple(getattr(state, "seats_out", ()))
+
+
 @frozen
 class Forfeit:
-    """Who failed to move, and why. That seat and its partners get a payoff of 0, and the other teams share 1."""
+    """Who failed to move, and why. Its team gets a payoff of 0, and the other teams that are still in share 1."""
 
     player: int
     cause: str
+    out: tuple[int, ...] | None = None
+    """The seats that had dropped out before, if there were any."""
+
+    @classmethod
+    def at(cls, state: State, player: int, cause: str) -> Self:
+        """Make the forfeit of a player in this state."""
+        return cls(player, cause, seats_out(state) or None)
 
     def outcome(self, players: int, teams: int | None = None) -> Outcome:
         """Return the outcome among so many players. Without `teams`, each plays alone."""
         teams = teams or players
-        others = tuple(seat for seat in range(players) if seat % teams != self.player % teams)
-        payoffs = tuple(1 / (teams - 1) if seat in others else 0.0 for seat in range(players))
-        return Outcome(others, payoffs, payoffs, "forfeit")
+        winning = {seat % teams for seat in range(players) if seat not in (self.out or ())} - {self.player % teams}
+        winners = tuple(seat for seat in range(players) if seat % teams in winning)
+        payoffs = tuple(1 / len(winning) if seat in winners else 0.0 for seat in range(players))
+        return Outcome(winners, payoffs, payoffs, "forfeit")
 
 
 def level_outcome(game: Game) -> Outcome:

@@ -82,7 +82,7 @@ def _play(state: State, agents: Sequence[Any], most_moves: int | None) -> Match:
             fault = BotFault(f"illegal-move: {error}")
             break
         moves.append(action)
-    forfeit = Forfeit(turn.player, fault.cause) if fault and turn else None
+    forfeit = Forfeit.at(state, turn.player, fault.cause) if fault and turn else None
     return Match(state, moves, forfeit, notes, fault.trace if fault else "")
 
 

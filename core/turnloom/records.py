@@ -202,8 +202,9 @@ def write_down(
         raise UsageError("this sampled state cannot be recorded: no seed would deal its past again")
     options = options_of(game)
     is_endless = outcome is not None and outcome.reason == ENDLESS and len(moves) == MAX_MOVES
+    is_new_verdict = is_endless or (forfeit and forfeit.out) or getattr(game, "has_new_verdicts", False)
     return Record(
-        format=FORMAT_WITH_NEW_VERDICTS if is_endless or getattr(game, "has_new_verdicts", False) else FORMAT,
+        format=FORMAT_WITH_NEW_VERDICTS if is_new_verdict else FORMAT,
         game=game.name,
         rules=game.rules,
         options=options,

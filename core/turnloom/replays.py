@@ -10,7 +10,7 @@ from attrs import frozen
 
 from turnloom import jsons
 from turnloom.data import to_data
-from turnloom.endings import MAX_MOVES, RESIGNED, final_outcome, final_state
+from turnloom.endings import MAX_MOVES, RESIGNED, final_outcome, final_state, seats_out
 from turnloom.errors import (
     IllegalAction,
     NotationError,
@@ -184,6 +184,8 @@ def _ending(record: Record, state: State) -> Outcome | None:
     resigns = record.forfeit.cause == RESIGNED and record.forfeit.player in range(state.game.players)
     if not state.turn or not (resigns or state.turn.player == record.forfeit.player):
         raise RecordError("wrong-forfeit", f"player {record.forfeit.player} forfeits, but is not to move")
+    if record.forfeit.out is not None and record.forfeit.out != (out := seats_out(state)):
+        raise RecordError("wrong-forfeit", f"the seats that are out are {list(out)}, not {list(record.forfeit.out)}")
     return final_outcome(state, record.forfeit)
 
 

@@ -57,7 +57,7 @@ class Observation(engine.Observation):
 
     @property
     def eliminated(self) -> list[int]:
-        return [seat for seat in range(self.game.players) if self.position.out >> seat & 1]
+        return [seat for seat in range(self.game.players) if self.position.has_dropped_out(seat)]
 
     @property
     def final_round(self) -> bool:

@@ -31,6 +31,9 @@ class Table(engine.Position):
     """By seat: the bit set that it must guess."""
     deck: Buffer = engine.hidden(DECK)
 
+    def has_dropped_out(self, seat: int) -> bool:
+        return self.out >> seat & 1 == 1
+
     @portable(allocates=False)
     def is_legal(self, move: int) -> bool:
         if move >= GUESSING:

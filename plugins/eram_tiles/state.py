@@ -57,10 +57,11 @@ class State(engine.State):
 
     @property
     def history(self) -> list[Step]:
-        shuffles = iter(self.shuffles)
+        skipped = sum(entry.action.verb == "shuffle" for entry in self.past[: self._steps_skipped])
+        shuffles = iter(self.shuffles[skipped:])
         return [
             Step(0, move, result_of(move, left, tray, next(shuffles) if move.verb == "shuffle" else shown))
-            for _, move, (left, tray, shown), _ in self.past
+            for _, move, (left, tray, shown), _ in self.past[self._steps_skipped :]
         ]
 
     def observe(self, player: int | None) -> Observation:

@@ -112,6 +112,10 @@ class Position:
     def redeal(self, seat: int) -> None:
         """Deal again all that this seat cannot see, each possible way equally likely. Those fields are 0."""
 
+    def has_dropped_out(self, seat: int) -> bool:
+        """Say, from public fields, whether the seat can no longer win. Another's forfeit then pays it nothing."""
+        return False
+
     def payoff(self, seat: int) -> float:
         """Return the seat's result, from 0 to 1, which its partners share. A lone side is paid its score."""
         (low, high), score, teams = self.score_range, self._team_score(seat), self._team_count()
@@ -238,6 +242,9 @@ class Position:
     def __init__(self, words: Any) -> None:
         """A position in this buffer, which it changes in place; or, in `bytes`, one that cannot change."""
         self.__dict__["words"] = words if type(words) is memoryview else memoryview(words).cast("q")
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return type(self), (bytes(self.words) if self.words.readonly else bytearray(self.words),)
 
     def __setattr__(self, name: str, value: Any) -> None:
         offset = self._numbers.get(name)

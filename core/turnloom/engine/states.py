@@ -2,6 +2,7 @@
 
 from array import array
 from collections.abc import Callable, Sequence
+from copy import copy
 from functools import lru_cache, partial
 from random import Random
 from threading import local
@@ -72,6 +73,7 @@ class _Progress(_Value):
     game: Any
     words: bytes
     past: tuple[Entry, ...]
+    _steps_skipped = 0
 
     @cached
     def position(self) -> Any:
@@ -85,7 +87,20 @@ class _Progress(_Value):
 
     @property
     def history(self) -> list[Step]:
-        return [Step(entry.seat, entry.action, self.game.result(entry)) for entry in self.past]
+        return [Step(entry.seat, entry.action, self.game.result(entry)) for entry in self.past[self._steps_skipped :]]
+
+    @property
+    def steps_settled(self) -> int:
+        """How many steps of the history will never change. The next is a sealed move that is yet to be revealed."""
+        first, place = self.position.revealed + 1, len(self.past)
+        if self.position.sealed < first:
+            return place
+        return next((each for each in reversed(range(place)) if self.past[each].seal == first), 0)
+
+    def since(self, step: int) -> Self:
+        """Return a copy whose `history` begins at this step, and so costs no more than the steps that it has."""
+        vars(later := copy(self)).update(vars(self), _steps_skipped=step)
+        return later
 
     def __repr__(self) -> str:
         return f"<{self.game.name} {type(self).__name__.lower()} after {len(self.past)} moves>"
@@ -104,6 +119,12 @@ class State(_Progress):
     def outcome(self) -> Outcome | None:
         outcome: Outcome | None = None if self.turn else self.game.outcome_of(self.position)
         return outcome
+
+    @property
+    def seats_out(self) -> tuple[int, ...]:
+        """The seats that have dropped out, as a spectator sees it."""
+        position = self.game.position_type(as_seen_by(self.position, None))
+        return tuple(filter(position.has_dropped_out, range(position.players)))
 
     def apply(self, action: Any) -> Self:
         return self.followed_by(*self.advanced(action))

@@ -1,20 +1,22 @@
 """A game with people and bots in its seats. It has no screen and no network, so any front end can host it."""
 
 import time
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from typing import Any, Self
 
 from attrs import evolve, field, frozen
 
 from turnloom.agents import make_agent
 from turnloom.data import from_data, to_data, whole_number
-from turnloom.endings import MAX_MOVES, RESIGNED, Forfeit, final_outcome, final_state
+from turnloom.endings import MAX_MOVES, RESIGNED, Forfeit, final_outcome, final_state, seats_out
 from turnloom.errors import IllegalAction, RecordError, UsageError, quote
+from turnloom.front.clocks import Clock
 from turnloom.front.hints import HINT, Advice
 from turnloom.front.opponents import default_bot
+from turnloom.front.words import last_steps
 from turnloom.match import check_payoffs, one_move
 from turnloom.protocols import Action, Agent, Data, Game, Outcome, State, Turn
-from turnloom.records import Record, record
+from turnloom.records import Record, write_down
 from turnloom.replays import Source, replay
 from turnloom.rng import derive_seed
 
@@ -23,14 +25,13 @@ _LONGEST_CLOCK = 30 * 86_400
 
 
 @frozen
-class Clock:
-    """Each seat's seconds in hand. It starts with the first move, and runs only while a person is to move."""
+class Departure:
+    """A person's leaving of a game of three or more, in which a bot then took the seat."""
 
-    left: tuple[float, ...]
-    increment: float = 0
-    """Added after each of a seat's moves."""
-    since: float | None = None
-    """When the present turn began, as `time.time` gives it."""
+    player: int
+    cause: str
+    number: int
+    """How many moves had been made."""
 
 
 @frozen
@@ -39,6 +40,7 @@ class _Kept:
 
     clock: Clock | None = None
     marks: Mapping[str, Any] = field(factory=dict)
+    departures: tuple[Departure, ...] = ()
 
 
 @frozen
@@ -59,6 +61,9 @@ class HostedGame:
     clock: Clock | None = None
     marks: Mapping[str, Any] = field(factory=dict, hash=False)
     """Each seat's private notes, by its number as text."""
+    departures: tuple[Departure, ...] = ()
+    _notation: tuple[State | None, tuple[str, ...]] = field(default=(None, ()), eq=False, repr=False)
+    """A state and its moves as text, so that a long game is not written out anew at each move."""
 
     @classmethod
     def start(
@@ -87,14 +92,27 @@ class HostedGame:
         found = replay(saved, max_work=0)
         if found.error or not (found.record and found.state):
             raise found.error  # type: ignore[misc]
-        players = found.state.game.players
+        return cls._from_record(found.record, found.state)
+
+    def caught_up(self, saved: str) -> Self:
+        """Restore a later save of this very game, by playing only the moves that are new. It checks no claim."""
+        later, state, known = Record.from_json(saved), self.state, self._moves()
+        if later.moves[: len(known)] != known:
+            return self.restore(later)
+        for move in later.moves[len(known) :]:
+            state = state.apply(self.game.parse(move))
+        return evolve(self._from_record(later, state), notation=(state, later.moves))
+
+    @classmethod
+    def _from_record(cls, saved: Record, state: State) -> Self:
+        players = state.game.players
         try:
-            kept = from_data((found.record.meta or {}).get("hosted", {}), _Kept)
+            kept = from_data((saved.meta or {}).get("hosted", {}), _Kept)
             if kept.clock and len(kept.clock.left) != players:
                 raise UsageError("the clock must have a time for each seat")
         except UsageError as error:
             raise RecordError("bad-record", f"meta.hosted: {error}") from None
-        return cls(found.state, found.record.agents or (HUMAN,) * players, found.record.forfeit, kept.clock, kept.marks)
+        return cls(state, saved.agents or (HUMAN,) * players, saved.forfeit, kept.clock, kept.marks, kept.departures)
 
     @property
     def game(self) -> Game:
@@ -109,9 +127,13 @@ class HostedGame:
         return final_outcome(self.state, self.forfeit)
 
     @property
+    def moves_made(self) -> int:
+        return self.state.turn.number if self.state.turn else len(self._moves())
+
+    @property
     def version(self) -> int:
-        """It rises with each move, and with a forfeit."""
-        return (self.state.turn.number if self.state.turn else len(self.state.history)) + bool(self.forfeit)
+        """A number that rises with each move, each departure, and a forfeit."""
+        return self.moves_made + len(self.departures) + bool(self.forfeit)
 
     @property
     def bot_to_move(self) -> str | None:
@@ -119,11 +141,14 @@ class HostedGame:
         return None if name == HUMAN else name
 
     @property
+    def plays_on_without_a_seat(self) -> bool:
+        """Whether a bot takes over from a person who leaves. It does among three or more."""
+        return len(self.seats) > 2
+
+    @property
     def deadline(self) -> float | None:
         """When the person to move runs out of time."""
-        if not (self.turn and self.clock and self.clock.since is not None) or self.bot_to_move:
-            return None
-        return self.clock.since + self.clock.left[self.turn.player]
+        return self.clock.deadline(self._running) if self.clock else None
 
     def observe(self, seat: int | None) -> Any:
         """What that seat may know; or with None, what a spectator may."""
@@ -132,22 +157,29 @@ class HostedGame:
     def advice(self, seat: int | None) -> Advice | None:
         """For a seat that has just paid for it with a `hint` move."""
         advise = HINT.find(self.game.name)
-        paid = advise and self.turn and [(step.player, str(step.move)) for step in self.state.history[-1:]]
+        paid = advise and self.turn and [(step.player, str(step.move)) for step in last_steps(self.state, 1)]
         return advise(self.state) if advise and paid == [(seat, "hint")] else None
 
     def seconds_left(self, now: float | None = None) -> tuple[float, ...] | None:
         """By seat. None with no clock."""
-        if not (self.clock and self.turn and (deadline := self.deadline) is not None):
-            return self.clock.left if self.clock else None
-        left, mover = max(0.0, deadline - _or_now(now)), self.turn.player
-        return tuple([left if seat == mover else each for seat, each in enumerate(self.clock.left)])
+        return self.clock.read(self._running, _or_now(now)) if self.clock else None
+
+    def has_left(self, seat: int | None) -> bool:
+        """Say whether a bot has taken this seat from a person."""
+        return any(each.player == seat and self.seats[seat] != HUMAN for each in self.departures)
+
+    def may_resign(self, seat: int) -> bool:
+        """Say whether the game goes on, and this seat has neither left it nor dropped out of it."""
+        return bool(self.turn) and not self.has_left(seat) and seat not in seats_out(self.state)
 
     def play(self, seat: int, number: int, move: Action | str, now: float | None = None) -> Self:
         """Make the move that has this `turn.number`. One that was made already changes nothing, so it is safe to
         send twice. One that comes too late loses on time. Raises NotationError and IllegalAction."""
         action = self.game.parse(str(move))
-        if 0 <= number < self.version - bool(self.forfeit):
-            made = self.state.history[number]
+        if self.has_left(seat):
+            raise IllegalAction("left-game", action)
+        if 0 <= number < self.moves_made:
+            made = last_steps(self.state, self.moves_made - number)[0]
             if made.player == seat and str(made.move) == str(action):  # another seat's move may be a secret
                 return self
         if not self.turn or self.turn.player != seat:
@@ -158,55 +190,102 @@ class HostedGame:
             return late
         if number >= MAX_MOVES:
             return self.forfeited(seat, f"move-limit: no end after {MAX_MOVES:,} moves")
-        return evolve(self, state=self.state.apply(action), clock=self._punched(now, seat))
+        return self.joined(seat, now)._moved(seat, self.state.apply(action), now)
 
     def bot_seed(self) -> int:
         """For a bot that is made for this one move. The deal's seed cannot be found from it."""
-        return derive_seed(self.state.deal.seed, "bot", self.version)
+        return derive_seed(self.state.deal.seed, "bot", self.moves_made)
 
-    def play_bot(self, agent: Agent | None = None) -> Self:
+    def play_bot(self, agent: Agent | Callable[[Any], Any] | None = None) -> Self:
         """Let the bot whose turn it is make one move, or forfeit. Without `agent`, one is made from its name."""
         if not (self.turn and self.bot_to_move):
             return self
-        seat, number = self.turn.player, self.turn.number
+        seat = self.turn.player
         match = one_move(self.state, agent or make_agent(self.game, self.bot_to_move, self.bot_seed(), seat))
-        return self.forfeited(seat, match.forfeit.cause) if match.forfeit else self.play(seat, number, match.moves[0])
+        if match.forfeit:
+            return self.forfeited(seat, match.forfeit.cause)
+        return self._moved(seat, match.state, time.time())
 
     def resign(self, seat: int) -> Self:
-        """At any time. It ends the game, and the other seats share the win."""
-        return self.forfeited(seat, RESIGNED)
+        """Leave the game, at any time. A rival wins; or among three or more, the default bot takes the seat.
+
+        Raises IllegalAction for a seat that is out.
+        """
+        seat = whole_number(seat, "seat", range(len(self.seats)))
+        if self.turn and not self.has_left(seat) and not self.may_resign(seat):
+            raise IllegalAction("already-out", "resign")
+        return self._left(seat, RESIGNED, time.time()) if self.may_resign(seat) else self
 
     def timed(self, now: float | None = None) -> Self:
-        """The game as it is; or lost on time, if the `deadline` has passed."""
-        if self.turn and (deadline := self.deadline) is not None and (now := _or_now(now)) >= deadline:
-            return self.forfeited(self.turn.player, "timeout: the clock ran out", now)
+        """Return the game as it is; or if the `deadline` has passed, as though the late player had resigned."""
+        now = _or_now(now)
+        if self.turn and (deadline := self.deadline) is not None and now >= deadline:
+            return self._left(self.turn.player, "timeout: the clock ran out", now)
         return self
 
+    def awaiting(self, seats: Sequence[int]) -> Self:
+        """Keep these seats' time from running until each has `joined`, or has moved."""
+        return evolve(self, clock=evolve(self.clock, absent=tuple(seats))) if self.clock else self
+
+    def joined(self, seat: int | None, now: float | None = None) -> Self:
+        """Note that an awaited player has come, so that their time may run."""
+        if not self.clock or seat is None or seat not in self.clock.absent:
+            return self
+        return evolve(self, clock=self.clock.joined(seat, self._running, _or_now(now)))
+
+    def paused(self, seconds: float) -> Self:
+        """Give the player to move these seconds back, as for a time in which the host could take no move."""
+        return evolve(self, clock=self.clock.paused(seconds)) if self.clock and self.turn and seconds else self
+
     def forfeited(self, seat: int, cause: str, now: float | None = None) -> Self:
-        """A game that is over stays as it is."""
+        """End the game, however many play it. A game that is over stays as it is."""
         seat = whole_number(seat, "seat", range(len(self.seats)))
-        if self.turn and seat != self.turn.player and cause != RESIGNED:
+        if not self.turn:
+            return self
+        if seat != self.turn.player and cause != RESIGNED:
             raise UsageError(f"only the seat to move can forfeit by {quote(cause)}")
-        return evolve(self, forfeit=Forfeit(seat, cause), clock=self._punched(_or_now(now))) if self.turn else self
+        clock = self.clock and self.clock.punched(self._running, _or_now(now))
+        return evolve(self, forfeit=Forfeit.at(self.state, seat, cause), clock=clock)
 
     def marked(self, seat: int, marks: Data) -> Self:
         return evolve(self, marks={**self.marks, str(seat): marks})
 
     def record(self) -> Record:
         """It holds the seed, so keep it from the players until the end."""
-        kept = {key: value for key, value in to_data(_Kept(self.clock, self.marks)).items() if value}
-        return record(self.state, agents=self.seats, forfeit=self.forfeit, meta=kept and {"hosted": kept})
+        kept = {key: value for key, value in to_data(_Kept(self.clock, self.marks, self.departures)).items() if value}
+        if self.clock and not self.clock.absent:
+            del kept["clock"]["absent"]
+        ending = {"agents": self.seats, "forfeit": self.forfeit}
+        written = write_down(self.game, self.state.deal, self._moves(), self.outcome, **ending)  # type: ignore[arg-type]
+        return written.with_meta(kept and {"hosted": kept})
 
     def save(self) -> str:
         """One line of a log."""
         return self.record().to_json()
 
-    def _punched(self, now: float, mover: int | None = None) -> Clock | None:
-        if not self.clock:
-            return None
-        gains = [self.clock.increment * (seat == mover) for seat in range(len(self.seats))]
-        left = [round(each + gain, 3) for each, gain in zip(self.seconds_left(now) or (), gains, strict=True)]
-        return evolve(self.clock, left=tuple(left), since=now)
+    @property
+    def _running(self) -> int | None:
+        """The seat of the person who is to move, if one is."""
+        return turn.player if (turn := self.turn) and self.seats[turn.player] == HUMAN else None
+
+    def _moves(self) -> tuple[str, ...]:
+        state, moves = self._notation
+        return moves if state is self.state else tuple([str(step.move) for step in self.state.history])
+
+    def _moved(self, seat: int, state: State, now: float) -> Self:
+        moves = (*self._moves(), str(last_steps(state, 1)[0].move))
+        clock = self.clock and self.clock.punched(self._running, now, seat)
+        return evolve(self, state=state, clock=clock, notation=(state, moves))
+
+    def _left(self, seat: int, cause: str, now: float) -> Self:
+        if not self.plays_on_without_a_seat or self.seats[seat] != HUMAN:
+            return self.forfeited(seat, cause, now)
+        clock = self.clock
+        if clock and seat == self._running and clock.since is not None:
+            clock = clock.punched(seat, now)
+        seats = tuple(default_bot(self.game) if each == seat else name for each, name in enumerate(self.seats))
+        departures = (*self.departures, Departure(seat, cause, self.moves_made))
+        return evolve(self, seats=seats, clock=clock, departures=departures)
 
 
 def _or_now(now: float | None) -> float:

@@ -65,6 +65,8 @@ class Scene:
 
     heading: str
     status: str = ""
+    seconds_left: float | None = None
+    """On a clock that is running. A page counts it down beside the status."""
     board: Board | None = None
     menu: Sequence[Button] = ()
     dialog: Dialog | None = None

@@ -1,7 +1,7 @@
 """A game in plain words: for a language model's prompt, and for every screen."""
 
 import inspect
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from typing import Any, ClassVar
 
 from turnloom.data import to_data
@@ -19,6 +19,8 @@ _EVERY_GAMES = {
     "game-over": "The game is over.",
     "not-your-turn": "It is not your turn.",
     "wrong-number": "The game has moved on since that move was chosen.",
+    "left-game": "You have left this game, and a bot has your seat.",
+    "already-out": "You are out already, so you cannot resign.",
     "not-legal": "That move is not allowed now.",
     "not-an-action": "That is not a move of this game.",
 }
@@ -56,7 +58,7 @@ class Words:
         facts = [
             f"{key.replace('_', ' ').capitalize()}: {_field(key, known[key])}" for key in known if key not in apart
         ]
-        steps = [f"{seat_name(step.player)} {_tell(step)}" for step in view.history[-_STEPS_LISTED:]]
+        steps = [f"{seat_name(step.player)} {_tell(step)}" for step in last_steps(view, _STEPS_LISTED)]
         return "\n".join([*steps, *facts])
 
     def move(self, view: Any, action: Action) -> str:
@@ -65,7 +67,7 @@ class Words:
 
     def last_move(self, view: Any) -> str:
         """The latest move and what came of it, to follow a name: "took the moon. The tray is nearly full." """
-        return _tell(view.history[-1])
+        return _tell(last_steps(view, 1)[0])
 
     def warning(self, view: Any) -> str:
         """What the seat to move should be told before it does, if anything."""
@@ -123,6 +125,12 @@ def tell_error(game: Game | None, error: TurnloomError) -> str:
         return words(game).refusal(error.reason) if game else sentence(error.reason)
     said = str(getattr(error, "detail", error))
     return said[:1].upper() + said[1:] + "." * (not said.endswith((".", "?", "!")))
+
+
+def last_steps(progress: Any, most: int) -> Sequence[Step]:
+    """Return the end of a state's or an observation's history. On the engine, the rest of it is not worked out."""
+    recent = progress.since(max(0, len(progress.past) - most)) if hasattr(progress, "steps_settled") else progress
+    return list(recent.history[-most:])
 
 
 def seat_name(seat: int) -> str:

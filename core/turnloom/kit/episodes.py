@@ -43,7 +43,7 @@ class Episode:
             else:
                 self._go_on(self.state.apply(taken))
         except IllegalAction as error:
-            self._go_on(self.state, Forfeit(self.seat, str(error)))
+            self._go_on(self.state, Forfeit.at(self.state, self.seat, str(error)))
 
     def _go_on(self, state: State, forfeit: Forfeit | None = None) -> None:
         while not final_outcome(state, forfeit) and state.turn and state.turn.player in self._opponents:

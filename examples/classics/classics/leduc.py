@@ -82,6 +82,9 @@ class Table(engine.Position):
             sharing += self.strength(other) == self.strength(seat)
         return sum(self.staked) / sharing - self.staked[seat]
 
+    def has_dropped_out(self, seat: int) -> bool:
+        return self.folded[seat] == 1
+
     def strength(self, seat: int) -> int:
         if self.folded[seat]:
             return 0

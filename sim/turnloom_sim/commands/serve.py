@@ -3,7 +3,9 @@
 from typing import Annotated
 
 import typer
+from attrs import evolve
 
+from turnloom import UsageError
 from turnloom.kit.extras import needing
 from turnloom_sim.host.settings import Settings
 from turnloom_sim.serving.options import DATABASE_HELP, Host, Origins, Port, Workers, read_origins
@@ -19,6 +21,9 @@ def serve(
     ] = "",
     workers: Workers = 1,
     origins: Origins = None,
+    public_url: Annotated[
+        str, typer.Option(metavar="URL", show_default=False, help="How invitations begin. Default: as the request did.")
+    ] = "",
     max_games: Annotated[
         int, typer.Option(min=1, metavar="N", help="That are unfinished, and had a move in the last day.")
     ] = _DEFAULT.max_games,
@@ -34,12 +39,11 @@ def serve(
 ) -> None:
     """Host games for people and bots on other devices, with a secret link for each seat."""
     allowed = tuple(read_origins(origins))
+    public_url = read_origins([public_url], "--public-url")[0] if public_url else ""
+    if public_url and not public_url.startswith(("http://", "https://")):
+        raise UsageError("write --public-url as https://HOST or https://HOST:PORT")
     with needing("server"):
         from turnloom_sim.host.running import serve as run
 
-        run(
-            Settings(database=database, origins=allowed, max_games=max_games, rate=rate, thinkers=thinkers),
-            host,
-            port,
-            workers,
-        )
+        limits = Settings(max_games=max_games, rate=rate, thinkers=thinkers)
+        run(evolve(limits, database=database, origins=allowed, public_url=public_url), host, port, workers)

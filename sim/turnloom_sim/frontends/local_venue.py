@@ -104,7 +104,8 @@ class LocalVenue:
     def play(self, action: Action) -> None:
         if self._hosted.bot_to_move:
             raise UsageError("it is not your turn")
-        self._go_on(with_forced_move(self._hosted.play(self._viewer, self._hosted.version, action), self._viewer))
+        hosted = self._hosted.play(self._viewer, self._hosted.moves_made, action)
+        self._go_on(with_forced_move(hosted, self._viewer))
 
     def press(self, button: str, fields: Mapping[str, str]) -> None:
         hosted, dialog = self._hosted, None

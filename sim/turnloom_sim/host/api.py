@@ -1,16 +1,19 @@
 """The JSON routes. Each game has its own, so that its observation has a type."""
 
 from asyncio import to_thread
+from collections.abc import Callable
+from functools import partial
 from typing import Annotated, Any
 
+from attrs import evolve
 from fastapi import APIRouter, Query, Request, Response
-from sqlalchemy import select
 
 import turnloom
-from turnloom import HostedGame, IllegalAction, NotationError, jsons
+from turnloom import HostedGame, IllegalAction, NotationError
 from turnloom.front.hints import HINT
 from turnloom.kit.json_types import observation_type
 from turnloom.registry import registry
+from turnloom_sim.host.links import page_url
 from turnloom_sim.host.messages import (
     MAX_WAIT,
     MOVES_IN_A_PAGE,
@@ -22,21 +25,21 @@ from turnloom_sim.host.messages import (
     NewMove,
     View,
     moves_of,
-    view_of,
 )
 from turnloom_sim.host.service import Service
 from turnloom_sim.host.store import Place
 from turnloom_sim.serving.limits import address
-from turnloom_sim.serving.refusals import Problem, Refusal
+from turnloom_sim.serving.refusals import REFUSALS, Refusal
 
 SECURITY: dict[str, Any] = {"link": {"type": "http", "scheme": "bearer", "description": "The token of a link."}}
 """The routes read the header themselves: solving a FastAPI dependency for it would slow every move."""
 _BY_LINK: dict[str, Any] = {"openapi_extra": {"security": [{"link": []}]}}
-_CONFLICTS = ("not-your-turn", "wrong-number", "game-over")
+_CONFLICTS = ("not-your-turn", "wrong-number", "game-over", "left-game", "already-out")
+_Since = Annotated[int, Query(ge=0, description="Leave out so many steps of the history. Give the last `settled`.")]
 
 
 def routes(service: Service) -> APIRouter:
-    router = APIRouter(responses={"4XX": {"model": Problem, "description": "A refusal"}})
+    router = APIRouter(responses=REFUSALS)
     for name in registry().games():
         _add_game(router, service, name)
 
@@ -48,20 +51,19 @@ def routes(service: Service) -> APIRouter:
 
     @router.get("/healthz")
     def health(request: Request) -> dict[str, bool]:
+        """Succeeds only while the server can store a move."""
         service.requests.spend(address(request))
-        with service.store.database.reading() as connection:
-            return {"ok": connection.scalar(select(1)) == 1}
+        if (uptime := service.store.uptime).is_down:
+            uptime.beat()
+        if uptime.is_down:
+            raise Refusal(503, "unavailable", "the server cannot write to its database", wait=1)
+        return {"ok": True}
 
     return router
 
 
 def token_of(request: Request) -> str:
     return request.headers.get("Authorization", "").partition(" ")[2].strip()
-
-
-def page_url(request: Request, game: str, token: str) -> str:
-    """A browser sends the part after the # to no server and no other site, so it reaches no log."""
-    return f"{request.base_url}play/{game}#{token}"
 
 
 def check_game(hosted: HostedGame, name: str) -> HostedGame:
@@ -83,47 +85,52 @@ def _add_game(router: APIRouter, service: Service, name: str) -> None:
     async def admit(request: Request) -> Place:
         return await service.admit(token_of(request), address(request))
 
-    async def tell(hosted: HostedGame, seat: int | None) -> Response:
-        advice = await to_thread(hosted.advice, seat) if has_hints else None
-        return Response(jsons.dumps(view_of(hosted, seat, advice)), media_type="application/json")
+    async def tell(hosted: HostedGame, place: Place, since: int) -> Response:
+        advice = await to_thread(hosted.advice, place.seat) if has_hints else None
+        return Response(
+            service.views.write(place.game, hosted, place.seat, advice, since), media_type="application/json"
+        )
 
-    @router.post(f"{path}/moves", **told)
-    async def move(request: Request, new: NewMove) -> Response:
-        """Once it is answered, the move is on the disk. Sending it twice is harmless."""
+    async def act(request: Request, since: int, change: Callable[[HostedGame, int], HostedGame]) -> Response:
         seat = seat_of(place := await admit(request))
         try:
-            hosted = await service.change(place.game, lambda it: check_game(it, name).play(seat, new.number, new.move))
+            hosted = await service.change(place.game, lambda hosted: change(check_game(hosted, name), seat))
         except (NotationError, IllegalAction) as error:
             reason = getattr(error, "reason", "bad-notation")
             raise Refusal(409 if reason in _CONFLICTS else 422, reason, str(error)) from None
-        return await tell(hosted, seat)
+        return await tell(hosted, place, since)
+
+    @router.post(f"{path}/moves", **told)
+    async def move(request: Request, new: NewMove, since: _Since = 0) -> Response:
+        """Once it is answered, the move is on the disk. Sending it twice is harmless."""
+        return await act(request, since, lambda hosted, seat: hosted.play(seat, new.number, new.move))
 
     @router.get(f"{path}/view", **told)
     async def look(
         request: Request,
         after: Annotated[int | None, Query(description="Wait while the game has this version.")] = None,
         wait: Annotated[float, Query(ge=0, le=MAX_WAIT, description="Seconds, at most.")] = MAX_WAIT,
+        since: _Since = 0,
     ) -> Response:
         """The history has every move, so a client that was away needs nothing else to catch up."""
         place = await admit(request)
-        hosted = check_game(await service.read(place.game), name)
+        hosted = check_game(await service.visit(place), name)
         if hosted.version == after and hosted.turn:
-            await service.watch.change(place.game, hosted.version, wait)
+            await service.watch.change(place.game, hosted.version, wait, (token_of(request), address(request)))
             hosted = await service.read(place.game)
-        return await tell(hosted, place.seat)
+        return await tell(hosted, place, since)
 
     @router.get(f"{path}/moves", **_BY_LINK)
     async def legal_moves(request: Request, start: Annotated[int, Query(ge=0)] = 0) -> Moves:
         """A page of this seat's legal moves."""
         place = await admit(request)
-        view = check_game(await service.read(place.game), name).observe(place.seat)
+        view = check_game(await service.visit(place), name).observe(place.seat)
         return Moves(**await to_thread(moves_of, view, start, MOVES_IN_A_PAGE))
 
     @router.post(f"{path}/resignation", **told)
-    async def resign(request: Request) -> Response:
-        """At any time. It ends the game, and the other seats share the win."""
-        seat = seat_of(place := await admit(request))
-        return await tell(await service.change(place.game, lambda it: check_game(it, name).resign(seat)), seat)
+    async def resign(request: Request, since: _Since = 0) -> Response:
+        """At any time, unless the seat is out. A rival wins; or among three or more, a bot takes the seat."""
+        return await act(request, since, HostedGame.resign)
 
     @router.get(f"{path}/record", **_BY_LINK)
     async def record(request: Request) -> dict[str, Any]:
@@ -131,13 +138,12 @@ def _add_game(router: APIRouter, service: Service, name: str) -> None:
         hosted = check_game(await service.read((await admit(request)).game), name)
         if hosted.turn:
             raise Refusal(409, "not-over", "the record holds the secrets, so it is given only after the end")
-        return dict(turnloom.record(hosted.state, agents=hosted.seats, forfeit=hosted.forfeit).to_data())
+        return dict(evolve(hosted, clock=None, marks={}).record().to_data())
 
     @router.post(path)
     async def create(request: Request, new: NewGame) -> CreatedGame:
         clock = {"seconds": new.seconds, "increment": new.increment}
         _, tokens = await service.create(address(request), name, new.options, new.seats, **clock)
-        *seats, spectators = [
-            Invitation(seat=seat, token=token, url=page_url(request, name, token)) for seat, token in tokens.items()
-        ]
+        link = partial(page_url, str(request.base_url), service.settings, name)
+        *seats, spectators = [Invitation(seat=seat, token=token, url=link(token)) for seat, token in tokens.items()]
         return CreatedGame(seats=seats, spectators=spectators)

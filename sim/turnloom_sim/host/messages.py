@@ -57,6 +57,10 @@ class Forfeit(BaseModel):
     cause: str
 
 
+class Departure(Forfeit):
+    number: int = Field(description="How many moves had been made.")
+
+
 class Hint(BaseModel):
     verdict: Literal["win", "loss", "unknown"]
     move: str | None
@@ -75,26 +79,37 @@ class View(BaseModel, Generic[T]):
     seat: int | None
     seats: list[str]
     observation: T
+    settled: int = Field(description="So many steps of the history will never change. Give it as `since`.")
     moves: list[str] = Field(description=f"This seat's legal moves; or, of over {MOVES_IN_A_PAGE}, the first few.")
     move_count: int
     seconds_left: list[float] | None = Field(description="By seat.")
     forfeit: Forfeit | None
+    departures: list[Departure] = Field(description="Those who left, and whose seats bots have taken.")
     advice: Hint | None = Field(description="After a `hint` move.")
 
 
-def view_of(hosted: HostedGame, seat: int | None, advice: Advice | None) -> dict[str, Any]:
-    """A `View` as plain data. Building the model would cost more than the move."""
+def view_of(hosted: HostedGame, seat: int | None, advice: Advice | None, since: int = 0) -> dict[str, Any]:
+    """Return a `View` as plain data, with the history from step `since`. The model would cost more than the move."""
     view = hosted.observe(seat)
     return {
         "version": hosted.version,
         "seat": seat,
         "seats": hosted.seats,
-        "observation": to_data(view),
+        "observation": _data_since(view, since),
+        "settled": getattr(view, "steps_settled", 0),
         **moves_of(view, 0, MOVES_IN_A_PAGE if len(view.actions) <= MOVES_IN_A_PAGE else _MOVES_SAMPLED),
         "seconds_left": hosted.seconds_left(),
-        "forfeit": hosted.forfeit and to_data(hosted.forfeit),
+        "forfeit": hosted.forfeit and {"player": hosted.forfeit.player, "cause": hosted.forfeit.cause},
+        "departures": [to_data(each) for each in hosted.departures],
         "advice": advice and to_data(advice),
     }
+
+
+def _data_since(view: Any, step: int) -> Any:
+    if step and view.turn and hasattr(view, "steps_settled"):
+        return to_data(view.since(step))
+    data = to_data(view)
+    return data | {"history": data["history"][step:]} if step and "history" in data else data
 
 
 def moves_of(view: Any, start: int, most: int) -> dict[str, Any]:

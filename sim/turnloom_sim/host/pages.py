@@ -1,4 +1,4 @@
-"""The page of `sim play --web`, served for each link. What a player has half chosen lives in this worker's memory."""
+"""The page of `sim play --web`, served for each link."""
 
 import asyncio
 from collections.abc import Coroutine, Mapping, Sequence
@@ -9,23 +9,27 @@ from typing import Any, TypeVar
 from fastapi import APIRouter, Request, Response
 from fastapi.responses import HTMLResponse
 
-from turnloom import UsageError, from_data, jsons
+from turnloom import State, UsageError, from_data, jsons
 from turnloom.front.drawing import asset
 from turnloom.registry import registry
 from turnloom_sim.frontends.web import session, site
-from turnloom_sim.host.api import check_game, page_url, token_of
+from turnloom_sim.host.api import check_game, token_of
+from turnloom_sim.host.drafts import SeatSession, draft_of
+from turnloom_sim.host.links import page_url
+from turnloom_sim.host.recent import Recent
 from turnloom_sim.host.service import Service
-from turnloom_sim.host.store import Recent
 from turnloom_sim.host.venues import Lobby, SeatVenue
 from turnloom_sim.serving.limits import address
 from turnloom_sim.serving.refusals import Refusal
 
 T = TypeVar("T")
 _THREADS = 8
+_WAIT_SECONDS = 10
+"""For a change. The page takes a much longer silence to mean that it is out of touch."""
 
 
 def pages(service: Service) -> APIRouter:
-    router, seated = APIRouter(include_in_schema=False), Recent[tuple[SeatVenue, session.Session, asyncio.Lock]](5000)
+    router, earliest_states = APIRouter(include_in_schema=False), Recent[State | None](5000)
     # Not the loop's own threads: a page waits for the database, which needs one of those.
     threads = ThreadPoolExecutor(_THREADS)
     start_page, game_page = cache(site.start_page), cache(site.game_page)
@@ -51,20 +55,24 @@ def pages(service: Service) -> APIRouter:
 
         def create(options: Mapping[str, Any], seats: Sequence[str], seconds: float | None) -> dict[int | None, str]:
             _, tokens = wait_for(service.create(address(request), name, options, seats, seconds=seconds))
-            return {seat: page_url(request, name, each) for seat, each in tokens.items()}
+            site_seen = request.headers.get("Origin", "null")  # a proxy may hide the host, but leaves this
+            site_seen = str(request.base_url) if site_seen == "null" else site_seen
+            return {seat: page_url(site_seen, service.settings, name, each) for seat, each in tokens.items()}
 
         if not token:
             service.requests.spend(address(request))
             reply = await loop.run_in_executor(threads, session.Session(Lobby(_known(name), create)).answer, asked)
             return _as_json(reply | {"stamp": ""})
         place = await service.admit(token, address(request))
-        if not (known := seated.get(token)):
-            venue = SeatVenue(place, lambda change: wait_for(service.change(place.game, change)))
-            known = venue, session.Session(venue), asyncio.Lock()
-        venue, own, one_at_a_time = seated.put(token, known)
-        async with one_at_a_time:
-            venue.hosted = check_game(await service.read(place.game), name)
-            return _as_json(await loop.run_in_executor(threads, own.answer, asked))
+        hosted, draft = check_game(await service.visit(place), name), draft_of(asked)
+        if asked and asked.wait and draft and draft.version == hosted.version and hosted.turn:
+            await service.watch.change(place.game, hosted.version, _WAIT_SECONDS, (token, address(request)))
+            hosted = await service.read(place.game)
+        venue = SeatVenue(hosted, place.seat, lambda change: wait_for(service.change(place.game, change)))
+        own = SeatSession(venue, draft, earliest_states.get(token))
+        reply = await loop.run_in_executor(threads, own.answer, asked)
+        earliest_states.put(token, own.earliest)
+        return _as_json(reply)
 
     return router
 

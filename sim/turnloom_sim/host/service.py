@@ -17,12 +17,15 @@ from turnloom.errors import unknown
 from turnloom.front.hosting import HUMAN
 from turnloom.registry import registry
 from turnloom_sim.host import thinking
+from turnloom_sim.host.histories import ViewWriter
 from turnloom_sim.host.settings import Settings
 from turnloom_sim.host.store import Change, Place, Store
 from turnloom_sim.host.tables import Database, games
+from turnloom_sim.host.uptime import HEARTBEAT_SECONDS
 from turnloom_sim.serving.batches import Batches
 from turnloom_sim.serving.limits import Limit
 from turnloom_sim.serving.refusals import Refusal
+from turnloom_sim.serving.shares import FairSlots
 from turnloom_sim.serving.watch import Watch
 
 _SWEEP_SECONDS = 0.25
@@ -33,9 +36,10 @@ class Service:
     def __init__(self, settings: Settings) -> None:
         self.settings, self.store = settings, Store(Database(settings.database), settings.max_games)
         self.watch, self.read = Watch(self.store.database, games), Batches(self.store.read_all)
+        self.views = ViewWriter()
         self._change = Batches(self.store.change_all)
         self.requests, self._creations = Limit(settings.rate, 60, "requests"), Limit(settings.rate, 3600, "new games")
-        self._thinkers = self._new_thinkers()
+        self._thinkers, self._thinking = self._new_thinkers(), FairSlots(settings.thinkers)
         self._tending: dict[str, asyncio.Task[None]] = {}
 
     async def create(
@@ -51,7 +55,7 @@ class Service:
             hosted = await asyncio.to_thread(HostedGame.start, game, named or [HUMAN] * game.players, **clock)
         except UsageError as error:
             raise Refusal(422, "bad-game", str(error)) from None
-        id, tokens = await asyncio.to_thread(self.store.create, hosted)
+        id, tokens = await asyncio.to_thread(self.store.create, hosted, address)
         self._follow(id, hosted)
         return hosted, tokens
 
@@ -65,11 +69,24 @@ class Service:
         self.requests.spend(token)
         return place
 
+    async def visit(self, place: Place) -> HostedGame:
+        """Read a link's game. Its player has now come, so their clock may run."""
+        hosted = await self.read(place.game)
+        if hosted.turn and hosted.joined(place.seat) is not hosted:
+            return await self.change(place.game, lambda hosted: hosted.joined(place.seat))
+        return hosted
+
     async def change(self, id: str, change: Change) -> HostedGame:
         """It is on the disk when this returns."""
         hosted = await self._change((id, change))
         self._follow(id, hosted)
         return hosted
+
+    async def keep_heartbeat(self) -> None:
+        while True:
+            with suppress(SQLAlchemyError):  # the gap counts as an outage, and /healthz reports it
+                await asyncio.to_thread(self.store.uptime.beat)
+            await asyncio.sleep(HEARTBEAT_SECONDS)
 
     async def sweep(self) -> None:
         try:
@@ -95,9 +112,12 @@ class Service:
         thinkers = self._thinkers
         try:
             hosted = await self._change((id, HostedGame.timed))
+            creator = await asyncio.to_thread(self.store.creator, id)
             while (turn := hosted.turn) and (bot := hosted.bot_to_move):
-                job = thinkers.submit(thinking.think, hosted.game, hosted.observe(turn.player), bot, hosted.bot_seed())
-                answer = await asyncio.wrap_future(job)
+                async with self._thinking.held_by((creator, HUMAN in hosted.seats)):
+                    view, thinkers = hosted.observe(turn.player), self._thinkers
+                    job = thinkers.submit(thinking.think, hosted.game, view, bot, hosted.bot_seed())
+                    answer = await asyncio.wrap_future(job)
                 hosted = await self._change((id, partial(thinking.with_answer, turn.player, turn.number, answer)))
         except Exception as error:
             structlog.get_logger().exception("a bot could not move, and will be tried again", game=id)

@@ -7,6 +7,10 @@ from attrs import frozen
 class Settings:
     database: str = ""
     origins: tuple[str, ...] = ()
+    public_url: str = ""
+    """Where players reach the server, if a request cannot tell."""
+    network_address: str = ""
+    """This machine's address on its network, if the server listens on every address."""
     max_games: int = 10_000
     """That are unfinished, and had a move in the last day."""
     rate: int = 1200

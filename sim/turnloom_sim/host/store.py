@@ -4,23 +4,24 @@ import hashlib
 import secrets
 import time
 from collections.abc import Callable, Sequence
-from threading import Lock
-from typing import Any, Generic, NamedTuple, TypeVar
+from typing import Any, NamedTuple
 
-from sqlalchemy import bindparam, func, insert, select, update
+from sqlalchemy import Connection, bindparam, func, insert, select, update
 
 from turnloom import HostedGame
 from turnloom.front.hosting import HUMAN
+from turnloom_sim.host.recent import Recent
 from turnloom_sim.host.tables import Database, games, links
+from turnloom_sim.host.uptime import Uptime
 from turnloom_sim.serving.refusals import Refusal
 
-T = TypeVar("T")
 Change = Callable[[HostedGame], HostedGame]
 
 _OPEN_SECONDS = 86_400
+_UNPLAYED_OPEN_SECONDS = 3600
 _LEFT_TO_MOVE_SECONDS = 2
 """After which any worker may take up a bot's move. Two that both do choose alike, and it is made once."""
-_READ = select(games.c.id, games.c.saved).where(games.c.id.in_(bindparam("ids", expanding=True)))
+_READ = select(games.c.id, games.c.saved, games.c.downtime).where(games.c.id.in_(bindparam("ids", expanding=True)))
 _HOLD = _READ.order_by(games.c.id).with_for_update()
 _WRITE = update(games).where(games.c.id == bindparam("changed"))
 
@@ -32,39 +33,21 @@ class Place(NamedTuple):
     seat: int | None
 
 
-class Recent(Generic[T]):
-    """A cache that forgets its oldest entries."""
-
-    def __init__(self, most: int) -> None:
-        self._most, self._lock, self._values = most, Lock(), dict[str, T]()
-        self.get = self._values.get
-
-    def put(self, key: str, value: T) -> T:
-        with self._lock:
-            self._values.pop(key, None)
-            self._values[key] = value
-            if len(self._values) > self._most:
-                del self._values[next(iter(self._values))]
-        return value
-
-
 class Store:
     def __init__(self, database: Database, max_games: int) -> None:
-        self.database, self._max_games = database, max_games
+        self.database, self.uptime, self._max_games = database, Uptime(database), max_games
         self.places = Recent[Place](50_000)
         """By token. A link never changes."""
         self._games = Recent[tuple[str, HostedGame]](5000)
 
-    def create(self, hosted: HostedGame) -> tuple[str, dict[int | None, str]]:
-        """Its id, and a token for each person's seat and for spectators."""
+    def create(self, hosted: HostedGame, address: str) -> tuple[str, dict[int | None, str]]:
+        """Store a new game. Return its id, and a token for each person's seat and for spectators."""
         id, people = secrets.token_hex(8), [seat for seat, name in enumerate(hosted.seats) if name == HUMAN]
         tokens = {seat: secrets.token_urlsafe(24) for seat in (*people, None)}
-        row = self._row(id, hosted)
-        with self.database.transaction() as connection:
-            still_open = connection.scalar(select(func.count()).where(games.c.open_until > time.time()))
-            if (still_open or 0) >= self._max_games:
-                raise Refusal(429, "too-many-games", f"this server holds {self._max_games:,} open games at most", 60)
-            connection.execute(insert(games), {"id": id, **row})
+        row, creator = self._row(id, hosted.awaiting(people), self.uptime.downtime()), _hash(address)[:16]
+        with self.uptime.watching(), self.database.transaction() as connection:
+            self._check_room(connection, creator)
+            connection.execute(insert(games), {"id": id, "creator": creator, **row})
             rows = [{"token_hash": _hash(token), "game": id, "seat": seat} for seat, token in tokens.items()]
             connection.execute(insert(links), rows)
         return id, tokens
@@ -78,24 +61,32 @@ class Store:
             raise Refusal(401, "unknown-link", "this link leads to no game here: check that all of it was copied")
         return self.places.put(token, Place(*row))
 
+    def creator(self, id: str) -> str:
+        """Return a name for the address that made a game."""
+        with self.database.reading() as connection:
+            return str(connection.scalar(select(games.c.creator).where(games.c.id == id)))
+
     def read_all(self, ids: Sequence[str]) -> list[HostedGame | Exception]:
         with self.database.reading() as connection:
-            saved = {row.id: row.saved for row in connection.execute(_READ, {"ids": list(set(ids))})}
-        return [_caught(self._restored, id, saved[id]) for id in ids]
+            rows = {row.id: row for row in connection.execute(_READ, {"ids": list(set(ids))})}
+        downtime = self.uptime.downtime()
+        return [_caught(self._restored, rows[id], downtime) for id in ids]
 
     def change_all(self, changes: Sequence[tuple[str, Change]]) -> list[HostedGame | Exception]:
         """In one transaction, so that they share one wait for the disk. One that fails costs the others nothing."""
+        changed: dict[str, HostedGame] = {}
         written: dict[str, dict[str, Any]] = {}
 
         def make(id: str, change: Change) -> HostedGame:
-            before = self._restored(id, saved[id])
+            before = changed.get(id) or self._restored(rows[id], downtime)
             if (after := change(before)) is not before:
-                written[id] = self._row(id, after) | {"changed": id}
-                saved[id] = written[id]["saved"]
+                written[id] = self._row(id, after, downtime) | {"changed": id}
+                changed[id] = after
             return after
 
-        with self.database.transaction() as connection:
-            saved = {row.id: row.saved for row in connection.execute(_HOLD, {"ids": list({id for id, _ in changes})})}
+        with self.uptime.watching(), self.database.transaction() as connection:
+            rows = {row.id: row for row in connection.execute(_HOLD, {"ids": list({id for id, _ in changes})})}
+            downtime = self.uptime.downtime()
             results = [_caught(make, id, change) for id, change in changes]
             if written:
                 connection.execute(_WRITE, list(written.values()))
@@ -103,25 +94,42 @@ class Store:
 
     def due(self) -> list[str]:
         with self.database.reading() as connection:
-            return list(connection.scalars(select(games.c.id).where(games.c.due <= time.time())))
+            due = games.c.due <= time.time() - self.uptime.downtime()
+            return list(connection.scalars(select(games.c.id).where(due)))
 
-    def _restored(self, id: str, saved: str) -> HostedGame:
-        known = self._games.get(id)
-        return known[1] if known and known[0] == saved else self._games.put(id, (saved, HostedGame.restore(saved)))[1]
+    def _check_room(self, connection: Connection, creator: str) -> None:
+        """Refuse a game on a full server, unless its creator has less than an equal share of the open ones."""
+        is_open = games.c.open_until > time.time()
+        if (connection.scalar(select(func.count()).where(is_open)) or 0) < self._max_games:
+            return
+        counts = connection.execute(select(games.c.creator, func.count()).where(is_open).group_by(games.c.creator))
+        held = {creator: 0, **dict(counts.tuples().all())}
+        if held[creator] >= self._max_games // len(held):
+            detail = f"this server holds {self._max_games:,} open games, and this address has its share of them"
+            raise Refusal(429, "too-many-games", detail, 60)
 
-    def _row(self, id: str, hosted: HostedGame) -> dict[str, Any]:
+    def _restored(self, row: Any, downtime: float) -> HostedGame:
+        saved, hosted = self._games.get(row.id) or (None, None)
+        if not hosted or saved != row.saved:
+            hosted = hosted.caught_up(row.saved) if hosted else HostedGame.restore(row.saved)
+            self._games.put(row.id, (row.saved, hosted))
+        return hosted.paused(max(0.0, downtime - row.downtime))
+
+    def _row(self, id: str, hosted: HostedGame, downtime: float) -> dict[str, Any]:
         saved, now = self._games.put(id, (hosted.save(), hosted))[0], time.time()
         due = now + _LEFT_TO_MOVE_SECONDS if hosted.bot_to_move else hosted.deadline
+        open_for = _OPEN_SECONDS if hosted.moves_made else _UNPLAYED_OPEN_SECONDS
         return {
             "version": hosted.version,
             "saved": saved,
-            "due": due,
-            "open_until": (hosted.turn and now + _OPEN_SECONDS) or 0,
+            "due": due and due - downtime,
+            "open_until": now + open_for if hosted.turn else 0,
+            "downtime": downtime,
         }
 
 
 def _hash(token: str) -> str:
-    """A token is 192 random bits, so it needs neither salt nor a slow hash."""
+    """Hash a token, which is 192 random bits and so needs neither salt nor a slow hash."""
     return hashlib.sha256(token.encode(errors="replace")).hexdigest()
 
 

@@ -14,9 +14,20 @@ games = Table(
     Column("id", Text, primary_key=True),
     Column("version", Integer, nullable=False),
     Column("saved", Text, nullable=False),
-    # When the server must look at it: for a clock, or for a bot that a stopped worker left to move.
+    # When the server must look at it, less the downtime: for a clock, or for a bot that a stopped worker left to move.
     Column("due", Double, index=True),
     Column("open_until", Double, nullable=False, index=True),
+    # The server's downtime when the game was saved. Any more than that is given back to the player to move.
+    Column("downtime", Double, nullable=False, server_default="0"),
+    Column("creator", Text, nullable=False, server_default=""),
+)
+
+uptime = Table(
+    "hosted_uptime",
+    metadata,
+    Column("id", Integer, primary_key=True),
+    Column("heartbeat", Double, nullable=False),
+    Column("downtime", Double, nullable=False),
 )
 
 links = Table(

@@ -4,7 +4,7 @@ import os
 import signal
 from typing import Any
 
-from turnloom import Game, HostedGame, IllegalAction, make_agent
+from turnloom import Game, HostedGame, make_agent
 from turnloom.blame import fault_of
 from turnloom.errors import BotFault
 from turnloom.replies import action_of, settled
@@ -27,10 +27,10 @@ def think(game: Game, view: Any, bot: str, seed: int) -> str | BotFault:
 
 
 def with_answer(seat: int, number: int, answer: str | BotFault, hosted: HostedGame) -> HostedGame:
-    """Meanwhile someone may have resigned, or another worker made the move."""
-    if hosted.version != number:
+    """Make a bot's move, unless the game has ended meanwhile, or another worker has made it."""
+    if not hosted.turn or hosted.moves_made != number:
         return hosted
-    try:
-        return hosted.play(seat, number, answer) if isinstance(answer, str) else hosted.forfeited(seat, answer.cause)
-    except IllegalAction:
-        return hosted.forfeited(seat, "illegal-move")
+    if isinstance(answer, BotFault):
+        return hosted.forfeited(seat, answer.cause)
+    moved = hosted.play_bot(lambda _: answer)
+    return hosted.forfeited(seat, "illegal-move") if moved.forfeit else moved  # the full cause could tell a secret

@@ -6,7 +6,7 @@ from typing import Any
 from attrs import evolve
 
 import turnloom
-from turnloom import Action, HostedGame, UsageError
+from turnloom import Action, HostedGame, State, UsageError
 from turnloom.data import read_value
 from turnloom.front.hosting import HUMAN
 from turnloom.front.scenes import Board, Button, Dialog, Field, Link, Scene
@@ -14,10 +14,9 @@ from turnloom.front.words import seat_name
 from turnloom.protocols import Data
 from turnloom_sim.frontends import seats
 from turnloom_sim.frontends.seat_scenes import REVEAL, heading_of, result_of, short_title, status_of, with_forced_move
-from turnloom_sim.host.store import Change, Place
+from turnloom_sim.host.store import Change
 
 _CLOCKS = {"none": None, "30 minutes": 1800, "10 minutes": 600, "3 minutes": 180}
-_RESIGN = Dialog("Resign?", ["It ends the game for everyone."], [Button("back", "Play on"), Button("yes", "Resign")])
 
 Create = Callable[[Mapping[str, Any], Sequence[str], float | None], Mapping[int | None, str]]
 """From options, seats and a clock's seconds to each seat's URL."""
@@ -58,42 +57,47 @@ class Lobby:
 
 
 class SeatVenue:
-    """The caller sets `hosted` before each request."""
+    """One link's side of a game, for the length of one request."""
 
-    hosted: HostedGame
-
-    def __init__(self, place: Place, change: Callable[[Change], HostedGame]) -> None:
-        self._place, self._change = place, change
-        self._resigning = self._revealed = False
+    def __init__(self, hosted: HostedGame, seat: int | None, change: Callable[[Change], HostedGame]) -> None:
+        self.hosted, self.seat, self._change = hosted, seat, change
+        self.pressed = ""
+        """The last button, which may have opened a dialog."""
 
     def scene(self) -> Scene:
-        hosted, seat = self.hosted, self._place.seat
-        view, advice = hosted.observe(seat), hosted.advice(seat)
-        secrets = hosted.state if self._revealed and not hosted.turn else None
-        board = Board(self._place, hosted.game, view, secrets, advice and advice.move, hosted.marks.get(str(seat)))
+        hosted, seat, board = self.hosted, self.seat, self.board(self.hosted.state)
         who = "" if len(hosted.seats) == 1 else ": watching" if seat is None else f": {seat_name(seat)}"
         scene = Scene(heading=heading_of(hosted.game) + who, board=board)
         if not hosted.turn:
-            return evolve(scene, dialog=result_of(hosted, view, seat, [REVEAL] * (not self._revealed)), finished=True)
-        left = hosted.seconds_left()
-        clock = " {}:{:02} left.".format(*divmod(int(left[hosted.turn.player]), 60)) if left else ""
+            result = result_of(hosted, board.view, seat, [REVEAL] * (not board.secrets))
+            return evolve(scene, dialog=result, finished=True)
+        status, left = status_of(hosted, board.view), hosted.seconds_left()
+        is_awaited = hosted.clock and hosted.turn.player in hosted.clock.absent and not hosted.bot_to_move
+        may_resign = seat is not None and hosted.may_resign(seat)
         return evolve(
             scene,
-            status=status_of(hosted, view) + clock * (not hosted.bot_to_move),
-            menu=[Button("resign", "Resign")] * (seat is not None),
-            dialog=_RESIGN if self._resigning else None,
-            live=True,
+            status=status + " Their clock waits until they open their link." * bool(is_awaited),
+            seconds_left=left[hosted.turn.player] if left and hosted.deadline else None,
+            menu=[Button("resign", "Resign")] * may_resign,
+            dialog=_resignation(hosted) if may_resign and self.pressed == "resign" else None,
         )
 
+    def board(self, state: State, *, is_advised: bool = True) -> Board:
+        """Return this link's board in the game's present state, or in an earlier one."""
+        hosted = self.hosted if state is self.hosted.state else HostedGame(state, self.hosted.seats)
+        secrets = state if self.pressed == REVEAL.name and not hosted.turn else None
+        advice, marks = hosted.advice(self.seat) if is_advised else None, self.hosted.marks.get(str(self.seat))
+        return Board(self.seat, hosted.game, hosted.observe(self.seat), secrets, advice and advice.move, marks)
+
     def play(self, action: Action) -> None:
-        number = self.hosted.version
+        number = self.hosted.moves_made
         self._as_seat(lambda hosted, seat: with_forced_move(hosted.play(seat, number, action), seat))
 
     def keep(self, marks: Data) -> None:
         self._as_seat(lambda hosted, seat: hosted.marked(seat, marks))
 
     def press(self, button: str, fields: Mapping[str, str]) -> None:
-        self._resigning, self._revealed = button == "resign", button == "reveal"
+        self.pressed = button
         if button == "yes":
             self._as_seat(HostedGame.resign)
 
@@ -104,6 +108,11 @@ class SeatVenue:
         pass
 
     def _as_seat(self, change: Callable[[HostedGame, int], HostedGame]) -> None:
-        if (seat := self._place.seat) is None:
+        if (seat := self.seat) is None:
             raise UsageError("a spectator cannot play")
         self.hosted = self._change(lambda hosted: change(hosted, seat))
+
+
+def _resignation(hosted: HostedGame) -> Dialog:
+    result = "A bot takes your seat, and the others play on." if hosted.plays_on_without_a_seat else "It ends the game."
+    return Dialog("Resign?", [result], [Button("back", "Play on"), Button("yes", "Resign")])

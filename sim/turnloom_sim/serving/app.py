@@ -7,7 +7,7 @@ import signal
 import time
 from collections.abc import AsyncIterator, Callable, Coroutine, Sequence
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import asynccontextmanager
+from contextlib import asynccontextmanager, suppress
 from functools import partial
 from importlib.metadata import version
 from threading import current_thread, main_thread
@@ -54,14 +54,8 @@ def create_app(
         database.close()
 
     # FastAPI's own documentation pages would load scripts from another site.
-    app = FastAPI(
-        title=title,
-        version=version("turnloom"),
-        lifespan=lifespan,
-        docs_url=None,
-        redoc_url=None,
-        max_body_size=MAX_BODY,
-    )
+    app = FastAPI(title=title, version=version("turnloom"), lifespan=lifespan, docs_url=None, redoc_url=None)
+    app.add_middleware(_LimitedBody)
     for router in routers:
         app.include_router(router)
     for kind in (Refusal, RequestValidationError, HTTPException, OperationalError, ClientDisconnect):
@@ -91,6 +85,8 @@ async def _refuse(request: Request, error: Exception) -> JSONResponse:
     headers = dict(getattr(error, "headers", None) or {})
     if refusal.wait is not None:
         headers["Retry-After"] = str(math.ceil(refusal.wait))
+    if refusal.status in (413, 429):  # or the refused client would still hold a connection
+        headers["Connection"] = "close"
     if refusal.status == 401:
         headers["WWW-Authenticate"] = "Bearer"
     return JSONResponse({"reason": refusal.reason, "detail": printable(refusal.detail)}, refusal.status, headers)
@@ -107,11 +103,31 @@ def _as_refusal(error: Exception) -> Refusal:
             place = ".".join(map(str, first["loc"][1:] or first["loc"]))[:60]
             return Refusal(422, "bad-request", f"{place}: {first['msg'].removeprefix('Value error, ')}")
         case HTTPException():
-            return Refusal(error.status_code, "bad-request", error.detail)
+            return Refusal(error.status_code, "too-large" if error.status_code == 413 else "bad-request", error.detail)
         case OperationalError():
-            structlog.get_logger().error("the database failed", cause=str(error.orig))
+            with suppress(OSError):  # the log may be on the disk that is full
+                structlog.get_logger().error("the database failed", cause=str(error.orig))
             return Refusal(503, "unavailable", "the server cannot reach its database", wait=1)
     return Refusal(400, "bad-request", "the request was cut off")
+
+
+class _LimitedBody:
+    """Refuses a long body as any other request is refused. Starlette's own limit answers in plain text."""
+
+    def __init__(self, app: ASGIApp) -> None:
+        self._app = app
+
+    async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
+        size = 0
+
+        async def receiving() -> Message:
+            nonlocal size
+            message = await receive()
+            if (size := size + len(message.get("body", b""))) > MAX_BODY:
+                raise HTTPException(413, f"a request's body holds at most {MAX_BODY:,} bytes")
+            return message
+
+        await self._app(scope, receiving, send)
 
 
 class _Logged:
@@ -127,7 +143,8 @@ class _Logged:
             if message["type"] == "http.response.start":
                 route = getattr(scope.get("route"), "name", None)
                 milliseconds = round(1000 * (time.perf_counter() - began), 1)
-                self._log.info("request", route=route, status=message["status"], ms=milliseconds, **scope["state"])
+                with suppress(OSError):  # a log on a full disk must not cost the client its answer
+                    self._log.info("request", route=route, status=message["status"], ms=milliseconds, **scope["state"])
             await send(message)
 
         scope.setdefault("state", {})

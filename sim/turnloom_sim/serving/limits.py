@@ -1,14 +1,18 @@
 """Limits on how often something may happen. Each worker counts for itself, in memory."""
 
+import sys
 import time
 from collections import Counter
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
+from ipaddress import ip_network
 from threading import Lock
 
 from fastapi import Request
 
 from turnloom_sim.serving.refusals import Refusal
+
+_FILES_WANTED = 65_536
 
 
 class Limit:
@@ -41,4 +45,23 @@ class Limit:
 
 
 def address(request: Request) -> str:
-    return request.client.host if request.client else ""
+    """Return the client's address; or for IPv6 its network, as one subscriber has a whole /64."""
+    host = request.client.host if request.client else ""
+    if ":" in host and "." not in host:
+        with suppress(ValueError):
+            return str(ip_network(f"{host}/64", strict=False))
+    return host
+
+
+def most_connections() -> int:
+    """Raise this process's limit on open files as far as it may, and return it. The usual default is only 1,024."""
+    if sys.platform == "win32":
+        return _FILES_WANTED
+    import resource
+
+    soft, hard = resource.getrlimit(resource.RLIMIT_NOFILE)
+    wanted = _FILES_WANTED if hard == resource.RLIM_INFINITY else min(hard, _FILES_WANTED)
+    if 0 <= soft < wanted:
+        with suppress(ValueError, OSError):  # macOS may allow less than it says
+            resource.setrlimit(resource.RLIMIT_NOFILE, (wanted, hard))
+    return resource.getrlimit(resource.RLIMIT_NOFILE)[0]

@@ -19,10 +19,10 @@ Origins = Annotated[
 DATABASE_HELP = "sqlite:///FILE or postgresql://USER@HOST/NAME. Default: SQLite in your data folder."
 
 
-def read_origins(typed: Sequence[str] | None) -> list[str]:
-    """As a browser writes them: with no path, and no port that is the scheme's own."""
+def read_origins(typed: Sequence[str] | None, option: str = "--allow-origin") -> list[str]:
+    """Return sites as a browser writes them: with no path, and no port that is the scheme's own."""
     origins = [each.strip().lower().removesuffix("/") for each in typed or ()]
     for origin in origins:
         if not re.fullmatch(r"\*|[a-z][a-z+.-]*://[\w.:\[\]-]+", origin, re.ASCII):
-            raise UsageError(f"write --allow-origin as https://HOST or https://HOST:PORT, not {quote(origin)}")
+            raise UsageError(f"write {option} as https://HOST or https://HOST:PORT, not {quote(origin)}")
     return [each.removesuffix(":443" if each.startswith("https:") else ":80") for each in origins]

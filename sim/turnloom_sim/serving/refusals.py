@@ -1,5 +1,7 @@
 """How a server says no."""
 
+from typing import Any
+
 from pydantic import BaseModel
 
 from turnloom import TurnloomError
@@ -19,3 +21,10 @@ class Refusal(TurnloomError):
 class Problem(BaseModel):
     reason: str
     detail: str
+
+
+REFUSALS: dict[int | str, dict[str, Any]] = {
+    "4XX": {"model": Problem, "description": "A refusal. After a 429, try again in `Retry-After` seconds."},
+    503: {"model": Problem, "description": "The database failed. Try again in `Retry-After` seconds."},
+}
+"""What any route may answer, for the OpenAPI description."""

@@ -1,6 +1,8 @@
 """Long polling. Another worker may make the change, so each worker asks the database: one query for all who wait."""
 
 import asyncio
+from collections import Counter
+from collections.abc import Sequence
 from contextlib import suppress
 from itertools import islice
 
@@ -8,8 +10,11 @@ from sqlalchemy import Table, select
 from sqlalchemy.exc import SQLAlchemyError
 
 from turnloom_sim.serving.database import Database
+from turnloom_sim.serving.limits import most_connections
+from turnloom_sim.serving.refusals import Refusal
 
 _EVERY = 0.05
+_MOST_WAITING = 20_000
 _AT_ONCE = 10_000  # below both databases' limits on a query's parameters
 
 
@@ -21,9 +26,16 @@ class Watch:
         self.closing = False
         """Once it is set, nobody is kept waiting."""
         self._waiting: dict[asyncio.Event, tuple[str, int]] = {}
+        self._most, self._held = min(_MOST_WAITING, most_connections() // 2), Counter[str]()
 
-    async def change(self, row: str, version: int, seconds: float) -> None:
-        """Return when the row has left this version, or after these seconds."""
+    async def change(self, row: str, version: int, seconds: float, clients: Sequence[str]) -> None:
+        """Return when the row has left this version, or after these seconds.
+
+        `clients` name who waits, by link and by address. Each is refused once it holds as many waits as are free.
+        """
+        if any(self._held[each] >= self._most - len(self._waiting) for each in clients):
+            raise Refusal(429, "too-many-waits", "this link or address has too many requests waiting", 5)
+        self._held.update(clients)
         changed = asyncio.Event()
         self._waiting[changed] = row, version
         try:
@@ -31,6 +43,10 @@ class Watch:
                 await asyncio.wait_for(changed.wait(), seconds)
         finally:
             del self._waiting[changed]
+            for each in clients:
+                self._held[each] -= 1
+                if not self._held[each]:
+                    del self._held[each]
 
     async def run(self) -> None:
         while True:

@@ -20,12 +20,41 @@ def test_a_numbered_move_is_made_once_and_tells_nothing_of_anothers():
     assert refusal(hosted, 1, 2, "guess 11111") == "wrong-number"
 
 
-def test_anyone_may_resign_at_any_time_and_the_record_verifies():
-    hosted = HostedGame.start(turnloom.load("btc", players=3), ["human"] * 3).resign(2)
-    assert (hosted.turn, hosted.outcome.winners, hosted.observe(None).outcome.reason) == (None, (0, 1), "forfeit")
+def test_either_of_two_may_resign_at_any_time_and_the_record_verifies():
+    hosted = HostedGame.start(turnloom.load("btc", players=2), PEOPLE).resign(1)
+    assert (hosted.turn, hosted.outcome.winners, hosted.observe(None).outcome.reason) == (None, (0,), "forfeit")
     assert hosted.resign(0) is hosted
-    assert turnloom.verify(hosted.save()).forfeit == turnloom.Forfeit(2, "resigned")
+    assert turnloom.verify(hosted.save()).forfeit == turnloom.Forfeit(1, "resigned")
     assert turnloom.replay(hosted.save().replace("resigned", "timeout")).error.reason == "wrong-forfeit"
+
+
+def with_a_seat_out(name):
+    hosted = HostedGame.start(turnloom.load(name, players=4), ["human"] * 4, seed=1, seconds=60)
+    moves = ["raise", "fold"] if name == "leduc" else [hosted.observe(0).asks[0], hosted.observe(0).actions[-1]]
+    return hosted.play(0, 0, moves[0], now=0).play(1, 1, moves[1], now=0)
+
+
+@pytest.mark.parametrize("name", ["btc", "leduc"])
+def test_a_seat_that_is_out_neither_resigns_nor_wins_by_a_forfeit(name):
+    hosted = with_a_seat_out(name)
+    with pytest.raises(IllegalAction, match="already-out"):
+        hosted.resign(1)
+    ended = hosted.forfeited(2, "crashed")
+    assert (ended.outcome.winners, ended.outcome.payoffs) == ((0, 3), (0.5, 0, 0, 0.5))
+    assert turnloom.play(hosted.state, [lambda view: "nonsense"] * 4).outcome == ended.outcome
+    assert turnloom.verify(ended.save()).format == 3
+    assert turnloom.replay(ended.save().replace('"out":[1]', '"out":[0]')).error.reason == "wrong-forfeit"
+    as_released = {"format": 2, "forfeit": {"player": 2, "cause": "crashed"}, "outcome": {"winners": [0, 1, 3]}}
+    assert HostedGame.restore(ended.record().to_data() | as_released).outcome.winners == (0, 1, 3)
+
+
+@pytest.mark.parametrize("leave", [lambda hosted: hosted.resign(2), lambda hosted: hosted.timed(60)])
+def test_among_three_or_more_a_bot_takes_the_seat_of_one_who_leaves(leave):
+    before = with_a_seat_out("leduc")
+    hosted = HostedGame.restore(leave(before).save())
+    assert (hosted.bot_to_move, hosted.version, hosted.resign(2)) == ("best", before.version + 1, hosted)
+    assert refusal(hosted, 2, 2, "call") == "left-game"
+    assert hosted.play_bot(lambda view: "call").turn == turnloom.Turn(3, 3)
 
 
 def test_the_clock_starts_with_the_first_move_and_survives_saving():

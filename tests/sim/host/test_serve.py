@@ -14,14 +14,14 @@ from pydantic import TypeAdapter
 import drills
 import hosting
 import turnloom
-from hosting import Host
+from hosting import Host, said
 from pages import PHONE, Page
 from paths import DATA, NODE_MODULES, ROOT
 from turnloom import HostedGame
 from turnloom.kit.json_types import observation_type
-from turnloom_sim.frontends.web.session import Session
+from turnloom_sim.host.drafts import SeatSession
 from turnloom_sim.host.messages import View, view_of
-from turnloom_sim.host.store import Place, Store
+from turnloom_sim.host.store import Store
 from turnloom_sim.host.tables import Database, metadata
 from turnloom_sim.host.venues import SeatVenue
 
@@ -36,15 +36,6 @@ def host(request, tmp_path_factory):
     options = "--rate=1000000", f"--workers={workers}", f"--allow-origin={ORIGIN.upper()}:443/"
     with drills.new_database(request.param, folder) as database, Host(database, folder / "log", *options) as made:
         yield made
-
-
-@pytest.fixture
-def fresh(tmp_path):
-    return lambda *options: Host(f"sqlite:///{tmp_path}/db", tmp_path / "log", *options)
-
-
-def said(reply):
-    return reply.status_code, reply.json().get("reason")
 
 
 def test_a_link_plays_its_own_seat_and_no_other(host):
@@ -62,8 +53,14 @@ def test_a_link_plays_its_own_seat_and_no_other(host):
         sent = list(pool.map(lambda _: host.call("POST", "btc/moves", seats[0], move).json()["version"], range(4)))
     assert (sent, waiting.result().json()["version"]) == ([1] * 4, 1)
     assert said(host.call("GET", "btc/record", seats[0])) == (409, "not-over")
-    assert host.call("POST", "btc/resignation", seats[2]).json()["observation"]["outcome"]["winners"] == [0, 1]
-    assert turnloom.verify(host.call("GET", "btc/record", watcher).text).moves == (move["move"],)
+    left = host.call("POST", "btc/resignation", seats[2]).json()
+    assert (left["seats"][2], left["departures"]) == ("best", [{"player": 2, "cause": "resigned", "number": 1}])
+    assert said(host.call("POST", "btc/moves", seats[2], move)) == (409, "left-game")
+    first, second, watcher = host.create("connect_four")
+    move = {"number": 0, "move": host.call("GET", "connect_four/view", first).json()["moves"][0]}
+    host.call("POST", "connect_four/moves", first, move)
+    assert host.call("POST", "connect_four/resignation", second).json()["observation"]["outcome"]["winners"] == [0]
+    assert turnloom.verify(host.call("GET", "connect_four/record", watcher).text).moves == (move["move"],)
     kept = host.log.read_text() + str(drills.query(host.database, "SELECT * FROM hosted_links"))
     assert not any(token in kept for token in seats)
 
@@ -88,6 +85,8 @@ def test_only_an_allowed_origin_may_call(host):
         return httpx.options(f"{host.url}/v1/games/duel", headers=asked).headers.get("Access-Control-Allow-Origin")
 
     assert (allowed(ORIGIN), allowed("https://other.test")) == (ORIGIN, None)
+    long = httpx.post(f"{host.url}/v1/games/duel", json={"seats": ["x" * 70_000]}, headers={"Origin": ORIGIN})
+    assert (said(long), long.headers["Access-Control-Allow-Origin"]) == ((413, "too-large"), ORIGIN)
     assert httpx.post(f"{host.url}/play/duel", content='{"press": "create"}').status_code == 415
 
 
@@ -97,12 +96,14 @@ def test_the_schema_is_as_the_code_sees_it(host):
         assert compare_metadata(context, metadata) == []
 
 
-def test_a_stored_game_still_opens(tmp_path):
-    shutil.copy(DATA / "games-format-1.db", tmp_path / "db")
+@pytest.mark.parametrize("version", [1, 2])
+def test_a_stored_game_still_opens(version, tmp_path):
+    shutil.copy(DATA / f"games-format-{version}.db", tmp_path / "db")
     (database := Database(f"sqlite:///{tmp_path}/db")).migrate()
     store = Store(database, 1)
     (hosted,) = store.read_all([(place := store.place("the-second-seat")).game])
     assert (place.seat, hosted.version, hosted.clock.left, hosted.marks["1"]["crossed"]) == (1, 1, (600, 600), [3])
+    assert hosted.seconds_left() == pytest.approx((600, 600), abs=1)  # the server has been down ever since
 
 
 def test_limits(fresh):
@@ -129,8 +130,9 @@ def test_each_link_is_sent_the_same_typed_bytes_whatever_the_secrets_are(name, o
     hosted, model = HostedGame.start(game, ["human"] * game.players, 3), TypeAdapter(View[observation_type(game)])
 
     def sent(hosted, seat):
-        (venue := SeatVenue(Place("", seat), None)).hosted = hosted
-        return json.dumps(view_of(hosted, seat, None)), Session(venue).answer(None)
+        return json.dumps(view_of(hosted, seat, None)), SeatSession(SeatVenue(hosted, seat, None), None, None).answer(
+            None
+        )
 
     while hosted.turn and hosted.version < 8:
         for seat in range(game.players):

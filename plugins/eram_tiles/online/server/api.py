@@ -1,18 +1,22 @@
 """The routes. They run on the event loop, and hand all work, with the database or the rules, to its threads."""
 
 from asyncio import to_thread
-from typing import Annotated, Any
+from typing import Annotated, Any, get_args
 
 from fastapi import APIRouter, Depends, Header, Path, Query, Request
 from fastapi.security import HTTPAuthorizationCredentials, HTTPBearer
 from sqlalchemy import Connection, select
 
 from eram_tiles.online import messages
-from eram_tiles.online.messages import MAX_WAIT, Match, Me, Problem
+from eram_tiles.online.messages import MAX_WAIT, Match, Me
 from eram_tiles.online.server import completions, lobby, matches, players
 from eram_tiles.online.server.players import Player
 from eram_tiles.online.server.service import Service
+from eram_tiles.options import TOOLS, Options
+from turnloom.records import FORMAT, FORMAT_WITH_NEW_VERDICTS
+from turnloom.rng import MAX_SEED
 from turnloom_sim.serving.limits import address
+from turnloom_sim.serving.refusals import REFUSALS
 
 Bearer = Annotated[HTTPAuthorizationCredentials | None, Depends(HTTPBearer(auto_error=False))]
 Id = Annotated[str, Path(pattern=f"^{messages.ID}$")]
@@ -23,16 +27,26 @@ _RECORD = {
     "description": "A won record, as a log holds it.",
     "required": ["format", "game", "moves"],
     "properties": {
-        "format": {"const": 1},
+        "format": {"type": "integer", "minimum": FORMAT, "maximum": FORMAT_WITH_NEW_VERDICTS},
         "game": {"const": "eram"},
-        "options": {"type": "object", "properties": {"level": {"type": "integer", "minimum": 1}}},
+        "rules": {"type": "integer"},
+        "options": {
+            "type": "object",
+            "properties": {
+                "level": {"type": "integer", "minimum": 1},
+                "deal": {"const": "level"},
+                **{name: {"enum": list(get_args(Options.__annotations__[name]))} for name in ("blocking", "tray")},
+                **{tool: {"type": "integer", "minimum": 0, "description": "In hand at the start."} for tool in TOOLS},
+            },
+        },
+        "seed": {"type": "integer", "minimum": 0, "maximum": MAX_SEED, "description": "It decides each shuffle."},
         "moves": {"type": "array", "items": {"type": "string"}, "maxItems": completions.MAX_MOVES},
     },
 }
 
 
 def routes(service: Service) -> APIRouter:
-    router = APIRouter(responses={"4XX": {"model": Problem, "description": "A refusal"}})
+    router = APIRouter(responses=REFUSALS)
 
     async def player(request: Request, bearer: Bearer) -> Player:
         return service.admit(request, *await service.read(players.find, [_token(bearer)]))
@@ -151,6 +165,7 @@ def _matches(router: APIRouter, service: Service, signed_in: Any) -> None:
 
     @router.get("/v1/matches/{match}")
     async def look(
+        request: Request,
         match: Id,
         after: Annotated[int | None, Query(description="Wait while the match has this version.")] = None,
         wait: Annotated[float, Query(ge=0, le=MAX_WAIT, description="Seconds, at most.")] = MAX_WAIT,
@@ -158,7 +173,8 @@ def _matches(router: APIRouter, service: Service, signed_in: Any) -> None:
     ) -> Match:
         seated = await service.read(matches.read, match, player.id)
         if seated.own.version == after and seated.own.phase != "over":
-            await service.watch.change(match, seated.own.version, min(wait, seated.seconds_left))
+            clients = player.id, address(request)
+            await service.watch.change(match, seated.own.version, min(wait, seated.seconds_left), clients)
             seated = await service.read(matches.read, match, player.id)
         if seated.is_overdue:
             return await service.play(matches.hold, match, player.id)

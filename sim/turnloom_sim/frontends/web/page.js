@@ -3,6 +3,10 @@ const scene = document.getElementById("scene");
 const notice = document.getElementById("notice");
 const still = matchMedia("(prefers-reduced-motion: reduce)");
 const BETWEEN_TICKS = 450;
+const WAIT_TIME = 10_000; // how long the server holds a request that waits for a change
+const ANSWER_TIME = 4000;
+const LONG_ANSWER_TIME = 120_000;
+const RETRY_TIME = 1000;
 const GUARD_TIME = 1000;
 const SHIELD_TIME = 400; // longer than the gap in a double tap
 const shield = document.getElementById("shield");
@@ -15,46 +19,82 @@ let endShield;
 let seen;
 let dialogs = 0; // counts each appearance, change and closing
 let lastAct;
-let wait; // before the next tick, if one is wanted
+let last = {}; // the latest reply, which says whether to tick or to wait
+let waiting; // aborts the request that waits for a change
+let isAway = false;
+let patience = 1;
+let clockEnds;
 
 // A seat's secret link has its token after the #, which a browser sends nowhere by itself. A bundle has its own `ask`.
-globalThis.ask ??= async (request) => {
+const isServed = !globalThis.ask;
+globalThis.ask ??= async (request, aborter = new AbortController()) => {
   const headers = { "Content-Type": "application/json" };
   if (location.hash) headers.Authorization = `Bearer ${location.hash.slice(1)}`;
-  const reply = await fetch(location.pathname, { method: "POST", headers, body: JSON.stringify(request) });
-  if (reply.headers.get("Content-Type")?.includes("json")) return { status: reply.status, ...(await reply.json()) };
-  return { status: reply.status, detail: await reply.text() };
+  // Only a hosted seat is always answered at once: elsewhere a bot may think, or be compiled, within the request.
+  const limit = request?.wait ? WAIT_TIME + ANSWER_TIME : location.hash ? ANSWER_TIME * patience : LONG_ANSWER_TIME;
+  const timer = setTimeout(() => aborter.abort(), limit);
+  try {
+    const { signal } = aborter;
+    const reply = await fetch(location.pathname, { method: "POST", headers, body: JSON.stringify(request), signal });
+    if (reply.headers.get("Content-Type")?.includes("json")) return { status: reply.status, ...(await reply.json()) };
+    return { status: reply.status, detail: await reply.text() };
+  } finally {
+    clearTimeout(timer);
+  }
 };
 
 // In order, and never held up by an animation.
 function send(request, point) {
   const [sentAt, sentUnder, what] = [performance.now(), dialogs, request?.tap ?? request?.press];
+  if (isAway && unanswered) return; // or a burst of impatient taps would be played later, unseen
   clearTimeout(nextTick);
+  waiting?.abort();
+  waiting = null;
   unanswered++;
   markBusy();
   queue = queue.then(async () => {
     const isEcho = what && what === lastAct?.what && sentAt < lastAct.at + SHIELD_TIME;
-    if (!what || (sentUnder === dialogs && !isEcho)) wait = await exchange(request, sentAt, what, point);
+    if (!what || (sentUnder === dialogs && !isEcho)) await exchange(request, sentAt, what, point);
     unanswered--;
     markBusy();
-    if (wait && !unanswered) nextTick = setTimeout(send, wait, {});
+    if (!unanswered) follow();
   });
 }
 
-// Returns how long to wait before a tick, if one is wanted.
+// Asks until it is answered. The server does a tap only once, however often it arrives.
 async function exchange(request, sentAt, what, point) {
-  const reply = await ask(request && { ...request, seen }).catch(() => ({}));
-  if (!reply.html) {
-    const isAway = !reply.status || reply.status > 500;
-    say(isAway ? "The server does not answer. Trying again…" : reply.detail, true);
-    return isAway || reply.status === 429 ? 2000 : 0;
+  let reply;
+  for (let tries = 0; ; tries++) {
+    patience = Math.min(1 + tries / 2, 6); // a slow link must get through in the end
+    reply = await ask(request || last.waits ? { ...request, seen, again: tries > 0 } : null).catch(() => ({}));
+    isAway = isServed && !reply.html && (!reply.status || reply.status > 500 || reply.status === 429);
+    if (!isAway) break;
+    say(reply.status === 429 ? reply.detail : "The server does not answer. Trying again…", true);
+    await new Promise((resolve) => setTimeout(resolve, RETRY_TIME));
   }
-  if (notice.dataset.lasting) say("");
-  seen = reply.stamp;
+  last = reply;
+  if (!reply.html) return say(reply.detail ?? "The game does not answer.", true);
   if (what) lastAct = reply.acted ? { what, at: sentAt } : null;
   if (reply.acted && point) raiseShield(point);
   show(reply);
-  return reply.ticking && Math.max(BETWEEN_TICKS, 1000 * reply.pause);
+}
+
+// Keeps up with a game that moves by itself: by waiting for its next change, or else by ticks.
+async function follow() {
+  if (last.ticking) nextTick = setTimeout(send, Math.max(BETWEEN_TICKS, 1000 * last.pause), {});
+  if (!last.waits) return;
+  const own = (waiting = new AbortController());
+  const reply = await ask({ wait: true, seen }, own).catch(() => ({}));
+  if (own !== waiting) return;
+  if (!reply.html) return void (nextTick = setTimeout(send, reply.status === 429 ? 5 * RETRY_TIME : BETWEEN_TICKS, {}));
+  show((last = reply));
+  follow();
+}
+
+function showClock() {
+  const [timer, left] = [scene.querySelector("[role=timer]"), Math.max(0, clockEnds - performance.now()) / 1000];
+  const text = `${Math.floor(left / 60)}:${String(Math.floor(left % 60)).padStart(2, "0")} left.`;
+  if (timer && timer.textContent !== text) timer.textContent = text;
 }
 
 // It takes the second half of a double tap: all over the page, or only at a point.
@@ -96,7 +136,9 @@ function dialogShown() {
   return [...parts].map(({ dataset }) => dataset.part ?? dataset.press).join();
 }
 
-function show({ html, cues }) {
+function show({ html, cues, stamp }) {
+  if (notice.dataset.lasting) say("");
+  seen = stamp;
   const dialogBefore = dialogShown();
   const ghosts = cues.map((cue) => cue.to && !still.matches && ghostOf(find(cue.part)));
   const before = [scene.querySelector("#dialog form"), scene.querySelector("[data-current]")];
@@ -104,6 +146,8 @@ function show({ html, cues }) {
   const fresh = document.createElement("template");
   fresh.innerHTML = html;
   morph(scene, fresh.content);
+  clockEnds = performance.now() + 1000 * scene.querySelector("[role=timer]")?.dataset.seconds;
+  showClock();
   if (dialogShown() !== dialogBefore) {
     dialogs++;
     raiseShield();
@@ -275,4 +319,5 @@ document.addEventListener("keydown", (event) => {
 matchMedia("(orientation: landscape)").onchange = () => scene.querySelector("[data-current]")?.scrollIntoView({ block: "nearest" });
 addEventListener("hashchange", () => location.reload()); // another seat's link
 document.addEventListener("visibilitychange", () => document.hidden || send(null));
+setInterval(showClock, 250);
 send(null);

@@ -16,6 +16,7 @@ from turnloom.front.scenes import Board, Scene, Venue, buttons_of
 from turnloom.front.words import tell_error
 
 FAILED = "The game has a fault, and could not do that."
+_OUT_OF_DATE = "This page was out of date, so nothing was done. It is up to date now."
 
 
 @frozen
@@ -27,6 +28,10 @@ class Request:
     fields: Mapping[str, Any] = field(factory=dict)
     seen: str | None = None
     """The `stamp` of the reply that the page is showing."""
+    again: bool = False
+    """It was sent before and got no answer, so it may have been done already."""
+    wait: bool = False
+    """The answer is wanted only once the game has changed. A page asks so if its last reply `waits`."""
 
 
 class Session:
@@ -35,13 +40,14 @@ class Session:
         self._deal: object = None
         self._controls: dict[int, Any] = {}
         self._suggested: object = None
+        self._has_acted = False
         self._stamp = ""
-        """It changes with each move and press, so that a second tab cannot act on a board that it does not show."""
+        """It changes with each tap and press, so that a second tab cannot act on a board that it does not show."""
 
     def answer(self, request: Request | None) -> dict[str, Any]:
         """What to show after the request. Without one, nothing changes."""
         with self._lock:
-            stamp, scene = self._stamp, self.venue.scene()
+            self._has_acted, scene = False, self.venue.scene()
             try:
                 cues = list(self._handle(scene, request)) if request else []
             except TurnloomError as error:
@@ -59,20 +65,25 @@ class Session:
                 "ticking": scene.waiting or scene.live,
                 "pause": scene.pause,
                 "stamp": self._stamp,
-                "acted": self._stamp != stamp,
+                "acted": self._has_acted,
             }
 
     def _handle(self, scene: Scene, request: Request) -> Sequence[Cue]:
         if request.press is None and request.tap is None:
             self.venue.tick()
-        elif request.seen not in (None, self._stamp):
-            return [Cue("refused", text="This page was out of date, so nothing was done. It is up to date now.")]
+        elif not self._is_current(request):
+            return [] if request.again else [Cue("refused", text=_OUT_OF_DATE)]
         elif request.tap is not None:
+            self._stamp = secrets.token_hex(6)
             return self._tap(scene, request.tap)
         elif request.press in [button.name for button in buttons_of(scene)]:
             self.venue.press(str(request.press), {key: one_line(value) for key, value in request.fields.items()})
-            self._stamp = secrets.token_hex(6)
+            self._stamp, self._has_acted = secrets.token_hex(6), True
         return ()
+
+    def _is_current(self, request: Request) -> bool:
+        """Say whether the page that sent a request shows all that its player has done."""
+        return request.seen in (None, self._stamp)
 
     def _tap(self, scene: Scene, part: str) -> Sequence[Cue]:
         if not scene.board or scene.board.view.player is None or (scene.dialog and scene.dialog.covers):
@@ -83,7 +94,7 @@ class Session:
             self.venue.keep(controls.marks)
         if reaction.action is not None:
             self.venue.play(reaction.action)
-            self._stamp = secrets.token_hex(6)
+            self._has_acted = True
         return [*shown, *reaction.cues]
 
     def _follow(self, board: Board) -> tuple[Any, Sequence[Cue]]:

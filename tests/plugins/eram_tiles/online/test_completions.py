@@ -66,6 +66,15 @@ def test_a_record_as_people_save_it_is_the_same_record(server):
     assert query(server.database, "SELECT hints FROM players") == [(1,)]
 
 
+@pytest.mark.parametrize("path", ["/v1/completions", "/v1/pack/completions"])
+def test_the_description_has_all_that_a_win_with_a_hint_needs(path, server):
+    operation = httpx.get(f"{server.url}/openapi.json").json()["paths"][path]["post"]
+    described = operation["requestBody"]["content"]["application/json"]["schema"]["properties"]
+    record = turnloom.record(turnloom.load("eram", hints=1).start())
+    assert set(described["options"]["properties"]) == set(record.options)
+    assert ("seed" in described, set(operation["responses"])) == (True, {"200", "4XX", "503"})
+
+
 def test_tools_are_counted_over_all_completions(server, refusal):
     ada = server.player()
     for level in (1, 2, 3, 4):
