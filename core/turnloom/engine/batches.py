@@ -14,11 +14,12 @@ from turnloom.engine.games import Game
 from turnloom.engine.loops import RANDOM, Players, imagined_move, step
 from turnloom.engine.outcomes import ROUNDING
 from turnloom.engine.policies import Chooser, seat_policies
-from turnloom.engine.positions import END, Position, position_at
-from turnloom.engine.running import buffer, kernel, room_for_moves
+from turnloom.engine.positions import END, Position, as_seen_by, position_at
+from turnloom.engine.running import for_kernel, kernel, room_for_moves
 from turnloom.engine.views import view_of
 from turnloom.errors import RulesError, UsageError
-from turnloom.portable import Buffer, portable
+from turnloom.portable import JIT_DISABLED, Buffer, portable
+from turnloom.protocols import Outcome
 from turnloom.rng import MAX_SEED, below, next_word, reseed
 
 EVERY_SEAT, ANY_SEAT = -1, -2
@@ -43,7 +44,7 @@ class Batch:
         opponents: Sequence[Chooser] = (),
         seat: int = EVERY_SEAT,
     ) -> None:
-        self._games, self._encoding, self._seat = [game.compiled() for game in games], encoding, seat
+        self._games, self._encoding, self._seat = games, encoding, seat
         blanks, seats = list(map(encoding.blank, games)), games[0].players
         self._deals_itself, self._rules = blanks[0] is None, type(blanks[0]) if blanks[0] else games[0].position_type
         firsts = [
@@ -64,27 +65,39 @@ class Batch:
             np.zeros(count, np.bool_),
         )
         self.payoffs, self.potentials, self.seat_payoffs = np.zeros(count), np.zeros(count), np.zeros((count, seats))
-        self._rng, self._stream = Random(), buffer(4, True)
+        self._rng, self._stream = Random(), np.zeros(4, np.int64)
+        self._pending, self._lengths = np.zeros((count, 1 + encoding.steps), np.int64), np.zeros(count, np.int64)
         widest = max(map(self._rules, firsts), key=room_for_moves)
-        self._rivals = seat_policies(opponents or [RANDOM] * seats, widest, True)
+        self._has_rivals, self._choosers = bool(opponents), opponents or [RANDOM] * seats
+        self._rivals = Players(None, *map(np.array, seat_policies(self._choosers, widest, False)[1:]))
         # The learner has a room for each seat, and the rivals another, as a list of moves may give a hand away.
-        rooms = np.zeros((seats + 1, room_for_moves(widest)), np.int64)
-        stopped = [Forfeit(each, "").outcome(seats, teams_of(games[0])) for each in range(seats)] + [
-            level_outcome(games[0])
-        ]
+        self._rooms = np.zeros((seats + 1, room_for_moves(widest)), np.int64)
+        forfeits = [Forfeit(each, "").outcome(seats, teams_of(games[0])) for each in range(seats)]
+        self._stopped_payoffs = np.array([each.payoffs for each in (*forfeits, level_outcome(games[0]))])
+        self._has_dropouts = callable(getattr(self._rules, "has_dropped_out", None))
+        self._bind()
+
+    def _bind(self) -> None:
+        """Make the kernel and its arguments. They hold addresses and views, so each copy of a batch needs its own."""
+        encoding, self._games = self._encoding, [game.compiled() for game in self._games]
         functions = encoding.write_cells, encoding.write_mask, encoding.move_of, encoding.potential_of
-        self._step = kernel(_step, self._rules, True, *functions, _let_rivals_move if opponents else _nothing)
+        self._step = kernel(_step, self._rules, True, *functions, _let_rivals_move if self._has_rivals else _nothing)
+        policies = seat_policies(self._choosers, self._rules(self._like), not JIT_DISABLED).policies
+        rivals = Players(policies, *map(for_kernel, self._rivals[1:]))
+        games = self.rows.ravel(), self._blanks[: 0 if self._deals_itself else None], self._pending, self._lengths
         self._given = (
-            (
-                self.rows.ravel(),
-                self._blanks[: 0 if self._deals_itself else None],
-                np.zeros((count, 1 + encoding.steps), np.int64),
-                np.zeros(count, np.int64),
-            ),
-            (self._stream, rooms, self._rivals, np.array([each.payoffs for each in stopped])),
-            (self._cells, self.masks, self.players, self.potentials),
+            tuple(map(for_kernel, games)),
+            (for_kernel(self._stream), for_kernel(self._rooms), rivals, self._stopped_payoffs),
+            (self._cells, self.masks, for_kernel(self.players), self.potentials),
             (self.ended, self.forfeited, self.payoffs, self.seat_payoffs),
         )
+
+    def __getstate__(self) -> dict[str, Any]:
+        return {name: value for name, value in vars(self).items() if name not in ("_step", "_given")}
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        vars(self).update(state)
+        self._bind()
 
     @property
     def observations(self) -> NDArray[Any]:
@@ -130,7 +143,15 @@ class Batch:
             )
             self.rows[game, : len(words)] = words
         self._cells.fill(0)
-        self._step(self._like, actions, self._seat, *self._given)
+        self._step(self._like, for_kernel(actions), self._seat, *self._given)
+        for index in self.forfeited.nonzero()[0].tolist() if self._has_dropouts else ():
+            self.seat_payoffs[index] = self._forfeit(index).payoffs
+
+    def _forfeit(self, index: int) -> Outcome:
+        """Return the outcome of a game that was forfeited, in which a seat that had dropped out gains nothing."""
+        game, seen = self._games[0], self._rules(as_seen_by(self.position(index), None))
+        out = tuple(filter(seen.has_dropped_out, range(game.players)))  # type: ignore[attr-defined]
+        return Forfeit(int(self.players[index]), "", out).outcome(game.players, teams_of(game))
 
 
 @portable(allocates=False)
@@ -142,11 +163,13 @@ def _step(
     limit = MAX_MOVES if like.players > 1 else 2**62
     (observations, masks, players, potentials), (ended, forfeited, payoffs, seat_payoffs) = seen, results
     for game in range(len(actions)):
-        position, seat, number = position_at(like, rows, game * len(like.words)), players[game], actions[game]
+        start, seat, number = game * len(like.words), players[game], actions[game]
+        if number != _WAIT and ended[game] and len(blanks):  # with no blanks, it has been dealt already
+            _deal(like, rows, start, blanks[below(rng, len(blanks))], rng)
+        position = position_at(like, rows, start)
         chosen, mask = pending[game], masks[game]  # `chosen[0]` counts the actions that follow it
         if number != _WAIT:
             if ended[game]:
-                _deal(position, blanks, rng)
                 seat = below(rng, position.players) if learner == ANY_SEAT else max(learner, 0)
                 forfeit, chosen[0], lengths[game] = False, 0, 0
             else:
@@ -178,13 +201,15 @@ def _step(
 
 
 @portable(allocates=False)
-def _deal(position: Position, blanks: Any, rng: Buffer) -> None:
-    """With no blanks, it has been dealt already."""
-    if len(blanks):
-        position.load(blanks[below(rng, len(blanks))])
-        for word in range(4):
-            position.rng[word] = next_word(rng)
-        position.deal()
+def _deal(like: Position, rows: Any, start: int, blank: Any, rng: Buffer) -> None:
+    """Deal a game into the row at `start`. The blank is copied first, as its sizes may not be the last game's."""
+    row = rows[start : start + len(blank)]
+    for word in range(len(blank)):
+        row[word] = blank[word]
+    position = position_at(like, rows, start)
+    for word in range(4):
+        position.rng[word] = next_word(rng)
+    position.deal()
 
 
 @portable(allocates=False)

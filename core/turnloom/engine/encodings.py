@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 from turnloom.engine.games import Game
 from turnloom.engine.policies import RandomAgent
 from turnloom.engine.positions import Position
-from turnloom.engine.running import kernel, room_for_moves
+from turnloom.engine.running import for_kernel, kernel, room_for_moves
 from turnloom.engine.states import Observation
 from turnloom.engine.views import view_of
 from turnloom.errors import UsageError
@@ -169,7 +169,7 @@ def call(function: Callable[..., Any], observation: Observation, chosen: Sequenc
     """A portable function of a view and one more argument, compiled."""
     moves, memory = np.zeros(room_for_moves(observation.position), np.int64), np.array(chosen, np.int64)
     compiled = kernel(_on_view, type(observation.position), True, function)
-    return compiled(observation.words, observation.player, moves, memory, argument)
+    return compiled(observation.words, observation.player, for_kernel(moves), for_kernel(memory), argument)
 
 
 @portable(allocates=False)

@@ -17,6 +17,7 @@ from turnloom.engine.running import buffer, kernel, words_in
 from turnloom.engine.states import Deal, Entry, Observation, State
 from turnloom.errors import NotationError, SetupError, UsageError, quote, unknown
 from turnloom.match import play
+from turnloom.portable import JIT_DISABLED
 from turnloom.protocols import Action, Data, Outcome
 from turnloom.rng import choose_seed, stream
 
@@ -219,8 +220,8 @@ class Game:
         return bulk.replay_moves(self, seed, setup, moves) if self.plays_in_bulk else None
 
     def compiled(self) -> Self:
-        """The same game, whose states move by compiled code."""
-        return type(self)(self.options, True)
+        """The same game, whose states move by compiled code unless NUMBA_DISABLE_JIT is set."""
+        return type(self)(self.options, not JIT_DISABLED)
 
     def notate(self, answer: object) -> str:
         """A bot's answer in notation. It may be a move's plain number."""
@@ -278,6 +279,9 @@ class Game:
     @cached
     def _by_text(self) -> dict[str, Move]:
         return {move.text.lower(): move for move in self._actions} | {move.text: move for move in self._actions}
+
+    def __deepcopy__(self, _: object) -> Self:
+        return self  # it cannot change, and a copy through `__reduce__` would not be compiled
 
     def __reduce__(self) -> tuple[Any, ...]:
         return _game, (type(self), self.options, self.is_for_old_logs)

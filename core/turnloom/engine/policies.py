@@ -1,6 +1,7 @@
 """Bots that are a portable function of what their seat sees, and so can run compiled."""
 
 import inspect
+from array import array
 from collections.abc import Callable, Mapping, Sequence
 from functools import cache
 from random import Random
@@ -15,7 +16,7 @@ from turnloom.engine.running import buffer, kernel, room_for_moves, rows_of, wor
 from turnloom.engine.views import View, view_of
 from turnloom.errors import UsageError, quote
 from turnloom.events import log
-from turnloom.portable import Buffer, loading_compiler
+from turnloom.portable import JIT_DISABLED, Buffer, loading_compiler
 from turnloom.portable.slices import check_slices
 from turnloom.protocols import Action
 from turnloom.rng import below, next_word, reseed
@@ -45,7 +46,7 @@ class Policy:
         position = getattr(observation, "position", None)
         if not isinstance(position, Position):
             raise UsageError("a policy needs a game that is written on turnloom.engine")
-        self._seat = self._seat or _Seat(self, position, observation.game.is_compiled)
+        self._seat = self._seat or _Seat(type(self), self.options, self._seed, position, observation.game.is_compiled)
         move = self._seat.move(position)
         action: Action = observation.game.action(move) if 0 <= move < position.move_limit else move
         return action
@@ -74,15 +75,25 @@ class Policy:
 class _Seat:
     """A policy's buffers, in one game that is played move by move."""
 
-    def __init__(self, bot: Policy, position: Position, compiled: bool) -> None:
-        kind, rules, self._name = type(bot), type(position), type(bot).__name__
-        self._plain = _handle(kind, bot.options, rules, False)
-        self._compiled = compiled and _handle(kind, bot.options, rules, True)
-        self._options, self._moves = buffer(bot.options, compiled, "d"), buffer(room_for_moves(position), compiled)
+    def __init__(
+        self, bot: type[Policy], options: tuple[float, ...], seed: int, position: Position, compiled: bool
+    ) -> None:
+        self._made_from, self._name = (bot, options, seed, position, compiled), bot.__name__
+        compiled = compiled and not JIT_DISABLED  # it may have been pickled by a process that compiles
+        self._plain = _handle(bot, options, type(position), False)
+        self._compiled = compiled and _handle(bot, options, type(position), True)
+        self._options, self._moves = buffer(options, compiled, "d"), buffer(room_for_moves(position), compiled)
         rng = buffer(4, False)
-        reseed(rng, bot._seed)
+        reseed(rng, seed)
         self._kept = buffer(rng.tobytes() + bytes(WORD_BYTES * bot.memory), compiled)
         """The stream, and then the memory."""
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        """Copy only the buffers' contents, as a compiled policy's address is good in one process alone."""
+        return _Seat, self._made_from, (array("q", bytes(self._kept)), array("q", bytes(self._moves)))
+
+    def __setstate__(self, contents: tuple[Buffer, Buffer]) -> None:
+        words_in(self._kept)[:], words_in(self._moves)[:] = contents
 
     def move(self, position: Position) -> int:
         if self._compiled:
@@ -141,7 +152,7 @@ class RandomAgent(Policy):
     """Uniform over the legal moves, in any game."""
 
     def __init__(self, seed: int) -> None:
-        self.rng = buffer(4, False)
+        self.rng = array("q", [0] * 4)
         reseed(self.rng, seed)
 
     @staticmethod

@@ -62,5 +62,17 @@ def words_in(values: Any) -> Any:
     return memoryview(values).cast("B").cast("q")
 
 
+def for_kernel(values: Any) -> Any:
+    """Return a NumPy array as a compiled kernel takes it, sharing its memory.
+
+    Under NUMBA_DISABLE_JIT the kernel is plain Python, whose rules need Python's own integers and not NumPy's.
+    """
+    if not JIT_DISABLED or values.dtype.kind != "i":
+        return values
+    if values.ndim > 1:
+        return list(map(for_kernel, values))
+    return words_in(values) if len(values) else buffer(0, False)
+
+
 def room_for_moves(position: Position) -> int:
     return max(position.most_moves(), MOST_CANDIDATES)

@@ -53,7 +53,7 @@ def wants_compiled(engine: Engine, worthwhile: bool = True) -> bool:
 
 def runner(function: F, compiled: bool) -> F:
     """A portable function, compiled or as it is. Both give the same results. Raises MissingLibrary."""
-    return _compiled(function) if compiled and not JIT_DISABLED else function
+    return (_uncompiled if JIT_DISABLED else _compiled)(function) if compiled else function
 
 
 @contextmanager
@@ -80,6 +80,17 @@ def _compiled(function: Callable[..., Any]) -> Any:
     with loading_compiler():
         from turnloom.portable.compiler import jit
     return jit(function)
+
+
+def _uncompiled(function: Callable[..., Any]) -> Any:
+    """Stand in for a compiled function, which returns Python's numbers even if it read them from a NumPy array."""
+    return lambda *arguments, **named: _boxed(function(*arguments, **named))
+
+
+def _boxed(value: Any) -> Any:
+    if type(value) is tuple:
+        return tuple(map(_boxed, value))
+    return value.item() if getattr(value, "shape", None) == () else value
 
 
 @cache

@@ -5,12 +5,12 @@ Importing this registers `turnloom/GAME-v1` for each installed game.
 
 import turnloom
 from turnloom.kit.extras import needing
-from turnloom.kit.learning import EncodedBot
 from turnloom.registry import registry
 
 with needing("rl"):
     import gymnasium
 
+    from turnloom.kit.learning import EncodedBot
     from turnloom_sim.rl.multiplayer import AECEnv
     from turnloom_sim.rl.single import Env
     from turnloom_sim.rl.vector import VectorEnv

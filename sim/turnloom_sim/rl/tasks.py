@@ -8,7 +8,7 @@ from gymnasium import spaces
 
 import turnloom
 from turnloom import UsageError, engine
-from turnloom.agents import Bot, agent_factory, factory_of
+from turnloom.agents import AgentFactory, Bot, agent_factory, factory_of
 from turnloom.data import whole_number
 from turnloom.engine import batches, encodings
 from turnloom.engine.batches import ANY_SEAT, EVERY_SEAT
@@ -26,6 +26,10 @@ RENDER_MODES = ["ansi", "human"]
 _MOST_LEVELS = 10_000
 
 
+class UnknownRenderMode(UsageError, TypeError):
+    """Stable-Baselines3 first asks for `rgb_array`, and makes the environment without it only after a TypeError."""
+
+
 class Task:
     """`given` has the game's options, and any of `own`. A game's option of the same name comes first."""
 
@@ -40,7 +44,7 @@ class Task:
         check_payoffs(game)
         self.encoding, self.render_mode = encoding_of(game), settings.get("render_mode")
         if self.render_mode not in (None, *RENDER_MODES):
-            raise UsageError(unknown("render_mode", self.render_mode, RENDER_MODES))
+            raise UnknownRenderMode(unknown("render_mode", self.render_mode, RENDER_MODES))
         if any(encoding_of(each).highest.shape != self.encoding.highest.shape for each in self.games[1:]):
             raise UsageError(f"these levels of {game.name} have observations of different shapes")
         self.shaping: float | None = settings.get("shaping")
@@ -53,6 +57,14 @@ class Task:
         self.is_self_play = game.players > 1 and not self._opponents
         if self.is_self_play and (self.shaping or "seat" in settings):
             raise UsageError("shaping and seat are for one learner, so they need opponents")
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        vars(self).update(state)
+        # A game is unpickled plain. The list is changed in place, as a batch shares it.
+        self.games[:] = [on_engine(game, True) for game in self.games]
+        # An environment's batch is unpickled after its task, and may hold a bot whose file this process has not loaded.
+        for bot in self._opponents:
+            _factory(self.game.name, bot)
 
     @property
     def observation_space(self) -> Any:
@@ -88,7 +100,11 @@ def _levels(text: object) -> list[dict[str, int]]:
     return [{"level": level} for level in levels]
 
 
+def _factory(game: str, bot: Bot) -> AgentFactory:
+    return agent_factory(game, bot) if isinstance(bot, str) else factory_of(bot, "", {})
+
+
 def _chooser(game: str, bot: Bot) -> Chooser | None:
     """None unless it is a policy that needs no memory of its own in each game."""
-    make = agent_factory(game, bot) if isinstance(bot, str) else factory_of(bot, "", {})
+    make = _factory(game, bot)
     return chooser_of(make.cls, make.options) if is_policy(make.cls) and not make.cls.memory else None

@@ -99,6 +99,17 @@ def test_a_forfeit_ends_the_episode():
         env.step(env.action_masks().argmax())
 
 
+@pytest.mark.slow
+def test_a_forfeit_pays_nothing_to_a_seat_that_has_folded():
+    many = VectorEnv("leduc", 1, players=3)
+    many.reset(seed=1)
+    moves = list(many.game.moves)
+    for move in ("raise", "fold", "raise"):
+        many.step([moves.index(move)])
+    info = many.step([moves.index("raise")])[4]  # one raise too many
+    assert (many.batch.reason(0), info["payoffs"][0].tolist()) == ("forfeit", [0, 0, 1])
+
+
 def play(env, seed, choose=lambda mask: mask.argmax()):
     (_, info), rewards, ended = env.reset(seed=seed), [], False
     while not ended:
@@ -137,6 +148,15 @@ def test_a_game_for_several_is_played_against_bots(opponent):
     assert (np.mean(payoffs) > 0.5) == (opponent == "random")
     many = gymnasium.make_vec("turnloom/connect_four-v1", 8, opponents=opponent, seat=1)
     assert many.reset(seed=1)[1]["player"].tolist() == [1] * 8
+
+
+@pytest.mark.parametrize("name", ["turnloom/connect_four-v1", "turnloom_sim.rl:turnloom/master-v1"])
+def test_an_environment_is_made_as_stable_baselines3_makes_it(name):
+    with pytest.raises(TypeError, match="choose from ansi, human") as refusal:  # it falls back on no other error
+        gymnasium.make(name, render_mode="rgb_array")
+    assert isinstance(refusal.value, turnloom.UsageError)
+    env = gymnasium.make(name)
+    assert np.array_equal(env.reset(seed=1)[1]["action_mask"], env.get_wrapper_attr("action_masks")())
 
 
 def test_a_reset_mask_deals_only_those_games():
