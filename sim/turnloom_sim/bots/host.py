@@ -3,6 +3,7 @@
 import sys
 from collections.abc import Callable
 from contextlib import suppress
+from inspect import getattr_static
 from random import Random
 from typing import Any
 
@@ -10,9 +11,9 @@ from attrs import evolve
 
 import turnloom
 from turnloom import Game, Noted, Observation, UsageError, engine
-from turnloom.blame import fault_of
+from turnloom.blame import fault_of, unwrapped
 from turnloom.engine.policies import is_policy
-from turnloom.errors import BotFault
+from turnloom.errors import BotFault, quote
 from turnloom.kit.retries import Refusal, ask
 from turnloom.match import hears_ending
 from turnloom.replies import action_of, settled
@@ -32,14 +33,17 @@ class Host:
     def __call__(self, request: tuple[Any, ...]) -> Any:
         return getattr(self, request[0])(*request[1:])
 
-    def start(self, name: str, options: dict[str, Any], player: int, seed: int, move_time: float | None) -> bool:
-        """Returns whether the bot wants to hear the end."""
+    def start(
+        self, name: str, options: dict[str, Any], player: int, seed: int, move_time: float | None
+    ) -> tuple[bool, float]:
+        """Make the bot. Return whether it wants to hear the end, and its `reply_timeout`."""
         self._game = game = turnloom.load(name, **options)
         make = self._shipment.factory(game.name, self._bot)
         if not self._agent:
             _warm_up(game, self._bot, make.cls)
         self._agent = _blaming(make.cls, lambda: make(game, player, seed, move_time), UsageError)
-        return hears_ending(self._agent)
+        # A bot's `__getattr__` may do anything, so it is not asked.
+        return hears_ending(self._agent), reply_timeout(getattr_static(unwrapped(self._agent), "reply_timeout", None))
 
     def act(self, observation: Any, refusal: Refusal | None, known: int) -> str | Noted:
         """Return the bot's move in notation. The observation lacks its first `known` moves, which came before."""
@@ -56,6 +60,13 @@ class Host:
 
     def game_over(self, observation: Observation) -> None:
         _blaming(self._agent, lambda: settled(self._agent.game_over(observation)))
+
+
+def reply_timeout(asked: Any) -> float:
+    """Return the seconds that a bot has asked to have for a move, or 0 for None. Raises UsageError."""
+    if asked is not None and not (type(asked) in (int, float) and asked > 0):
+        raise UsageError(f"reply_timeout must be a number of seconds above 0, not {quote(asked)}")
+    return float(asked or 0)
 
 
 def _blaming(bot: Any, work: Callable[[], Any], *passed: type[Exception]) -> Any:

@@ -13,7 +13,7 @@ from turnloom.errors import BotFault, one_line, printable, quote
 from turnloom.front.drawing import first_moves
 from turnloom.kit.retries import Refusal
 from turnloom.records import options_of
-from turnloom_sim.bots.host import Host
+from turnloom_sim.bots.host import Host, reply_timeout
 from turnloom_sim.bots.names import command_of
 from turnloom_sim.bots.shipping import Shipment
 from turnloom_sim.workers.worker import Worker, WorkerDied
@@ -30,18 +30,22 @@ class Limits(NamedTuple):
     """For anything but a move that has a time of its own."""
     move_time: float | None
 
+    def for_move(self, asked: float) -> float | None:
+        """Return the limit on a move by a bot that has asked for so many seconds. It cannot extend `move_time`."""
+        return self.move_time or (self.reply and max(self.reply, asked))
+
 
 class PythonProcess:
     """An isolated Python bot. Its methods raise BotFault. With `debugging`, it reads this process's input."""
 
     def __init__(self, bot: str, shipment: Shipment, limits: Limits, debugging: bool) -> None:
         self._worker = Worker(Host(bot, shipment.only(bot)), folder=shipment.folder, debugging=debugging)
-        self._limits, self._hears_end = limits, False
+        self._limits, self._hears_end, self._asked = limits, False, 0.0
         self._past: tuple[engine.Entry, ...] = ()
         """The past moves that the process has been sent."""
 
     def start(self, game: Game, player: int, seed: int) -> None:
-        self._hears_end = self._call(
+        self._hears_end, self._asked = self._call(
             self._limits.reply, "start", game.name, options_of(game), player, seed, self._limits.move_time
         )
 
@@ -51,7 +55,7 @@ class PythonProcess:
             past, sent = observation.past, self._past
             known, self._past = len(sent) if len(sent) >= _LONG_PAST and past[: len(sent)] == sent else 0, past
             observation = evolve(observation, past=past[known:]) if known else observation
-        return self._call(self._limits.move_time or self._limits.reply, "act", observation, refusal, known)
+        return self._call(self._limits.for_move(self._asked), "act", observation, refusal, known)
 
     def game_over(self, observation: Observation) -> None:
         if self._hears_end and self._worker.alive:
@@ -71,7 +75,7 @@ class ProgramProcess:
     def __init__(self, bot: str, shipment: Shipment, limits: Limits, debugging: bool) -> None:
         from turnloom_sim.workers.processes import Child  # psutil is slow to import
 
-        self._limits, self._wants = limits, list[Any]()
+        self._limits, self._wants, self._asked = limits, list[Any](), 0.0
         try:
             self._child = Child(command_of(bot), lambda output: output.readline(_LONGEST_REPLY), folder=shipment.folder)
         except (OSError, ValueError) as error:
@@ -81,7 +85,8 @@ class ProgramProcess:
         self._game, self._rng, self._wants = game, Random(seed), []
         told = {"options": options_of(game), "player": player, "seed": seed, "move_time": self._limits.move_time}
         message = {"type": "start", "game": game.name, **told, "rules": words(game).rules()}
-        wants = self._ask(message, self._limits.reply, "ready", bool).get("wants")
+        ready = self._ask(message, self._limits.reply, "ready", bool)
+        wants, self._asked = ready.get("wants"), reply_timeout(ready.get("reply_timeout"))
         self._wants = wants if isinstance(wants, list) else []
 
     def act(self, observation: Observation, refusal: Refusal | None = None) -> Any:
@@ -93,7 +98,7 @@ class ProgramProcess:
             "candidates": list(map(str, engine.candidates(observation, self._rng))),
             **({"refusal": to_data(refusal)} if refusal else {}),
         }
-        reply = self._ask(message, self._limits.move_time or self._limits.reply, "move", str)
+        reply = self._ask(message, self._limits.for_move(self._asked), "move", str)
         evaluation, remark = reply.get("evaluation"), reply.get("remark")
         remark = remark if isinstance(remark, str) else ""
         # A note is never worth a forfeit, so one of the wrong type is dropped.

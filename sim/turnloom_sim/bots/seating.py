@@ -16,7 +16,7 @@ from turnloom_sim.bots.names import COMMAND, is_built_in
 from turnloom_sim.bots.shipping import Shipment
 
 REPLY_TIMEOUT_SECONDS = 60.0
-"""For an isolated bot to start a game, and to move when no time is set."""
+"""For an isolated bot to start a game, and to move when no time is set and it has not asked for longer."""
 
 
 @frozen

@@ -10,6 +10,7 @@ from attrs import evolve
 
 import turnloom
 from paths import ROOT
+from turnloom.errors import BotFault
 from turnloom_sim.bots.names import command_of
 
 BOT = """
@@ -162,3 +163,35 @@ def test_no_reply_ends_the_run(reply, sim):
 def test_a_windows_command_loses_its_quotes_and_keeps_its_backslashes():
     typed = r'cmd:"C:\Program Files\node.exe" C:\bots\Ada\'s.js --name="a b"'.replace("\\'", "'")
     assert command_of(typed, windows=True) == [r"C:\Program Files\node.exe", r"C:\bots\Ada's.js", "--name=a b"]
+
+
+PATIENT = """
+import json, sys, time
+class Bot:
+    def __init__(self, asked):
+        self.reply_timeout = asked
+    def act(self, observation):
+        time.sleep(0.6)
+        return "guess 1234"
+if __name__ == "__main__":
+    bot = Bot(json.loads(sys.argv[1]))
+    for line in sys.stdin:
+        is_start = json.loads(line)["type"] == "start"
+        reply = {"ready": True, "reply_timeout": bot.reply_timeout} if is_start else {"move": bot.act(None)}
+        print(json.dumps(reply), flush=True)
+"""
+
+
+@pytest.mark.parametrize(
+    "bot", ["patient.py:Bot,asked=", f"cmd:{shlex.quote(sys.executable)} patient.py "], ids=["class", "cmd"]
+)
+@pytest.mark.slow
+def test_a_bot_may_ask_for_longer_unless_a_move_time_is_set(bot, tmp_path, hurried_move):
+    (file := tmp_path / "patient.py").write_text(PATIENT)
+    bot = bot.replace("patient.py", str(file))
+    assert hurried_move(f"{bot}30") == "guess 1234"
+    for asked, move_time in ((0.1, None), (30, 0.3)):
+        with pytest.raises(BotFault, match=r"time-out: no reply in 0\.3 s"):
+            hurried_move(f"{bot}{asked}", move_time)
+    with pytest.raises(turnloom.UsageError, match="reply_timeout must be a number of seconds above 0, not -1"):
+        hurried_move(f"{bot}-1")
