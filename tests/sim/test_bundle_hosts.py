@@ -14,6 +14,7 @@ import pytest
 from bundles import served
 from pages import Page
 from paths import DATA, NODE_MODULES
+from turnloom_sim.bundles.inside import App
 
 PYODIDE = NODE_MODULES / "pyodide"
 NGINX = shutil.which("nginx") or shutil.which("nginx", path="/usr/sbin")
@@ -135,14 +136,28 @@ def test_progress_follows_a_game_to_a_new_path_and_no_namesake_gets_it(btc, brow
         assert names == ["/turnloom/btc::", "/turnloom/btc::another%20author%27s"]  # later releases must find these
 
 
-def test_each_game_takes_over_its_own_save_from_release_0_2_0(btc, browser, tmp_path):
-    (tmp_path / "html").mkdir()
-    (tmp_path / "html/3").symlink_to(btc)
+def test_a_save_from_release_0_2_0_opens_at_a_new_path(browser, tmp_path):
     bundle("eram", tmp_path / "html/4")
-    bundle("eram", tmp_path / "html/1", "--pack", DATA / "pack-format-1.lock")  # where the built-in campaign was
     with served(tmp_path) as url, browser.new_context() as context:
         web = Page(context.new_page(), url)
         web.page.evaluate(RESTORE, OLD_SAVES)
-        for path, progress in {"3": ASKED, "4": "ERAM level 2", "1": "pack level 2"}.items():
-            web.page.goto(f"{url}/html/{path}/index.html")
-            web.shows(progress)
+        web.page.goto(f"{url}/html/4/index.html")
+        web.shows("ERAM level 2")
+
+
+@pytest.mark.parametrize(
+    ("game", "lock", "progress"),
+    [("btc", None, ASKED), ("eram", None, "ERAM level 2"), ("eram", "pack-format-1.lock", "pack level 2")],
+)
+@pytest.mark.parametrize("order", [1, -1])
+def test_each_game_picks_its_own_save_among_those_of_release_0_2_0(tmp_path, game, lock, progress, order):
+    for store in OLD_SAVES.values():
+        for name, file in store["files"].items():
+            (path := tmp_path / name.lstrip("/")).parent.mkdir(parents=True)
+            path.write_bytes(bytes(file["contents"]))
+    (tmp_path / "bundle.json").write_text(json.dumps({"game": game, "pack": lock and "pack"}))
+    if lock:
+        shutil.copy(DATA / lock, tmp_path / "pack.lock")
+    stores = [str(tmp_path / name.lstrip("/")) for name in OLD_SAVES][::order]
+    html = json.loads(App(str(tmp_path), str(tmp_path / "new"), *stores).answer("null"))["html"]
+    assert progress in html

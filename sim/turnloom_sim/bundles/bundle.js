@@ -7,8 +7,8 @@
   let hasAskedToKeep = false;
 
   const warning = Object.assign(document.createElement("p"), { id: "unsaved", role: "alert", hidden: true });
-  warning.textContent = "This browser cannot save the game here. Your progress lasts until you close the page.";
-  warning.style = "margin: 0 -12px; padding: 4px 12px; text-align: center; font-size: 13px; color: #3b0e05; background: #ffc2b4";
+  warning.textContent = "This browser cannot save your progress here.";
+  warning.style = "margin: 0 -12px; padding: 1px 12px; text-align: center; font-size: 13px; color: #3b0e05; background: #ffc2b4";
   scene.before(warning);
   scene.textContent = "Loading…";
 
