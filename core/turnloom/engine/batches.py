@@ -74,7 +74,7 @@ class Batch:
         self._rooms = np.zeros((seats + 1, room_for_moves(widest)), np.int64)
         forfeits = [Forfeit(each, "").outcome(seats, teams_of(games[0])) for each in range(seats)]
         self._stopped_payoffs = np.array([each.payoffs for each in (*forfeits, level_outcome(games[0]))])
-        self._has_dropouts = callable(getattr(self._rules, "has_dropped_out", None))
+        self._has_dropouts = seats > 2 and callable(getattr(self._rules, "has_dropped_out", None))
         self._bind()
 
     def _bind(self) -> None:
@@ -131,21 +131,22 @@ class Batch:
         for _ in range(_MOST_DEALS):  # a game that ends before the learner's first turn is dealt again
             dealt = self.ended & (actions != _WAIT)
             self._advance(actions)
-            if not (dealt & self.ended).any():
+            if not np.count_nonzero(dealt & self.ended):  # several times quicker than `any`
                 return None
             actions = np.where(dealt & self.ended, 0, _WAIT)
         raise UsageError("every game ends before that seat has a turn")
 
     def _advance(self, actions: NDArray[np.int64]) -> None:
-        for game in np.flatnonzero(self.ended & (actions != _WAIT)) if self._deals_itself else ():
-            words = np.frombuffer(
-                self._rng.choice(self._games).deal(self._rng.randint(0, MAX_SEED), None).words, np.int64
-            )
-            self.rows[game, : len(words)] = words
+        if self._deals_itself:
+            for game in np.flatnonzero(self.ended & (actions != _WAIT)):
+                deal = self._rng.choice(self._games).deal(self._rng.randint(0, MAX_SEED), None)
+                words = np.frombuffer(deal.words, np.int64)
+                self.rows[game, : len(words)] = words
         self._cells.fill(0)
-        self._step(self._like, for_kernel(actions), self._seat, *self._given)
-        for index in self.forfeited.nonzero()[0].tolist() if self._has_dropouts else ():
-            self.seat_payoffs[index] = self._forfeit(index).payoffs
+        self._step(self._like, for_kernel(actions) if JIT_DISABLED else actions, self._seat, *self._given)
+        if self._has_dropouts:
+            for index in self.forfeited.nonzero()[0].tolist():
+                self.seat_payoffs[index] = self._forfeit(index).payoffs
 
     def _forfeit(self, index: int) -> Outcome:
         """Return the outcome of a game that was forfeited, in which a seat that had dropped out gains nothing."""
