@@ -2,6 +2,7 @@
 
 import linecache
 import math
+from enum import Enum, IntEnum
 from itertools import count
 
 from hypothesis import strategies as st
@@ -12,7 +13,30 @@ from turnloom.errors import NotPortable
 from turnloom.portable import copied, zeros
 
 
+class Suit(IntEnum):
+    CLUBS, HEARTS, SPADES = range(3)
+
+
+class Phase(Enum):
+    BID, PLAY = range(2)
+
+
+CONSTANTS = {
+    "Suit": Suit,
+    "Phase": Phase,
+    "POINTS": [4, 0, 7],
+    "GRID": [[1, 2], [3, 4]],
+    "NEIGHBOURS": [[1], [0, 2], []],
+    "STEPS": [(0, 1), (1, -1)],
+    "WEIGHTS": [0.5, 0.25],
+    "WORTH": {3: 10, 0: 20, -7: 5},
+    "TRUMPS": {Suit.HEARTS: 2, Suit.SPADES: 3},
+    "CORNERS": {0, 3, 64},
+}
+
+
 class Sample(engine.Position):
+    LIMITS = [2, 5]  # noqa: RUF012
     a = engine.public(3)
     b = engine.public(3)
     rows = engine.public(2, 3)
@@ -40,7 +64,7 @@ def define(body):
     name = f"<snippet {next(_numbers)}>"
     source = "def snippet(self, m, n, flag, x):\n" + "".join(f"    {line}\n" for line in body.splitlines())
     linecache.cache[name] = len(source), None, source.splitlines(keepends=True), name
-    scope = {"__name__": "snippets", "math": math, "copied": copied, "zeros": zeros}
+    scope = {"__name__": "snippets", "math": math, "copied": copied, "zeros": zeros, **CONSTANTS}
     exec(compile(source, name, "exec"), scope)
     return type("Snippet", (Sample,), {"snippet": scope["snippet"]})
 
@@ -83,7 +107,9 @@ def _one_of(words):
 
 _ARRAYS = _one_of(
     "self.a self.b self.rows self.rows[n%2] self.own[1] self.a[1:] self.a[::-1] made made[:2] items (1,2,3) (m,n)"
+    " POINTS GRID NEIGHBOURS[n%3] WEIGHTS WORTH CORNERS [m,7] self.LIMITS"
 )
+_CONSUMERS = _one_of("any all sum min max next")
 _SMALL = _one_of("n flag 2 -1 0 63 64 x")
 _OPERATORS = _one_of("+ - * // % / & | ^ == != < <= and or")
 
@@ -102,6 +128,9 @@ def _grown(number):
         _joined("{}({})", _one_of("len sum min max"), _ARRAYS),
         _joined("{}({} {} {})", _one_of("len sum bool"), _ARRAYS, _one_of("+ * == != <"), _ARRAYS | _SMALL),
         _joined("sum([{} for each in {}])", number | st.just("each"), _ARRAYS),
+        _joined("{}(each {} {} for each in {} if each != {})", _CONSUMERS, _OPERATORS, number, _ARRAYS, number),
+        _joined("{}({}, key=lambda each: each {} {})", _one_of("min max"), _ARRAYS, _OPERATORS, number),
+        _joined("sorted({}, key=lambda each: each {} {}, reverse=flag)[0]", _ARRAYS, _OPERATORS, number),
     )
 
 

@@ -30,10 +30,11 @@ from turnloom.engine.fields import WORD_BYTES, Field, public
 from turnloom.engine.positions import Position, check_rules, function_of, members_of, position_at
 from turnloom.engine.views import View, view_of
 from turnloom.portable import portable
-from turnloom.portable.arrays import FieldArray
 from turnloom.portable.compiler import has_compiled_form, kernel_for, options_for, wrapping
+from turnloom.portable.constants import as_constant
 from turnloom.portable.pipeline import INLINED
 from turnloom.portable.reach import describe_constant
+from turnloom.portable.refusals import FieldArray
 
 _WORD = ir.IntType(64)
 _WORDS = FieldArray(types.int64, 1, "C")
@@ -136,7 +137,7 @@ def _add_attributes(kind: Any, rules: type[Position], members: dict[str, Any], v
             add = overload_attribute if isinstance(member, property) else overload_method
             add(type(kind), name, jit_options=options_for(function))(wraps(function)(lambda *_, f=function, **__: f))
         else:
-            constants[name] = member
+            constants[name] = as_constant(member)
 
     def type_of(name: str) -> Any:
         if view_parts and (name == "words" or (name in fields and fields[name].visibility == "hidden")):

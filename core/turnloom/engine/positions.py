@@ -112,10 +112,6 @@ class Position:
     def redeal(self, seat: int) -> None:
         """Deal again all that this seat cannot see, each possible way equally likely. Those fields are 0."""
 
-    def has_dropped_out(self, seat: int) -> bool:
-        """Say, from public fields, whether the seat can no longer win. Another's forfeit then pays it nothing."""
-        return False
-
     def payoff(self, seat: int) -> float:
         """Return the seat's result, from 0 to 1, which its partners share. A lone side is paid its score."""
         (low, high), score, teams = self.score_range, self._team_score(seat), self._team_count()

@@ -90,14 +90,14 @@ class _Progress(_Value):
         return [Step(entry.seat, entry.action, self.game.result(entry)) for entry in self.past[self._steps_skipped :]]
 
     @property
-    def steps_settled(self) -> int:
+    def settled_history_length(self) -> int:
         """How many steps of the history will never change. The next is a sealed move that is yet to be revealed."""
         first, place = self.position.revealed + 1, len(self.past)
         if self.position.sealed < first:
             return place
         return next((each for each in reversed(range(place)) if self.past[each].seal == first), 0)
 
-    def since(self, step: int) -> Self:
+    def with_history_from(self, step: int) -> Self:
         """Return a copy whose `history` begins at this step, and so costs no more than the steps that it has."""
         vars(later := copy(self)).update(vars(self), _steps_skipped=step)
         return later
@@ -122,9 +122,10 @@ class State(_Progress):
 
     @property
     def seats_out(self) -> tuple[int, ...]:
-        """The seats that have dropped out, as a spectator sees it."""
+        """The seats of which the position's `has_dropped_out(seat)`, if it has that method, tells a spectator."""
         position = self.game.position_type(as_seen_by(self.position, None))
-        return tuple(filter(position.has_dropped_out, range(position.players)))
+        has_dropped_out = getattr(position, "has_dropped_out", None)
+        return tuple(filter(has_dropped_out, range(position.players))) if callable(has_dropped_out) else ()
 
     def apply(self, action: Any) -> Self:
         return self.followed_by(*self.advanced(action))

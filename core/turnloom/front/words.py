@@ -129,7 +129,11 @@ def tell_error(game: Game | None, error: TurnloomError) -> str:
 
 def last_steps(progress: Any, most: int) -> Sequence[Step]:
     """Return the end of a state's or an observation's history. On the engine, the rest of it is not worked out."""
-    recent = progress.since(max(0, len(progress.past) - most)) if hasattr(progress, "steps_settled") else progress
+    recent = (
+        progress.with_history_from(max(0, len(progress.past) - most))
+        if hasattr(progress, "settled_history_length")
+        else progress
+    )
     return list(recent.history[-most:])
 
 

@@ -20,7 +20,7 @@ _ADVICE = (
         "a static method cannot be compiled: make it a plain function, or give it `self`",
     ),
     (r"get(?:item|iter)\(int64", "that is one number, not an array; in a view, a private field is the seat's own"),
-    (r"make_function|key=", "a function cannot be passed on, as to `key=`: write a loop"),
+    (r"make_function|key=", "a function can be passed on only as `key=` of `min`, `max` or `sorted`: write a loop"),
     (r"'(\w+)' is hidden", "`{}` is hidden from this seat: use only what it may see"),
     (r"Cannot resolve setattr: \((?:view)[^)]*\)\.(\w+)", "a policy cannot change `{}`: keep notes in `view.memory`"),
     (r"Cannot resolve setattr: \([^)]*\)\.(\w+)", NOT_A_NUMBER),
@@ -31,8 +31,8 @@ _ADVICE = (
         r"Untyped global name '(super)'",
         "`{}()` cannot be compiled: give the parent's method a second name in the class",
     ),
-    (r"Untyped global name '(\w+)'", "`{}` cannot be compiled: make it a number, a tuple or a plain function"),
-    (r"yield in a closure|generator", "a generator cannot be compiled: put it in [brackets], or write a `for` loop"),
+    (r"Untyped global name '(\w+)'", "`{}` cannot be compiled: make it a number, a tuple, a list or a plain function"),
+    (r"yield in a closure|generator", "a generator must stand in a call such as `any` or `sum`: put it in [brackets]"),
     (
         r"Cannot unify|Can't unify|No conversion from",
         "give each variable, and each `return`, one type: -1 serves for None",
@@ -41,6 +41,12 @@ _ADVICE = (
 
 CHECKED: dict[Callable[..., Any], str] = {}
 """Each function that is compiled with checks, as an unmarked one is, and the digest of its code."""
+ORIGINALS: dict[Callable[..., Any], Callable[..., Any]] = {}
+"""For each function that a rewrite has made, the author's function whose lines it has."""
+
+
+def original_of(function: Callable[..., Any]) -> Callable[..., Any]:
+    return ORIGINALS.get(function, function)
 
 
 class RefusedAtRunTime(NotPortable):
@@ -59,7 +65,7 @@ class RefusedAtRunTime(NotPortable):
 
 def place_of(function: Callable[..., Any], line: int) -> tuple[str, int]:
     """Return a checked function's digest, and the number of its first instruction on this line."""
-    lines = _lines_of(function)
+    lines = _lines_of(function := original_of(function))
     return CHECKED[function], lines.index(line) if line in lines else 0
 
 

@@ -15,17 +15,12 @@ from turnloom.portable.pipeline import INLINED
 from turnloom.portable.refusals import PlainArray
 
 
-class FieldArray(PlainArray):
-    """An array of a position or a view. In plain Python it is a `memoryview`, or a tuple of them."""
-
-
 class ListArray(PlainArray):
     """An array from `zeros` or `copied`. In plain Python it is a list."""
 
     is_list = True
 
 
-register_model(FieldArray)(models.ArrayModel)
 register_model(ListArray)(models.ArrayModel)
 
 

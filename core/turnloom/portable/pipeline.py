@@ -7,19 +7,31 @@ from numba.core.compiler import Compiler, DefaultPassBuilder
 from numba.core.compiler_machinery import FunctionPass, register_pass
 from numba.core.typed_passes import BaseNativeLowering, NativeLowering, NopythonTypeInference
 from numba.core.untyped_passes import InlineClosureLikes, IRProcessing
+from numba.extending import register_jitable
 
-from turnloom.portable.advice import CHECKED, refusal_at
+from turnloom.portable.advice import CHECKED, original_of, refusal_at
 from turnloom.portable.lowering import ExactLowering, ListLowering
 from turnloom.portable.refusals import refusals
+from turnloom.portable.rewriting import CALLED, rewritten
 from turnloom.portable.variables import CheckAssignments, KeepUnusedValues
 
 
 class KernelCompiler(Compiler):
     """Compiles a function that Python calls. No other Numba code in the process meets these passes."""
 
+    def compile_extra(self, function: Any) -> Any:
+        own, *helpers = rewritten(function)
+        flags = self.state.flags
+        options = {"_nrt": flags.nrt, "boundscheck": flags.boundscheck, "forceinline": True}
+        for helper in set(helpers) - _registered_helpers:
+            _registered_helpers.add(helper)
+            register_jitable(**INLINED | options)(helper)
+        self.state.typingctx.refresh()
+        return super().compile_extra(own)
+
     def define_pipelines(self) -> Any:
         pipeline = DefaultPassBuilder.define_nopython_pipeline(self.state)
-        is_checked = self.state.func_id.func in CHECKED
+        is_checked = original_of(self.state.func_id.func) in CHECKED
         if is_checked:
             pipeline.add_pass_after(KeepUnusedValues, IRProcessing)
             pipeline.add_pass_after(CheckAssignments, InlineClosureLikes)
@@ -42,6 +54,9 @@ class HelperCompiler(KernelCompiler):
 
 
 INLINED: Any = {"_nrt": False, "forceinline": True, "no_cfunc_wrapper": True, "pipeline_class": HelperCompiler}
+_registered_helpers = set[Any]()
+for _called in CALLED:
+    register_jitable(**INLINED | {"_nrt": True})(_called)
 
 
 @register_pass(mutates_CFG=False, analysis_only=True)

@@ -1,5 +1,6 @@
 """All that a portable function depends on: the functions that it calls, and the constants that they read."""
 
+import dis
 import hashlib
 import sys
 from collections.abc import Callable, Iterable, Iterator
@@ -33,13 +34,21 @@ def names_in(function: Any) -> Iterator[tuple[str, Any]]:
     names = list(dict.fromkeys(name for code in codes_in(function.__code__) for name in code.co_names))
     cells = [cell.cell_contents for cell in function.__closure__ or ()]
     waiting = [*zip(function.__code__.co_freevars, cells, strict=True)]
-    waiting += [(name, function.__globals__[name]) for name in names if name in function.__globals__]
+    waiting += [(name, function.__globals__[name]) for name in names if _reads_global(function, name)]
     modules = set()
     for name, value in waiting:
         yield name, value
         if isinstance(value, ModuleType) and value not in modules:
             modules.add(value)
             waiting += [(name, vars(value)[name]) for name in names if name in vars(value)]
+
+
+def _reads_global(function: Any, name: str) -> bool:
+    """Say whether a name may mean a global. A script's own list, which may grow, often has the name of a field."""
+    if not isinstance(function.__globals__.get(name), list | dict | set):
+        return name in function.__globals__
+    steps = [step for code in codes_in(function.__code__) for step in dis.get_instructions(code)]
+    return any(step.opname == "LOAD_GLOBAL" and step.argval == name for step in steps)
 
 
 def helpers_of(function: Callable[..., Any]) -> list[FunctionType]:
@@ -68,6 +77,9 @@ def fingerprint(*parts: object) -> str:
 def describe_constant(value: Any) -> str:
     if isinstance(value, Enum):
         return f"{value.name}={describe_constant(value.value)}"
+    if type(value) in (list, dict, set, frozenset):
+        items = map(describe_constant, value.items() if type(value) is dict else value)
+        return f"{type(value).__name__}({','.join(items if type(value) in (list, dict) else sorted(items))})"
     if isinstance(value, tuple | EnumMeta):
         return f"{getattr(value, '_fields', '')}({','.join(map(describe_constant, value))})"
     if hasattr(value, "tobytes") and not isinstance(value, type):

@@ -9,6 +9,7 @@ from typing import Any
 
 from numba.core import ir, types
 from numba.core.unsafe import eh
+from numba.extending import models, register_model
 
 from turnloom.portable import functions
 from turnloom.portable.advice import FRACTION, WHOLE_ROW
@@ -46,6 +47,13 @@ class PlainArray(types.Array):
 
     def _like(self, array: Any) -> Any:
         return type(self)(array.dtype, array.ndim, array.layout, readonly=not array.mutable)
+
+
+class FieldArray(PlainArray):
+    """An array of a position or a view, or a constant list. In plain Python a field is a `memoryview`."""
+
+
+register_model(FieldArray)(models.ArrayModel)
 
 
 def refusals(function: Any, kinds: Any, signatures: Any) -> Iterator[tuple[int, str]]:

@@ -7,9 +7,7 @@ and imports no Numba, so plain and compiled play refuse the same rules.
 
 import ast
 import dis
-import linecache
 from collections.abc import Callable, Iterable, Mapping
-from functools import lru_cache
 from itertools import pairwise
 from types import FunctionType
 from typing import Any, NamedTuple
@@ -17,6 +15,7 @@ from typing import Any, NamedTuple
 from turnloom.portable.advice import refusal_at
 from turnloom.portable.functions import PORTABLE, overwrite
 from turnloom.portable.reach import codes_in, from_a_library, names_in, reach
+from turnloom.portable.sources import definition_of
 
 _STALE = "this slice is read after its field has changed, but it is a view and no copy: write `list(...)` around it"
 _WRITTEN = "a write to this slice would change its field: write `list(...)` around it for a copy, or index the field"
@@ -73,7 +72,7 @@ class _Analysis:
         }
         if (key := (function, *given.values())) not in self._summaries:
             self._summaries[key] = _Summary()  # for a function that calls itself
-            if definition := _definition(function):
+            if definition := definition_of(function):
                 walk = _Walk(self, function, given)
                 for part in definition.body if isinstance(definition.body, list) else [ast.Return(definition.body)]:
                     walk.visit(part)
@@ -307,22 +306,3 @@ def _first_kept_slice(function: Any) -> int | None:
         if step.opcode in _SLICING and following.opname.startswith("STORE_FAST") and step.positions:
             return step.positions.lineno
     return None
-
-
-def _definition(function: Any) -> ast.FunctionDef | ast.Lambda | None:
-    code = function.__code__
-    source = "".join(linecache.getlines(code.co_filename, function.__globals__))
-    return _definitions(source).get((code.co_name, code.co_firstlineno))
-
-
-@lru_cache(maxsize=64)
-def _definitions(source: str) -> dict[tuple[str, int], ast.FunctionDef | ast.Lambda]:
-    """Find a file's functions, each by its name and its first line, which is its first decorator's."""
-    return {
-        (
-            getattr(node, "name", "<lambda>"),
-            min(each.lineno for each in (node, *getattr(node, "decorator_list", ()))),
-        ): node
-        for node in ast.walk(ast.parse(source))
-        if isinstance(node, ast.FunctionDef | ast.Lambda)
-    }

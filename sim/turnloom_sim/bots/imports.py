@@ -55,7 +55,7 @@ def _python_imports(file: Path, home: Path) -> Iterator[tuple[str, Path]]:
         tree = ast.parse(file.read_bytes())
     except (SyntaxError, ValueError):  # loading the bot says so
         return
-    for level, name in [each for node in ast.walk(tree) for each in _names_imported(node)]:
+    for level, name in [each for node in ast.walk(tree) for each in names_imported(node)]:
         parts = name.split(".")
         for module in [".".join(parts[:end]) for end in range(1, len(parts) + 1)]:
             beside = [str(file.parents[min(level, len(file.parents)) - 1] if level else home)]
@@ -63,7 +63,7 @@ def _python_imports(file: Path, home: Path) -> Iterator[tuple[str, Path]]:
                 yield "" if level else module, other
 
 
-def _names_imported(node: ast.AST) -> list[tuple[int, str]]:
+def names_imported(node: ast.AST) -> list[tuple[int, str]]:
     """Return the number of leading dots, and the dotted name, of all that a statement or a call may import."""
     if isinstance(node, ast.Import):
         return [(0, each.name) for each in node.names]

@@ -10,7 +10,7 @@ from pathlib import Path
 
 from turnloom.features import ImportPath
 from turnloom.registry import Registry, registry
-from turnloom_sim.bots.imports import _names_imported, is_users
+from turnloom_sim.bots.imports import is_users, names_imported
 
 MARK = "turnloom-bundle.txt"
 """The file by which a bundle's folder is known."""
@@ -117,7 +117,7 @@ def _imports(file: Path) -> list[str]:
         tree = ast.parse(file.read_bytes())
     except (SyntaxError, ValueError):  # It may be data. If it is imported, the trial says what is wrong.
         return []
-    return [name for node in ast.walk(tree) for level, name in _names_imported(node) if not level]
+    return [name for node in ast.walk(tree) for level, name in names_imported(node) if not level]
 
 
 def _files_of(package: str) -> dict[str, Path]:

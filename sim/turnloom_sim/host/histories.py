@@ -28,7 +28,7 @@ class ViewWriter:
             return jsons.dumps(view_of(hosted, seat, advice, since))
         known = self._settled.get(key := f"{id} {seat}") or _Written()
         # A slow request may bring an earlier version, in which a step that is settled now was still sealed.
-        start = min(len(known.steps), getattr(hosted.observe(seat), "steps_settled", 0))
+        start = min(len(known.steps), getattr(hosted.observe(seat), "settled_history_length", 0))
         view = view_of(hosted, seat, advice, start)
         if "history" in (observation := view["observation"]):
             steps = (*known.steps[:start], *map(jsons.dumps, observation["history"]))

@@ -96,7 +96,7 @@ def view_of(hosted: HostedGame, seat: int | None, advice: Advice | None, since: 
         "seat": seat,
         "seats": hosted.seats,
         "observation": _data_since(view, since),
-        "settled": getattr(view, "steps_settled", 0),
+        "settled": getattr(view, "settled_history_length", 0),
         **moves_of(view, 0, MOVES_IN_A_PAGE if len(view.actions) <= MOVES_IN_A_PAGE else _MOVES_SAMPLED),
         "seconds_left": hosted.seconds_left(),
         "forfeit": hosted.forfeit and {"player": hosted.forfeit.player, "cause": hosted.forfeit.cause},
@@ -106,8 +106,8 @@ def view_of(hosted: HostedGame, seat: int | None, advice: Advice | None, since: 
 
 
 def _data_since(view: Any, step: int) -> Any:
-    if step and view.turn and hasattr(view, "steps_settled"):
-        return to_data(view.since(step))
+    if step and view.turn and hasattr(view, "settled_history_length"):
+        return to_data(view.with_history_from(step))
     data = to_data(view)
     return data | {"history": data["history"][step:]} if step and "history" in data else data
 

@@ -78,11 +78,11 @@ def test_a_tournament_times_compiled_bots_by_the_batch(sim, tmp_path):
         ("view.stake = 0; return 1", "a policy cannot change `stake`: keep notes in `view.memory`"),
         ("view.staked[0] = 0; return 1", "a view cannot be changed"),
         ("return random.randrange(3)", "`random` would not repeat from a seed"),
-        ("return max(move for move in view.legal_moves())", "write a `for` loop"),
+        ("moves = (move for move in view.legal_moves()); return max(moves)", "put it in [brackets]"),
         ("view.memory[0] = 1 / 2; return 1", "divide with `//`"),
-        ("return max(view.legal_moves(), key=lambda move: -move)", "as to `key=`"),
+        ("return sum(each for each in view.rng)", "`rng` is hidden from this seat"),
         ("return view.card[view.player]", "a private field is the seat's own"),
-        ("return WORTH[view.card]", "`WORTH` cannot be compiled: make it a number, a tuple or a plain function"),
+        ("return WORTH.pop(view.card)", "`WORTH` cannot be compiled: make it a number, a tuple, a list or a plain"),
     ],
 )
 def test_what_cannot_be_compiled_is_named_with_its_line(line, advice, tmp_path):

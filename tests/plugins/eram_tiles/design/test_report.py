@@ -78,7 +78,8 @@ def test_flagged_levels_come_first_and_names_stay_text(report, tmp_path):
     (tmp_path / "pack.toml").write_text("".join(f'[[levels]]\nlayout="{a}"\ntarget={b}\n' for a, b in entries))
     page = report("--pack pack.toml")
     expect(page.locator("tbody tr").first).to_contain_text(f"2{name}")
-    expect(page.locator("#notes")).to_have_text("off its target; its shape reaches only about 100%")
+    remedy = "a higher `reroll` may find a rare one beyond that, but another shape is likelier to fit"
+    expect(page.locator("#notes")).to_have_text(f"off its target; the deals that were tried won about 100%; {remedy}")
     expect(page.locator("img")).to_have_count(0)
 
 

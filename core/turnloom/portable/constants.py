@@ -1,0 +1,45 @@
+"""Constant lists and dicts in compiled code. Numba knows only constant tuples and arrays."""
+
+from typing import Any
+
+import numpy as np
+from numba.core import types
+from numba.extending import typeof_impl
+
+from turnloom.portable.refusals import FieldArray
+
+
+class _WholeNumbers(np.ndarray[Any, Any]):
+    """A constant list of whole numbers, or of rows of them. It is typed as a field is, to keep NumPy's meaning away."""
+
+
+@typeof_impl.register(_WholeNumbers)
+def _type_of(array: _WholeNumbers, _: Any) -> Any:
+    return FieldArray(types.int64, array.ndim, "C", readonly=True)
+
+
+def as_constant(value: Any) -> Any:
+    """Return a value with each list within it made into something that compiled code can read, and cannot change."""
+    if type(value) not in (list, tuple):
+        return value
+    rows = value if value and all(type(row) is list and len(row) == len(value[0]) for row in value) else [value]
+    if type(value) is list and all(type(each) is int and abs(each) < 2**63 for row in rows for each in row):
+        return np.array(value, np.int64).view(_WholeNumbers)
+    items = tuple(map(as_constant, value))
+    return value if type(value) is tuple and all(new is old for new, old in zip(items, value, strict=True)) else items
+
+
+def look_up(keys: Any, values: Any, key: Any) -> Any:
+    """Return `dict[key]`, for a dict that is held as its keys and its values."""
+    for place in range(len(keys)):
+        if keys[place] == key:
+            return values[place]
+    raise KeyError("a constant dict has no such key")
+
+
+def look_up_or(keys: Any, values: Any, key: Any, default: Any) -> Any:
+    """Return `dict.get(key, default)`, for a dict that is held as its keys and its values."""
+    for place in range(len(keys)):
+        if keys[place] == key:
+            return values[place]
+    return default

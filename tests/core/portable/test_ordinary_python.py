@@ -1,0 +1,76 @@
+"""Generators, `key=`, constant collections and enums compile, and give Python's results."""
+
+import linecache
+
+import pytest
+
+from snippets import CONSTANTS, INPUTS, define, results
+from turnloom.errors import NotPortable
+
+USUAL = [(3, -1, True, 0.5)]
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize(
+    "body",
+    [
+        "return any(each > m for row in self.rows for each in row if each != 7), all(self.a), any(self.rows[0][1:2])",
+        "return sum(each * m for each in self.a), sum((x / each for each in range(1, 40)), 1)",
+        "return any(all(cell >= least for cell in row) for row in self.rows for least in range(n, 3))",
+        "return [sum(cell > each for cell in self.a) for each in self.b], list(each + n for each in self.a)",
+        "return any(6 // each > 0 for each in self.rows[0]), next((each for each in self.a if each > m), -1)",
+        "return min(each % 2 for each in self.a), max((each for each in self.a if each < m), default=-1)",
+        "return max(range(3), key=lambda place: self.a[place] % 2), min(m, n, key=abs), min(self.a, key=self.allows)",
+        "return max((n for n in self.a), key=lambda each: each * n), n",
+        "return sorted(range(6), key=lambda each: each % 2, reverse=flag), sorted(-each for each in self.a)",
+        "return POINTS[n], m in POINTS, GRID[n][1], len(NEIGHBOURS[n]), sum(a * b for a, b in STEPS), self.LIMITS[n]",
+        "return WORTH[m], WORTH.get(n, -1), n in WORTH, [a + b for a, b in WORTH.items()], max(WORTH, key=abs)",
+        "return m in CORNERS, n in {1, 9}, m not in [n, 3], WEIGHTS[n], TRUMPS.get(self.a[0], 0)",
+        "return self.a[n] in (Suit.HEARTS, Suit.SPADES), Suit.HEARTS * m",
+        "match self.a[n]:\n case Suit.CLUBS | Suit.SPADES: return 1\n case other if flag: return other\nreturn 0",
+        "phase = Phase.BID if flag else Phase.PLAY\nreturn phase in (Phase.BID,), phase is Phase.PLAY",
+    ],
+)
+def test_these_compile_and_give_pythons_results(body):
+    rules = define(body)
+    plain = results(rules, False, INPUTS[:2])
+    assert not any(isinstance(each, Exception) for each in plain)
+    assert results(rules, True, INPUTS[:2]) == plain
+
+
+@pytest.mark.parametrize(
+    ("line", "advice"),
+    [
+        ("return sum(each << 62 for each in self.a)", "over 64 bits"),
+        ("return max(self.a, key=lambda each: each**n)", "negative power"),
+        ("return any(row == self.a for row in self.rows)", "whole array"),
+        ("return STEPS == ((0, 1), (1, -1))", "cannot be compiled"),
+        ("return next(each for each in CORNERS)", "another order"),
+        ("POINTS[0] = m", "cannot be changed"),
+    ],
+)
+def test_these_are_refused_with_their_line(line, advice):
+    (refusal,) = results(define(f"self.total = 0\n{line}"), True, USUAL)
+    assert isinstance(refusal, NotPortable)
+    assert f"line 3 ({line}): " in str(refusal)
+    assert advice in str(refusal)
+
+
+@pytest.mark.parametrize("line", ["return min(each for each in self.a if each > m)", "return WORTH[n]"])
+def test_these_raise_as_python_does(line):
+    (plain,), (compiled,) = (results(define(line), way, USUAL) for way in (False, True))
+    assert type(compiled) is type(plain) in (ValueError, KeyError)
+
+
+def test_cached_code_does_not_outlive_an_edit_to_a_constant(monkeypatch):
+    for points in (4, 9):
+        monkeypatch.setitem(CONSTANTS, "POINTS", [points])
+        monkeypatch.setitem(CONSTANTS, "WORTH", {3: points})
+        assert results(define("return POINTS[0], WORTH[m]"), True, USUAL)[0][0] == (points, points)
+
+
+def test_source_that_was_edited_after_its_import_is_not_compiled():
+    rules = define("return sum(POINTS) + 1")
+    name = rules.snippet.__code__.co_filename
+    linecache.cache[name][2][1] = "    return sum(POINTS) + 2\n"
+    assert isinstance(results(rules, True, USUAL)[0], NotPortable)
