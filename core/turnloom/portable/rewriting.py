@@ -8,6 +8,7 @@ import ast
 import builtins
 import math
 import sys
+from collections import Counter
 from collections.abc import Iterator
 from copy import deepcopy
 from functools import cache
@@ -106,6 +107,15 @@ class _Rewriter(ast.NodeTransformer):
     def __init__(self, definition: ast.FunctionDef, scope: dict[str, Any]) -> None:
         self.helpers, self._scope, self._name = list[ast.FunctionDef](), scope, definition.name
         self._locals = set(_names_bound(definition)) - {definition.name}
+        self._empty_lists = _names_bound_only_to_empty_lists(definition)
+
+    def visit_AugAssign(self, node: ast.AugAssign) -> ast.stmt:
+        """Turn `+=` on a list that began empty into `extend`, from which Numba can learn its items' type."""
+        self.generic_visit(node)
+        if not (isinstance(node.op, ast.Add) and (name := getattr(node.target, "id", "")) in self._empty_lists):
+            return node
+        extend = ast.Attribute(ast.Name(name, ast.Load()), "extend", ast.Load())
+        return ast.copy_location(ast.Expr(ast.Call(extend, [node.value], [])), node)
 
     def visit_Call(self, call: ast.Call) -> ast.expr:
         if isinstance(call.func, ast.Attribute) and (read := self._dict_method(call.func, call)):
@@ -288,6 +298,18 @@ def _names_bound(node: ast.AST) -> Iterator[str]:
             yield each.arg
         elif isinstance(each, ast.FunctionDef | ast.MatchAs | ast.MatchStar) and each.name:
             yield each.name
+
+
+def _names_bound_only_to_empty_lists(definition: ast.FunctionDef) -> set[str]:
+    emptied, others = set[str](), Counter(_names_bound(definition))
+    for node in ast.walk(definition):
+        match node:
+            case ast.Assign([ast.Name(name)], ast.List([])) | ast.AnnAssign(ast.Name(name), _, ast.List([])):
+                emptied.add(name)
+                others[name] -= 1
+            case ast.AugAssign(ast.Name(name)):
+                others[name] -= 1
+    return {name for name in emptied if not others[name]}
 
 
 def _names_read(node: ast.AST) -> set[str]:

@@ -28,6 +28,7 @@ USUAL = [(3, -1, True, 0.5)]
         "return m in CORNERS, n in {1, 9}, m not in [n, 3], WEIGHTS[n], TRUMPS.get(self.a[0], 0)",
         "return self.a[n] in (Suit.HEARTS, Suit.SPADES), Suit.HEARTS * m",
         "match self.a[n]:\n case Suit.CLUBS | Suit.SPADES: return 1\n case other if flag: return other\nreturn 0",
+        "found = []\nfor row in self.rows:\n    line = [(m, each) for each in row]\n    found += line\nreturn found",
         "phase = Phase.BID if flag else Phase.PLAY\nreturn phase in (Phase.BID,), phase is Phase.PLAY",
     ],
 )
