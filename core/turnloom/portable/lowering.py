@@ -8,6 +8,7 @@ import math
 import operator
 import sys
 from collections import defaultdict
+from functools import partial
 from typing import Any
 
 from llvmlite import ir as llvm
@@ -18,6 +19,7 @@ from numba.core.lowering import Lower
 
 from turnloom.portable import functions
 from turnloom.portable.advice import RefusedAtRunTime, place_of
+from turnloom.portable.lists import empty_list
 from turnloom.portable.refusals import PlainArray
 
 _OVERFLOW = "this number needs over 64 bits, which is all that compiled code has: mask it with `&`, or keep it smaller"
@@ -40,7 +42,7 @@ _ROUNDINGS = (int, round, math.floor, math.ceil, math.trunc)
 
 
 class ListLowering(Lower):
-    """Copies each slice of a list, as Python does. It is the only change for a function that is marked `@portable`."""
+    """Copies each slice of a list, as Python does, and reuses empty lists. A marked function gets only these."""
 
     def lower_inst(self, statement: Any) -> None:
         try:
@@ -49,6 +51,8 @@ class ListLowering(Lower):
             raise errors.TypingError(f"at {self.loc}: {error}", loc=self.loc) from error
 
     def lower_expr(self, kind: Any, expression: Any) -> Any:
+        if expression.op == "build_list" and not expression.items and type(kind) is types.List:
+            return empty_list(self.context, self.builder, kind, partial(super().lower_expr, kind, expression))
         value = super().lower_expr(kind, expression)
         is_list = isinstance(kind, PlainArray) and kind.is_list
         if not (expression.op in ("getitem", "static_getitem") and is_list and self.context.enable_nrt):

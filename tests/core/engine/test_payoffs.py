@@ -65,7 +65,7 @@ def test_partners_share_their_result(game, moves, payoffs, winners):
 
 @pytest.mark.parametrize(("game", "payoffs"), [("allies", (0, 0)), ("partners", (1, 0, 1, 0))])
 def test_partners_share_a_forfeit(game, payoffs):
-    hosted = HostedGame.start(turnloom.load(game), ["human"] * len(payoffs)).resign(1)
+    hosted = HostedGame.start(turnloom.load(game), ["human"] * len(payoffs)).forfeited(1, "resigned")
     assert hosted.outcome.payoffs == turnloom.resume(hosted.save()).outcome.payoffs == payoffs
 
 

@@ -107,8 +107,8 @@ ON_THE_ENGINE = [
     ("endings: IndexError", [("self.finish()", "self.finish(1)")]),
     ("endings: a payoff is not", [("    def score(", "    score_range = (0, 2)\n\n    def score(")]),
     (
-        "compiled: .*tricks.py, line .*write a `for` loop",
-        [("if not self.held[seat]:", "if not any(each for each in self.held):")],
+        "compiled: .*tricks.py, line .*whole array",
+        [("if not self.held[seat]:", "if not self.held:")],
     ),
     ("compiled: .*64 bits", [("self.played |= 1 << card", "self.played |= 1 << card; self.tricks[0] += card**40 % 7")]),
 ]

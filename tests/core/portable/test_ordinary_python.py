@@ -1,6 +1,8 @@
 """Generators, `key=`, constant collections and enums compile, and give Python's results."""
 
 import linecache
+from concurrent.futures import ThreadPoolExecutor
+from functools import partial
 
 import pytest
 
@@ -29,6 +31,8 @@ USUAL = [(3, -1, True, 0.5)]
         "return self.a[n] in (Suit.HEARTS, Suit.SPADES), Suit.HEARTS * m",
         "match self.a[n]:\n case Suit.CLUBS | Suit.SPADES: return 1\n case other if flag: return other\nreturn 0",
         "found = []\nfor row in self.rows:\n    line = [(m, each) for each in row]\n    found += line\nreturn found",
+        "kept = []\nfor each in self.a:\n    line = []\n    line.append(each)\n    kept.append(line)\nreturn kept",
+        "total = 0\nfor each in self.a:\n    line = []\n    line += [m] * each\n    total += len(line)\nreturn total",
         "phase = Phase.BID if flag else Phase.PLAY\nreturn phase in (Phase.BID,), phase is Phase.PLAY",
     ],
 )
@@ -61,6 +65,16 @@ def test_these_are_refused_with_their_line(line, advice):
 def test_these_raise_as_python_does(line):
     (plain,), (compiled,) = (results(define(line), way, USUAL) for way in (False, True))
     assert type(compiled) is type(plain) in (ValueError, KeyError)
+
+
+def test_threads_never_share_a_list():
+    body = (
+        "total = 0\nfor _ in range(200_000):\n    line = []\n    line.append(m)\n    total += sum(line)\nreturn total"
+    )
+    rules, inputs = define(body), [[(each, 0, True, 0.0)] for each in range(4)]
+    with ThreadPoolExecutor() as pool:
+        totals = [found[0][0] for found in pool.map(partial(results, rules, True), inputs * 2)]
+    assert totals == [0, 200_000, 400_000, 600_000] * 2
 
 
 def test_cached_code_does_not_outlive_an_edit_to_a_constant(monkeypatch):
