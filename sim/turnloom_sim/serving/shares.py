@@ -7,7 +7,7 @@ from contextlib import asynccontextmanager
 
 
 class FairSlots:
-    """So many jobs run at once. Parties take turns, and one that has a job running never takes the last free slot."""
+    """Room for a number of jobs. Parties take turns, and one that has a job running never takes the last free slot."""
 
     def __init__(self, slots: int) -> None:
         self._free, self._running = slots, Counter[Hashable]()

@@ -108,7 +108,7 @@ ON_THE_ENGINE = [
     ("endings: a payoff is not", [("    def score(", "    score_range = (0, 2)\n\n    def score(")]),
     (
         "compiled: .*tricks.py, line .*whole array",
-        [("if not self.held[seat]:", "if not self.held:")],
+        [("if not self.held[seat]:", "if not self.held[seat] or self.held == self.tricks:")],
     ),
     ("compiled: .*64 bits", [("self.played |= 1 << card", "self.played |= 1 << card; self.tricks[0] += card**40 % 7")]),
 ]
