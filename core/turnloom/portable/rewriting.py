@@ -144,7 +144,7 @@ class _Rewriter(ast.NodeTransformer):
         if not isinstance(node.ops[-1], ast.In | ast.NotIn):
             return self._with_lists_as_they_are(node)
         among = node.comparators[-1]
-        if isinstance(among, ast.List | ast.Set) and among.elts and not _has(among, ast.Starred):
+        if isinstance(among, ast.Set) and not _has(among, ast.Starred):
             node.comparators[-1] = ast.copy_location(ast.Tuple(among.elts, ast.Load()), among)
         node.comparators[-1] = self._keys_of(node.comparators[-1], is_ordered=False)
         self.generic_visit(node)
