@@ -22,7 +22,7 @@ def build(target, project, out):
 
 @pytest.mark.slow
 def test_the_light_sdist_builds_the_same_wheel_as_the_checkout(tmp_path):
-    shutil.unpack_archive(build("sdist", ROOT / "light", tmp_path / "sdist"), tmp_path / "unpacked", filter="data")
+    shutil.unpack_archive(build("sdist", ROOT / "light", tmp_path / "sdist"), tmp_path / "unpacked")
     [unpacked] = (tmp_path / "unpacked").iterdir()
     wheels = build("wheel", unpacked, tmp_path / "a"), build("wheel", ROOT / "light", tmp_path / "b")
     from_sdist, from_checkout = (sorted(zipfile.ZipFile(wheel).namelist()) for wheel in wheels)
