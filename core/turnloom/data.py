@@ -35,7 +35,7 @@ def to_data(value: Any) -> Any:
     >>> to_data(turnloom.Turn(player=1, number=4))
     {'player': 1, 'number': 4}
     """
-    return _writer.unstructure(value)
+    return value if type(value) in _ALREADY_PLAIN else _writer.unstructure(value)
 
 
 def native(value: Any) -> Any:
@@ -175,6 +175,7 @@ def _kind_of(base: type) -> Callable[[Any], bool]:
     return lambda cls: isinstance(cls, type) and issubclass(cls, base)
 
 
+_ALREADY_PLAIN = frozenset([int, str, float, bool, type(None)])
 # Later hooks come first.
 _writer = cattrs.Converter()
 _writer.register_unstructure_hook(bytes, list)

@@ -2,7 +2,6 @@
 
 from array import array
 from collections.abc import Callable, Sequence
-from copy import copy
 from functools import lru_cache, partial
 from random import Random
 from threading import local
@@ -99,7 +98,7 @@ class _Progress(_Value):
 
     def with_history_from(self, step: int) -> Self:
         """Return a copy whose `history` begins at this step, and so costs no more than the steps that it has."""
-        vars(later := copy(self)).update(vars(self), _steps_skipped=step)
+        vars(later := object.__new__(type(self))).update(vars(self), _steps_skipped=step)
         return later
 
     def __repr__(self) -> str:
