@@ -174,7 +174,8 @@ def _matches(router: APIRouter, service: Service, signed_in: Any) -> None:
         seated = await service.read(matches.read, match, player.id)
         if seated.own.version == after and seated.own.phase != "over":
             clients = player.id, address(request)
-            await service.watch.change(match, seated.own.version, min(wait, seated.seconds_left), clients)
+            until_over = seated.seconds_left + 0.01  # the loop's timers may fire a millisecond early
+            await service.watch.change(match, seated.own.version, min(wait, until_over), clients)
             seated = await service.read(matches.read, match, player.id)
         if seated.is_overdue:
             return await service.play(matches.hold, match, player.id)
