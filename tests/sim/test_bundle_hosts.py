@@ -3,21 +3,19 @@
 import gzip
 import json
 import shutil
-import socket
 import subprocess
 import sys
-import time
 from contextlib import contextmanager
 
 import pytest
 
 from bundles import served
+from nginx import running_nginx
 from pages import Page
 from paths import DATA, NODE_MODULES
 from turnloom_sim.bundles.inside import App
 
 PYODIDE = NODE_MODULES / "pyodide"
-NGINX = shutil.which("nginx") or shutil.which("nginx", path="/usr/sbin")
 pytestmark = [
     pytest.mark.slow,
     pytest.mark.skipif(not PYODIDE.exists(), reason="the bundle is untested: run make test-all"),
@@ -58,22 +56,8 @@ def btc(tmp_path_factory):
 
 @contextmanager
 def nginx(site, folder, rules):
-    if not NGINX:
-        pytest.skip("nginx is not installed")
-    with socket.create_server(("127.0.0.1", 0)) as free:
-        port = free.getsockname()[1]
-    temporary = "".join(f"{kind}_temp_path {folder};" for kind in ("client_body", "proxy", "fastcgi", "uwsgi", "scgi"))
-    server = f"server {{ listen 127.0.0.1:{port}; root {site}; {rules} }}"
-    http = f"http {{ access_log off; default_type application/octet-stream; {temporary} {server} }}"
-    (folder / "nginx.conf").write_text(f"daemon off; master_process off; pid {folder}/pid; events {{}} {http}")
-    with subprocess.Popen([NGINX, "-e", "stderr", "-c", folder / "nginx.conf"]) as process:
-        try:
-            while not (folder / "pid").exists():  # it is written once the port is open
-                assert process.poll() is None
-                time.sleep(0.02)
-            yield f"http://127.0.0.1:{port}/"
-        finally:
-            process.terminate()
+    with running_nginx(folder, f"root {site}; {rules}") as port:
+        yield f"http://127.0.0.1:{port}/"
 
 
 def play_a_move(page):

@@ -14,7 +14,7 @@ from turnloom.engine.games import Game
 from turnloom.engine.loops import RANDOM, Players, imagined_move, step
 from turnloom.engine.outcomes import ROUNDING
 from turnloom.engine.policies import Chooser, seat_policies
-from turnloom.engine.positions import END, Position, as_seen_by, position_at
+from turnloom.engine.positions import END, Position, dropped_out, position_at
 from turnloom.engine.running import for_kernel, kernel, room_for_moves
 from turnloom.engine.views import view_of
 from turnloom.errors import RulesError, UsageError
@@ -150,8 +150,7 @@ class Batch:
 
     def _forfeit(self, index: int) -> Outcome:
         """Return the outcome of a game that was forfeited, in which a seat that had dropped out gains nothing."""
-        game, seen = self._games[0], self._rules(as_seen_by(self.position(index), None))
-        out = tuple(filter(seen.has_dropped_out, range(game.players)))  # type: ignore[attr-defined]
+        game, out = self._games[0], dropped_out(self.position(index))
         return Forfeit(int(self.players[index]), "", out).outcome(game.players, teams_of(game))
 
 

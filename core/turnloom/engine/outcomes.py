@@ -1,4 +1,4 @@
-"""From the last position of a game to its `Outcome`, which is refused unless its payoffs are true."""
+"""Turns a game's last position into its `Outcome`, and refuses payoffs that are not from 0 to 1."""
 
 from array import array
 from functools import cache, lru_cache

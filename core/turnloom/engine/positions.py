@@ -365,6 +365,12 @@ def as_seen_by(position: Position, seat: int | None) -> bytes:
     return b"".join([words[part] if type(part) is slice else part for part in _parts(words[_LAYOUT].tobytes(), seat)])
 
 
+def dropped_out(position: Position) -> tuple[int, ...]:
+    """Return the seats that the rules' optional `has_dropped_out(seat)` names. It reads only what a spectator sees."""
+    has_dropped_out = getattr(type(position)(as_seen_by(position, None)), "has_dropped_out", None)
+    return tuple(filter(has_dropped_out, range(position.players))) if callable(has_dropped_out) else ()
+
+
 _LAYOUT = slice(Position._numbers["_public_end"], Position._numbers["_size"] + 1)
 
 

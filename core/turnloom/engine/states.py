@@ -11,7 +11,7 @@ import attrs
 from attrs import evolve, frozen
 
 from turnloom.data import checksum, whole_number
-from turnloom.engine.positions import END, as_seen_by, cached
+from turnloom.engine.positions import END, as_seen_by, cached, dropped_out
 from turnloom.engine.running import room_for_moves
 from turnloom.engine.sequences import LazySequence
 from turnloom.errors import IllegalAction, SetupError, describe
@@ -121,10 +121,8 @@ class State(_Progress):
 
     @property
     def seats_out(self) -> tuple[int, ...]:
-        """The seats of which the position's `has_dropped_out(seat)`, if it has that method, tells a spectator."""
-        position = self.game.position_type(as_seen_by(self.position, None))
-        has_dropped_out = getattr(position, "has_dropped_out", None)
-        return tuple(filter(has_dropped_out, range(position.players))) if callable(has_dropped_out) else ()
+        """The seats that have dropped out of the game, as by folding."""
+        return dropped_out(self.position)
 
     def apply(self, action: Any) -> Self:
         return self.followed_by(*self.advanced(action))

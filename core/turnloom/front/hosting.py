@@ -212,9 +212,11 @@ class HostedGame:
         Raises IllegalAction for a seat that is out.
         """
         seat = whole_number(seat, "seat", range(len(self.seats)))
-        if self.turn and not self.has_left(seat) and not self.may_resign(seat):
+        if self.may_resign(seat):
+            return self._left(seat, RESIGNED, time.time())
+        if self.turn and not self.has_left(seat):
             raise IllegalAction("already-out", "resign")
-        return self._left(seat, RESIGNED, time.time()) if self.may_resign(seat) else self
+        return self
 
     def timed(self, now: float | None = None) -> Self:
         """Return the game as it is; or if the `deadline` has passed, as though the late player had resigned."""
@@ -255,8 +257,8 @@ class HostedGame:
         kept = {key: value for key, value in to_data(_Kept(self.clock, self.marks, self.departures)).items() if value}
         if self.clock and not self.clock.absent:
             del kept["clock"]["absent"]
-        ending = {"agents": self.seats, "forfeit": self.forfeit}
-        written = write_down(self.game, self.state.deal, self._moves(), self.outcome, **ending)  # type: ignore[arg-type]
+        deal, moves = self.state.deal, self._moves()
+        written = write_down(self.game, deal, moves, self.outcome, agents=self.seats, forfeit=self.forfeit)
         return written.with_meta(kept and {"hosted": kept})
 
     def save(self) -> str:

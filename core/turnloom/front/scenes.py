@@ -66,7 +66,7 @@ class Scene:
     heading: str
     status: str = ""
     seconds_left: float | None = None
-    """On a clock that is running. A page counts it down beside the status."""
+    """The time that the player to move has left, if their clock is running. A page counts it down."""
     board: Board | None = None
     menu: Sequence[Button] = ()
     dialog: Dialog | None = None

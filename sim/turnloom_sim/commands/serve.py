@@ -25,7 +25,8 @@ def serve(
         str, typer.Option(metavar="URL", show_default=False, help="How invitations begin. Default: as the request did.")
     ] = "",
     max_games: Annotated[
-        int, typer.Option(min=1, metavar="N", help="That are unfinished, and had a move in the last day.")
+        int,
+        typer.Option(min=1, metavar="N", help="Unfinished games with a move in the last day, or under an hour old."),
     ] = _DEFAULT.max_games,
     rate: Annotated[
         int,

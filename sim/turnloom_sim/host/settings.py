@@ -12,7 +12,7 @@ class Settings:
     network_address: str = ""
     """This machine's address on its network, if the server listens on every address."""
     max_games: int = 10_000
-    """That are unfinished, and had a move in the last day."""
+    """The limit on unfinished games that had a move in the last day, or were made in the last hour."""
     rate: int = 1200
     """Requests a minute on one link, and new games an hour from one address."""
     thinkers: int = 4

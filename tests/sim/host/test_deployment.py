@@ -1,15 +1,12 @@
 """The server as the manual says to deploy it."""
 
 import re
-import shutil
-import socket
-import subprocess
-import time
 from contextlib import contextmanager
 
 import httpx
 import pytest
 
+from nginx import running_nginx
 from pages import Page
 from paths import ROOT
 from turnloom_sim.host.links import page_url
@@ -18,21 +15,8 @@ from turnloom_sim.host.settings import Settings
 
 @contextmanager
 def nginx(location, host, folder):
-    if not (program := shutil.which("nginx") or shutil.which("/usr/sbin/nginx")):
-        pytest.skip("it needs nginx")
-    with socket.create_server(("127.0.0.1", 0)) as free:
-        port = free.getsockname()[1]
-    paths = "".join(f"{kind}_temp_path {folder};" for kind in ("client_body", "proxy", "fastcgi", "uwsgi", "scgi"))
-    site = f"server {{ listen 127.0.0.1:{port}; {location.replace('http://127.0.0.1:8000', host.url)} }}"
-    setup = f"daemon off; master_process off; pid {folder}/pid; events {{}} http {{ access_log off; {paths} {site} }}"
-    (folder / "nginx.conf").write_text(setup)
-    with subprocess.Popen([program, "-e", "stderr", "-c", folder / "nginx.conf"]) as process:
-        try:
-            while process.poll() is None and not (folder / "pid").exists():
-                time.sleep(0.02)
-            yield f"http://localhost:{port}"
-        finally:
-            process.terminate()
+    with running_nginx(folder, location.replace("http://127.0.0.1:8000", host.url)) as port:
+        yield f"http://localhost:{port}"
 
 
 @pytest.mark.slow
