@@ -23,10 +23,10 @@ from numba.extending import (
     overload_method,
     register_model,
 )
-from numba.np.arrayobj import populate_array
 
 from turnloom.engine import loops
-from turnloom.engine.fields import WORD_BYTES, Field, public
+from turnloom.engine.compiled_fields import BufferAccess, describe_fields, field_type, methods_of_fields
+from turnloom.engine.fields import WORD_BYTES, public
 from turnloom.engine.positions import Position, check_rules, function_of, members_of, position_at
 from turnloom.engine.views import View, view_of
 from turnloom.portable import portable
@@ -78,9 +78,9 @@ def _kernel(name: str, source: str, rules: type[Position], **names: Any) -> Any:
     exec(source, scope)
     portable(allocates=False)(scope["entry"])
     members = [*members_of(rules).items(), *members_of(View).items()]
-    methods = [function_of(member) for _, member in members if function_of(member)]
+    methods = [function_of(member) for _, member in members if function_of(member)] + methods_of_fields(rules.schema)
     constants = [(name, describe_constant(function_of(member) or member)) for name, member in members]
-    key = rules.schema.fields, constants
+    key = describe_fields(rules.schema), constants
     return kernel_for(scope["entry"], f"{rules.__name__}.{name}", _compile_sound_rules, methods, key)
 
 
@@ -143,7 +143,7 @@ def _add_attributes(kind: Any, rules: type[Position], members: dict[str, Any], v
         if view_parts and (name == "words" or (name in fields and fields[name].visibility == "hidden")):
             raise errors.TypingError(f"'{name}' is hidden from this seat")
         if name in fields:
-            return _field_type(fields[name], in_view=bool(view_parts))
+            return field_type(fields[name], in_view=bool(view_parts))
         if name not in constants:
             return _WORDS if name == "words" else view_parts.get(name)
         try:
@@ -165,7 +165,7 @@ def _add_attributes(kind: Any, rules: type[Position], members: dict[str, Any], v
         view = cgutils.create_struct_proxy(kind)(context, builder, value) if view_parts else None
         if name in view_parts:
             return builder.extract_value(value, list(view_parts).index(name))
-        words = _Words(context, builder, builder.extract_value(value, 0) if view else value, fields)
+        words = BufferAccess(context, builder, builder.extract_value(value, 0) if view else value, fields)
         if name == "words":
             return words.array(_WORDS, _WORD(0), [words["_size"]], [_WORD(1)])
         return words.field(fields[name], type_of(name), view.player if view else None)
@@ -174,44 +174,7 @@ def _add_attributes(kind: Any, rules: type[Position], members: dict[str, Any], v
     def put(context: Any, builder: Any, signature: Any, given: Any, name: str) -> None:
         if view_parts or name not in rules._numbers:
             raise errors.TypingError(f"Cannot resolve setattr: ({'view' if view_parts else 'position'}).{name}")
-        value = context.cast(builder, given[1], signature.args[1], types.int64)
-        builder.store(value, builder.gep(given[0], [_WORD(fields[name].offset)]))
-
-
-def _field_type(field: Field, in_view: bool) -> Any:
-    by_seat = field.visibility == "private" and not in_view
-    if dimensions := len(field.shape) + by_seat:
-        return FieldArray(types.int64, dimensions, "A" if by_seat else "C", readonly=in_view)
-    return types.int64
-
-
-class _Words:
-    """Writes the instructions that read a position. It is `Schema.getter` for compiled code."""
-
-    def __init__(self, context: Any, builder: Any, pointer: Any, fields: dict[str, Field]) -> None:
-        self._context, self._builder, self._pointer, self._fields = context, builder, pointer, fields
-
-    def __getitem__(self, place: Any) -> Any:
-        index = self._fields[place].offset if isinstance(place, str) else place
-        return self._builder.load(self._builder.gep(self._pointer, [_WORD(index) if isinstance(index, int) else index]))
-
-    def field(self, field: Field, kind: Any, seat: Any) -> Any:
-        start, shape = _WORD(field.offset), list(map(_WORD, field.shape)) if not field.is_sized else []
-        if field.is_sized:
-            start, shape = self[field.offset], [self[field.offset + 1]] * len(field.shape)
-        strides = [*shape[1:], _WORD(1)][: len(shape)]
-        if field.visibility == "private" and seat:
-            start = self._builder.add(start, self._builder.mul(seat, self["_block"]))
-        elif field.visibility == "private":
-            shape, strides = [self["players"], *shape], [self["_block"], *strides]
-        return self.array(kind, start, shape, strides) if shape else self[start]
-
-    def array(self, kind: Any, start: Any, shape: list[Any], strides: list[Any]) -> Any:
-        """It owns no memory, so no references to it are counted."""
-        made, builder = self._context.make_array(kind)(self._context, self._builder), self._builder
-        steps = [builder.mul(stride, _WORD(WORD_BYTES)) for stride in strides]
-        populate_array(made, builder.gep(self._pointer, [start]), shape, steps, _WORD(WORD_BYTES), meminfo=None)
-        return made._getvalue()
+        BufferAccess(context, builder, given[0], fields).store(fields[name], given[1], signature.args[1])
 
 
 @intrinsic
@@ -227,7 +190,7 @@ def _maker_of(kind: Any) -> Any:
 
     def emit(context: Any, builder: Any, __: Any, given: Any) -> Any:
         pointer = builder.inttoptr(given[0], context.get_data_type(kind.dtype).as_pointer())
-        return _Words(context, builder, pointer, {}).array(kind, _WORD(0), [given[1]], [_WORD(1)])
+        return BufferAccess(context, builder, pointer, {}).array(kind, _WORD(0), [given[1]], [_WORD(1)])
 
     def array_at(_: Any, address: Any, length: Any) -> Any:
         return kind(types.int64, types.int64), emit

@@ -81,7 +81,8 @@ def _provide(symbols: list[str], target_context: Any) -> None:
 def _folder() -> Path:
     """Named after the code that drives Numba, which no kernel's fingerprint covers."""
     here = Path(__file__)
-    source = b"".join(map(Path.read_bytes, [*sorted(here.parent.glob("*.py")), here.parents[1] / "engine/compiler.py"]))
+    files = [*here.parent.glob("*.py"), *here.parents[1].glob("engine/compile*.py")]
+    source = b"".join(map(Path.read_bytes, sorted(files)))
     root = os.environ.get("NUMBA_CACHE_DIR") or platformdirs.user_cache_dir("turnloom", appauthor=False)
     return Path(root, f"kernels-{hashlib.sha256(source).hexdigest()[:16]}")
 
