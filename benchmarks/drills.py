@@ -88,7 +88,7 @@ class Server:
         ((options, seed),) = query(self.database, "SELECT options, seed FROM matches WHERE id = :id", id=match)
         return list(map(str, solve(turnloom.load("eram", **json.loads(options)).start(seed), compiled=False).moves))
 
-    def __enter__(self) -> "Server":
+    def __enter__(self) -> Server:
         return self
 
     def __exit__(self, *_: object) -> None:

@@ -86,7 +86,7 @@ def truly_played(record: dict) -> turnloom.State | None:
             if not state.turn or action not in state.observe(state.turn.player).actions:
                 return None
             state = state.apply(action)
-    except (turnloom.UsageError, turnloom.NotationError):
+    except turnloom.UsageError, turnloom.NotationError:
         return None
     truth = turnloom.to_data(state.outcome) or {}
     # As JSON, so that true is not 1.

@@ -57,7 +57,7 @@ def blaming_the_rules() -> Iterator[None]:
     """Turn an exception within into a RulesError, so that no bot that asked for a sample forfeits for it."""
     try:
         yield
-    except (TurnloomError, ImportError):
+    except TurnloomError, ImportError:
         raise
     except Exception as error:
         if not _authors_lines(error):

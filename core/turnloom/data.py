@@ -17,10 +17,10 @@ T = TypeVar("T")
 _MAX_BRACKETS = 100
 
 
-def option(default: T, about: str, *, within: range | None = None) -> T:
+def option[T](default: T, about: str, *, within: range | None = None) -> T:
     """A field of a game's options class, with its line for `sim games`."""
 
-    def check(_: object, field: "attrs.Attribute[Any]", value: Any) -> None:
+    def check(_: object, field: attrs.Attribute[Any], value: Any) -> None:
         if within is not None and value is not None and value not in within:
             raise UsageError(f"{field.name} must be from {within[0]:,} to {within[-1]:,}, not {quote(value)}")
 
@@ -51,7 +51,7 @@ def whole_number(value: Any, name: str, within: range) -> int:
     return number
 
 
-def from_data(data: object, cls: type[T], *, key: str = "key") -> T:
+def from_data[T](data: object, cls: type[T], *, key: str = "key") -> T:
     """Build an attrs class from JSON data, or raise a UsageError that names the first fault and its place."""
     try:
         return _converter.structure(data, cls)

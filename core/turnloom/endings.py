@@ -90,10 +90,10 @@ class _Ended:
 class Stopped(_Ended):
     """The `State` after a forfeit or the move limit. The game's own attributes are those of its last `position`."""
 
-    def apply(self, action: object) -> "Stopped":
+    def apply(self, action: object) -> Stopped:
         raise IllegalAction("game-over", action)
 
-    def observe(self, player: int | None) -> "_StoppedObservation":
+    def observe(self, player: int | None) -> _StoppedObservation:
         return _StoppedObservation(self.position.observe(player), self.forfeit, self.outcome)
 
 

@@ -7,18 +7,18 @@ A key stands beside its protocol, in `turnloom.front`, `turnloom.kit` or `turnlo
 import pkgutil
 from importlib import import_module
 from importlib.util import find_spec
-from typing import Any, Generic, TypeVar
+from typing import Any, TypeVar
 
 from turnloom.errors import UsageError, describe
 from turnloom.registry import registry
 
 T = TypeVar("T")
 
-KNOWN_FEATURES: dict[str, "Feature[Any]"] = {}
+KNOWN_FEATURES: dict[str, Feature[Any]] = {}
 """Every key made so far, by name."""
 
 
-class Feature(Generic[T]):
+class Feature[T]:
     """The key of a feature whose value is a `T`. `purpose` ends the sentence "this game does not offer ..."."""
 
     def __init__(self, name: str, purpose: str) -> None:
@@ -58,7 +58,7 @@ class ImportPath:
     def __init__(self, path: str) -> None:
         self.__path = path
 
-    def __getattr__(self, name: str) -> "ImportPath":
+    def __getattr__(self, name: str) -> ImportPath:
         return ImportPath(f"{self.__path}.{name}")
 
     def __str__(self) -> str:

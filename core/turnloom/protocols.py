@@ -2,15 +2,14 @@
 
 from collections.abc import Mapping, Sequence
 from random import Random
-from typing import Any, ClassVar, Protocol, Self, TypeAlias
+from typing import Any, ClassVar, Protocol, Self, TypeVar
 
 from attrs import field, frozen
-from typing_extensions import TypeVar
 
 Data = Mapping[str, Any]
 """A JSON object."""
 
-Action: TypeAlias = Any
+type Action = Any
 """A small hashable value, of the game's own type, whose `str` is its notation."""
 
 # Where the game is known only by its name, its own types are `Any`.
@@ -89,7 +88,7 @@ class State(Progress, Protocol[ObservationT]):
     """A whole position, secrets included. Immutable, hashable and picklable."""
 
     @property
-    def game(self) -> "Game": ...
+    def game(self) -> Game: ...
 
     @property
     def deal(self) -> Deal: ...

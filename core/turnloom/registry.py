@@ -134,8 +134,8 @@ def registry() -> Registry:
 @overload
 def load(game: str, /, **options: Any) -> Game: ...
 @overload
-def load(game: type[G], /, **options: Any) -> G: ...
-def load(game: str | type[G], /, **options: Any) -> Game:
+def load[G: Game](game: type[G], /, **options: Any) -> G: ...
+def load[G: Game](game: str | type[G], /, **options: Any) -> Game:
     """The game with these options. Raises UsageError, or OptionError if an option is to blame.
 
     Give its name; or its class, and a type checker then knows its states, observations and moves.

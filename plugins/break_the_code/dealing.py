@@ -21,7 +21,7 @@ class Layout(NamedTuple):
     """The first six are on the table."""
 
     @property
-    def dealt(self) -> "array[int]":
+    def dealt(self) -> array[int]:
         """All of it, end to end."""
         return array("q", sum(self.hands, ()) + self.centre + self.deck)
 

@@ -68,7 +68,7 @@ class Observation(engine.Observation):
         """The questions that the table offers."""
         return [] if self.final_round else [ask for card in self.table for ask in ASKS_OF[card]]
 
-    def knowledge(self) -> "Knowledge":
+    def knowledge(self) -> Knowledge:
         """All that follows from what this player has seen. It needs Numba."""
         with needing_numba():
             from break_the_code.deduction import knowledge_of

@@ -44,12 +44,12 @@ def possible_secrets(size: Size, rows: Rows) -> Sequence[Guess]:
     return engine.LazySequence(len(numbers), lambda index: guess_of(int(numbers[index]), size.pegs))
 
 
-def deduced(size: Size, rows: Rows) -> "Node":
+def deduced(size: Size, rows: Rows) -> Node:
     return _search()(size, rows)
 
 
 @cache
-def _search() -> Callable[[Size, Rows], "Node"]:
+def _search() -> Callable[[Size, Rows], Node]:
     with needing_numba():
         from codebreaker_master.search.nodes import node_at
 

@@ -54,7 +54,7 @@ def undoable(frames: Sequence[Frame]) -> int:
 
 @frozen(slots=False, repr=False)
 class Observation(engine.Observation):
-    game: "Eram"
+    game: Eram
     player: Any
     words: bytes
     past: tuple[engine.Entry, ...]
@@ -108,7 +108,7 @@ class Observation(engine.Observation):
         return tile
 
     @engine.cached
-    def _for_tiles(self) -> tuple["_Tiles", Any, Any]:
+    def _for_tiles(self) -> tuple[_Tiles, Any, Any]:
         return _tiles_of(self.shape), self.position.tableau, self.position.known
 
     def legal_actions(self) -> Sequence[Move]:

@@ -20,12 +20,12 @@ Order = tuple[Buffer | None, int]
 """A way to clear the board, if one was found; and the work that the search took."""
 
 
-def can_shuffle(view: "Observation") -> bool:
+def can_shuffle(view: Observation) -> bool:
     """Whether a public stream finds a way to clear the shape, so that a refusal tells nothing of the seed."""
     return _public_order(view.shape, view.options, view.tableau)[0] is not None
 
 
-def shuffled(view: "Observation", faces: bytes, rng: Buffer) -> tuple[bytes, int]:
+def shuffled(view: Observation, faces: bytes, rng: Buffer) -> tuple[bytes, int]:
     """The faces after a shuffle that the rules allow, and the work that took. Tiles that are gone keep theirs."""
     order, work = _order(view.shape, view.options, view.tableau, rng)
     if view.options.pairs_only:

@@ -112,5 +112,5 @@ class Campaign(Protocol):
 
 
 LEVELS = Feature[type[Campaign]]("levels", "levels, layouts or packs")
-COMMANDS: "Feature[Typer]" = Feature("commands", "commands of its own")
+COMMANDS: Feature[Typer] = Feature("commands", "commands of its own")
 """They appear under `sim GAME ...`."""

@@ -59,7 +59,7 @@ class Deal:
 class Observation:
     """Built from what this player can see."""
 
-    game: "Tricks"
+    game: Tricks
     player: int
     hand: tuple[int, ...]
     history: tuple[Step, ...]
@@ -70,7 +70,7 @@ class Observation:
     def actions(self) -> list[Play]:
         return [Play(card) for card in self.hand] if self.turn and self.turn.player == self.player else []
 
-    def sample(self, rng: Random) -> "State":
+    def sample(self, rng: Random) -> State:
         """A state that this player could not tell from the true one."""
         played = [[step.move.card for step in self.history if step.player == seat] for seat in (0, 1)]
         unseen = [card for card in self.game.options.deck if card not in (*self.hand, *played[0], *played[1])]
@@ -85,7 +85,7 @@ class Observation:
 
 @frozen
 class State:
-    game: "Tricks"
+    game: Tricks
     deal: Deal
     history: tuple[Step, ...] = ()
 
@@ -107,7 +107,7 @@ class State:
         hand = tuple(card for card in self.deal.hands[player] if card not in played)
         return Observation(self.game, player, hand, self.history, self.turn, self.outcome)
 
-    def apply(self, action: Play) -> "State":
+    def apply(self, action: Play) -> State:
         if not self.turn:
             raise IllegalAction("game-over", action)
         player, result = self.turn.player, {}

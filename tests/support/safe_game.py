@@ -41,7 +41,7 @@ class Observation:
 
 @frozen
 class State:
-    game: "Safe"
+    game: Safe
     deal: Deal
     history: tuple[Step, ...] = ()
     outcome: Outcome | None = None

@@ -35,7 +35,7 @@ class Games(NamedTuple):
 
 
 def play_many(
-    game: "Game",
+    game: Game,
     seeds: Sequence[int],
     setups: Sequence[Data | None],
     choosers: Sequence[Chooser],
@@ -84,9 +84,7 @@ def play_many(
     return games
 
 
-def _opened(
-    game: "Game", like: bytes, rows: Any, starts: Ints, moves: Buffer, size: int, seeds: Ints
-) -> list[list[int]]:
+def _opened(game: Game, like: bytes, rows: Any, starts: Ints, moves: Buffer, size: int, seeds: Ints) -> list[list[int]]:
     compiled = game.is_compiled
     played, lengths = buffer(size * len(seeds), compiled), buffer(len(seeds), compiled)
     given = buffer(list(starts), compiled), buffer(list(seeds), compiled), buffer(4, compiled), moves, played, lengths
@@ -95,7 +93,7 @@ def _opened(
     return [numbers[size * place : size * place + length] for place, length in enumerate(lengths.tolist())]
 
 
-def _note(games: Games, places: list[int], game: "Game", lengths: list[int], summaries: bytes, played: Any) -> None:
+def _note(games: Games, places: list[int], game: Game, lengths: list[int], summaries: bytes, played: Any) -> None:
     """What `loops.play_all` wrote of the games at these places."""
     size = len(summaries) // len(lengths)
     for place, length, at in zip(places, lengths, range(0, len(summaries), size), strict=False):
@@ -107,15 +105,13 @@ def _note(games: Games, places: list[int], game: "Game", lengths: list[int], sum
             games.moves[place] = texts[start:end]
 
 
-def replay_moves(
-    game: "Game", seed: int, setup: Data | None, moves: Sequence[str]
-) -> tuple[str, Outcome | None] | None:
+def replay_moves(game: Game, seed: int, setup: Data | None, moves: Sequence[str]) -> tuple[str, Outcome | None] | None:
     """See `Game.replay`."""
     try:
         numbers, deal = array("q", list(map(game.notations.numbers.__getitem__, moves))), game.deal(seed, setup)
         made, summary = _follow(game.position_type, bytearray(deal.words), game.players, numbers, game.is_compiled)
         return (deal.digest, game.read_summary(summary)) if made == len(moves) else None
-    except (NotationError, SetupError, LookupError, ArithmeticError):
+    except NotationError, SetupError, LookupError, ArithmeticError:
         return None
 
 
@@ -162,12 +158,10 @@ def _follow(rules: type[Position], words: Any, players: int, moves: Ints, compil
     return kernel(loops.replay, rules, compiled)(words, moves, summary), summary.tobytes()
 
 
-def _dealt(
-    game: "Game", seeds: Sequence[int], setups: Sequence[Data | None], kept: bool
-) -> tuple[Any, Ints, list[Any]]:
+def _dealt(game: Game, seeds: Sequence[int], setups: Sequence[Data | None], kept: bool) -> tuple[Any, Ints, list[Any]]:
     """The first positions end to end; where each starts; and the deals, unless they were spared."""
     if game.deals_in_python:
-        deals = list(map(game.deal, seeds, setups))
+        deals = list(map(game.deal, seeds, setups, strict=False))
         rows = buffer(b"".join([deal.words for deal in deals]), game.is_compiled)
         return rows, list(accumulate([len(deal.words) // WORD_BYTES for deal in deals], initial=0)), deals
     size = len(game.blank) // WORD_BYTES

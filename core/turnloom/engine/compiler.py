@@ -99,7 +99,7 @@ def _compile_sound_rules() -> None:
 
 class _PositionType(types.Type):
     rules: type[Position]
-    view: "_ViewType"
+    view: _ViewType
     at: Any
     """Makes one from the address of its words."""
 

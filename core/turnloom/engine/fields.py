@@ -104,7 +104,7 @@ class Schema:
         """A function from a position's words to the field: a number, or a view of an array or of each row."""
         offset, block, players = field.offset, self.fields["_block"].offset, self.fields["players"].offset
 
-        def rows(words: memoryview, start: int, length: int, stride: int, count: int) -> "Rows":
+        def rows(words: memoryview, start: int, length: int, stride: int, count: int) -> Rows:
             return Rows([words[start + row * stride : start + row * stride + length] for row in range(count)])
 
         if field.visibility == "private" and field.shape:

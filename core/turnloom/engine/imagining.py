@@ -93,7 +93,7 @@ def listed(moves: Sequence[Action], rng: Random, most: int = MOST_LISTED) -> Seq
     return moves if len(moves) <= most else at_most(MOST_CANDIDATES, moves, rng)
 
 
-def candidate_numbers(observation: Observation, imagined: "Imagination", rng: Random, most: int) -> list[int]:
+def candidate_numbers(observation: Observation, imagined: Imagination, rng: Random, most: int) -> list[int]:
     """Return the author's candidates, or else the legal moves. Of over `most` that are unlisted, 64 are drawn."""
     game, seen = observation.game, imagined.seen
     if own := _own_candidates(game.name):
@@ -125,20 +125,18 @@ class Imagination:
         self.rng, self.moves = buffer(streams[-1], compiled), buffer(room_for_moves(seen), compiled)
 
     @classmethod
-    def of(cls, observation: Observation, rng: Random, chooser: Chooser, compiled: bool) -> "Imagination":
+    def of(cls, observation: Observation, rng: Random, chooser: Chooser, compiled: bool) -> Imagination:
         game = observation.game
         with blaming_the_rules():
             seen = game.for_search(observation, rng)
         streams = [[rng.getrandbits(32) for _ in range(4)] for _ in range(seen.players + 1)]
         return cls(seen, chooser, level_outcome(game).payoffs[0], streams, compiled)
 
-    def explaining(
-        self, work: Callable[["Imagination"], T], again: Callable[["Imagination"], object] | None = None
-    ) -> T:
+    def explaining(self, work: Callable[[Imagination], T], again: Callable[[Imagination], object] | None = None) -> T:
         """Do some work here. If compiled code fails, do it `again` plainly, which raises at the author's line."""
         try:
             return work(self)
-        except (NotPortable, MissingLibrary):
+        except NotPortable, MissingLibrary:
             raise
         except Exception as error:
             if not self.compiled:

@@ -91,7 +91,7 @@ class Ismcts:
     def _iterations_for(self, moves: Sequence[Action]) -> int:
         return max(self._iterations, len(moves)) if self._tries_every_move else self._iterations
 
-    def _search(self, tree: "_PositionSearch | StateSearch", began: float, exactly: int | None = None) -> Action:
+    def _search(self, tree: _PositionSearch | StateSearch, began: float, exactly: int | None = None) -> Action:
         """Return a win at once, or else the best move after the bot's own budget or `exactly` so many simulations."""
         if (win := tree.win_in_one()) is not None:
             return win

@@ -64,7 +64,7 @@ class Policy:
         return tuple([type(default)(given.get(name, default)) for name, default in cls.defaults.items()])
 
     @classmethod
-    def preset(cls, name: str, about: str, **defaults: float) -> "type[Policy]":
+    def preset(cls, name: str, about: str, **defaults: float) -> type[Policy]:
         """The same bot under another name, with other defaults. The two share their compiled code."""
         values = dict(zip(cls.defaults, cls.read_options(defaults), strict=True))
         return type(name, (cls,), {**_options(values), "__doc__": about, "__module__": cls.__module__})

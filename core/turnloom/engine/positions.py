@@ -7,7 +7,7 @@ from inspect import getattr_static
 from itertools import pairwise
 from math import prod
 from types import FunctionType
-from typing import Any, ClassVar, Generic, Self, TypeVar, overload
+from typing import Any, ClassVar, Self, TypeVar, overload
 
 from turnloom.engine.fields import WORD_BYTES, Field, Rows, Schema, hidden, public
 from turnloom.portable import Buffer, portable
@@ -40,7 +40,7 @@ _HASH_FACTOR, _HASH_MASK = 0x2545F4914F6CDD1D, (1 << 62) - 1
 T = TypeVar("T")
 
 
-class cached(Generic[T]):  # noqa: N801
+class cached[T]:  # noqa: N801
     """As `functools.cached_property`, without its lock, which would cost more than most values here."""
 
     def __init__(self, function: Callable[[Any], T], name: str = "") -> None:
@@ -270,7 +270,7 @@ class Position:
             position.set(name, value)
         return bytes(position.words)
 
-    def copy_from(self, other: "Position") -> None:
+    def copy_from(self, other: Position) -> None:
         """Take the values of all the game's fields that a position of a parent class has."""
         for name in (*_PLAYED, *other.schema.own):
             self.set(name, getattr(other, name))

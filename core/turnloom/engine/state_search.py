@@ -17,7 +17,7 @@ _SURE = 30
 
 @define
 class _Node:
-    children: dict[Action, "_Node"] = field(factory=dict)
+    children: dict[Action, _Node] = field(factory=dict)
     visits: int = 0
     offers: int = 0
     """How often its move was possible."""

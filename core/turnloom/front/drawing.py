@@ -68,7 +68,7 @@ def asset(package: str, name: str) -> str:
 
 
 @cache
-def templates(*packages: str) -> "jinja2.Environment":
+def templates(*packages: str) -> jinja2.Environment:
     """The templates in these packages' folders. Whatever is put into one stays text."""
     import jinja2
 

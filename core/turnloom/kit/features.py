@@ -39,8 +39,8 @@ class Assistant(Protocol):
 
 
 ASSIST = Feature[type[Assistant]]("assist", "an assistant")
-ENCODING: "Feature[type[Encoding]]" = Feature("encoding", "an encoding")
-BATCH: "Feature[type[Batch]]" = Feature("batch", "batches")
+ENCODING: Feature[type[Encoding]] = Feature("encoding", "an encoding")
+BATCH: Feature[type[Batch]] = Feature("batch", "batches")
 
 DEALS = Feature[Callable[[Any], tuple[int, Iterable[Data]]]]("deals", "--all")
 """From a game to the number of its setups, and them. If they are a Sequence, a run can begin at any."""

@@ -89,7 +89,7 @@ class Choice:
         mask: Cells = self._encoding.mask(self.view, *self._more)
         return mask
 
-    def take(self, number: int) -> "Choice | Action":
+    def take(self, number: int) -> Choice | Action:
         """The move, if this action completes it."""
         move: Action | None = self._encoding.decode(self.view, number, *self._more)
         return Choice(self._encoding, self.view, (*self.chosen, number)) if move is None else move

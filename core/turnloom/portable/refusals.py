@@ -177,7 +177,7 @@ def _narrowing(expression: Any, kinds: Any, signature: Any) -> str | None:
         given = [kinds[expression.value.name], kinds[expression.index.name]]
     else:
         return None
-    return _ONE_KIND if signature and any(map(_loses, given, signature.args)) else None
+    return _ONE_KIND if signature and any(map(_loses, given, signature.args, strict=False)) else None
 
 
 def _type_before(value: Any, kinds: Any, signature: Any) -> Any:
@@ -202,7 +202,7 @@ def _is_retyped(given: Any, wanted: Any) -> bool:
 
 def _loses(given: Any, wanted: Any) -> bool:
     if isinstance(given, types.BaseTuple) and isinstance(wanted, types.BaseTuple):
-        return any(map(_loses, given, wanted))
+        return any(map(_loses, given, wanted, strict=False))
     if isinstance(wanted, types.Boolean):
         return isinstance(given, types.Number)
     return isinstance(wanted, types.Integer) and isinstance(given, types.Float)

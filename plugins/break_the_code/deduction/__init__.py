@@ -123,7 +123,7 @@ class Knowledge:
             found, tried = np.hstack([found, deals[:, apart]]), tried + _TRIES
         return found[:, :count], prod(map(len, fitting)) * found.shape[1] / tried
 
-    def after(self, *facts: Fact) -> "Knowledge":
+    def after(self, *facts: Fact) -> Knowledge:
         listed = None if self.listed is None else reduce(self._kept, facts, self.listed)
         return Knowledge(self.players, self.seat, self.hand, (*self.facts, *facts), listed)
 

@@ -66,7 +66,7 @@ def consistent(size: Size, rng: Random) -> Strategy:
 
 
 @cache
-def _criterion(name: str, book: Book | None, used: int) -> "Criterion":
+def _criterion(name: str, book: Book | None, used: int) -> Criterion:
     from codebreaker_master.search.criteria import Criterion
 
     return Criterion(name, book.prices).after(used) if book else Criterion(name, (1,) if name == "best" else ())

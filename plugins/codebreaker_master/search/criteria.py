@@ -21,7 +21,7 @@ class Criterion(NamedTuple):
         last = len(self.prices) - 1
         return self.prices[later] if later <= last else self.prices[last] + later - last
 
-    def after(self, rows: int) -> "Criterion":
+    def after(self, rows: int) -> Criterion:
         """The same goal, once this many guesses are made."""
         return Criterion(self.name, self.prices and (self.prices[rows:] or (self.price(rows),)))
 

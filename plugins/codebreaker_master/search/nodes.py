@@ -26,7 +26,7 @@ class Node:
         self._splits: dict[str, tuple[dict[Clue, Node], Numbers, list[int], int]] = {}
         """By guess: the children so far; the secrets by clue, and where each clue's begin; and the colours played."""
 
-    def after(self, guess: Row, clue: Clue) -> "Node":
+    def after(self, guess: Row, clue: Clue) -> Node:
         known = self._splits.get(guess.text)
         if known is None:
             ordered, bounds = split(self.secrets, self.size.pegs, guess.number)

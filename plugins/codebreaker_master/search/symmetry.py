@@ -26,7 +26,7 @@ class Symmetries(NamedTuple):
         colours = (HOLE, *[_FREE] * size.colours)
         return cls(size, tuple((places, colours) for places in permutations(range(size.pegs))))
 
-    def after(self, guess: int) -> "Symmetries":
+    def after(self, guess: int) -> Symmetries:
         if len(self.orders) == 1 and _FREE not in self.orders[0][1]:
             return self
         pegs, kept = pegs_of(guess, self.size.pegs), []

@@ -40,7 +40,7 @@ HARDEST = 16
 
 class Certified(NamedTuple):
     board: DealtBoard
-    certificate: "array[int]"
+    certificate: array[int]
     """Packed moves that clear the board."""
 
 

@@ -30,9 +30,9 @@ Place = tuple[int, int, int]
 class Wiring(NamedTuple):
     """A shape under one blocking rule, as the portable functions take it. Never changed."""
 
-    links: "array[int]"
+    links: array[int]
     """`links[tile]` to `links[tile + 1]` index that tile's links, each `weight << TILE_BITS | other tile`."""
-    start: "array[int]"
+    start: array[int]
     """The tableau before any move, with every tile face up."""
 
 
@@ -96,7 +96,7 @@ class Shape:
         return beneath
 
     @cached_property
-    def heights(self) -> "array[int]":
+    def heights(self) -> array[int]:
         """Per tile, the longest pile under it."""
         heights = [0] * len(self)
         for tile, below in self.beneath.items():
@@ -105,7 +105,7 @@ class Shape:
         return array("q", heights)
 
     @cached_property
-    def tiles_under(self) -> "array[int]":
+    def tiles_under(self) -> array[int]:
         """Per tile, how many tiles lie under it, at any remove."""
         under = [0] * len(self)
         for tile, tiles in self.beneath.items():
@@ -114,7 +114,7 @@ class Shape:
         return array("q", [tiles.bit_count() for tiles in under])
 
     @cached_property
-    def spots(self) -> "array[int]":
+    def spots(self) -> array[int]:
         """Per tile, a byte each: how far across the board and how far down, from 0 to 255; then its height."""
         xs, ys, _ = zip(*self.places, strict=True)
         left, top = min(xs), min(ys)

@@ -161,7 +161,7 @@ COMMANDS = (profile, sync, top, account, race)
 
 
 @contextmanager
-def _signed_in(file: Path | None, server: str | None, name: str | None) -> Iterator[tuple["Profile", "Client"]]:
+def _signed_in(file: Path | None, server: str | None, name: str | None) -> Iterator[tuple[Profile, Client]]:
     with needing("server"):
         from eram_tiles.online.messages import Refusal
         from eram_tiles.online.syncing import sign_in
@@ -180,7 +180,7 @@ def _signed_in(file: Path | None, server: str | None, name: str | None) -> Itera
         raise
 
 
-def _standing(account: "Account", saved: "Profile") -> dict[str, Any]:
+def _standing(account: Account, saved: Profile) -> dict[str, Any]:
     packs = [
         each._asdict() | {"waiting": max(0, each.cleared - each.confirmed)}
         for each in saved.pack_outbox.standings(account.id)

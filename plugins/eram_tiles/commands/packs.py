@@ -103,13 +103,13 @@ def _change(old: object, new: object) -> dict[str, Any] | None:
     return None if old == new else {"old": to_data(old), "new": to_data(new)}
 
 
-def _by_kind(found: list["Change"]) -> dict[str, list[str]]:
+def _by_kind(found: list[Change]) -> dict[str, list[str]]:
     from eram_tiles.design.packs.diffs import KINDS
 
     return {kind: [each.id for each in found if kind in each.kinds] for kind in KINDS}
 
 
-def _show_changes(found: list["Change"]) -> None:
+def _show_changes(found: list[Change]) -> None:
     rows = table("Id", "Change", "Level", "Win rate", right="Level")
     for each in found[:_MOST_SHOWN]:
         rates = [f"{rate:.0%}" for rate in (each.old_win_rate, each.new_win_rate) if rate is not None]

@@ -46,7 +46,7 @@ class Level(NamedTuple):
     bot: str = GREEDY
 
 
-def open_source(sources: Sources) -> "Source":
+def open_source(sources: Sources) -> Source:
     if sources.layout is not None:
         return (
             _Folder(Path(sources.layout))

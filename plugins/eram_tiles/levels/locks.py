@@ -100,7 +100,7 @@ class LockedLevel:
         try:
             numbers: list[Any] = [parse(move).number for move in self.certificate.split(",")]
             return Certified(self.board, array("q", numbers))
-        except (TurnloomError, TypeError):
+        except TurnloomError, TypeError:
             raise self._damaged() from None
 
     def _damaged(self) -> UsageError:

@@ -43,7 +43,7 @@ def server_address(text: str) -> str:
     """A server's URL in the one form that a profile keeps it in."""
     try:
         url = httpx.URL(text.strip())
-    except (httpx.InvalidURL, ValueError):
+    except httpx.InvalidURL, ValueError:
         url = httpx.URL()
     if url.scheme not in ("http", "https") or not url.host or url.userinfo or url.query or url.fragment:
         raise UsageError(f"write the server as a URL such as http://127.0.0.1:8000, not {quote(text)}")

@@ -46,7 +46,7 @@ def solve(state: State, budget: int = BUDGET, *, compiled: bool = True) -> Solut
 
 def search(
     shape: Shape, options: Options, position: Ints, faces: bytes, budget: int, compiled: bool
-) -> tuple[int, int, "array[int]"]:
+) -> tuple[int, int, array[int]]:
     """For the tableau of a game that goes on: one of `verdicts`, the nodes spent, and a win's order of tiles."""
     links, tableau = shape.wiring(options.blocking).links, array("q", position)
     order = array("q", bytes(8 * tableau[rules.LEFT]))
@@ -62,7 +62,7 @@ def search(
     return verdict, spent, order
 
 
-def _as_moves(state: State, order: "array[int]", compiled: bool) -> tuple[Move, ...]:
+def _as_moves(state: State, order: array[int], compiled: bool) -> tuple[Move, ...]:
     view, moves, write = state.view, order * 2, runner(write_moves, compiled)
     length = write(view.wiring.links, array("q", view.tableau), state.faces, view.options.pairs_only, order, moves)
     return tuple(map(unpacked, moves[:length]))

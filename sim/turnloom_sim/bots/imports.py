@@ -53,7 +53,7 @@ def _python_imports(file: Path, home: Path) -> Iterator[tuple[str, Path]]:
     """Give each module that a file may import, even within a function. `home` is the folder of the first file."""
     try:
         tree = ast.parse(file.read_bytes())
-    except (SyntaxError, ValueError):  # loading the bot says so
+    except SyntaxError, ValueError:  # loading the bot says so
         return
     for level, name in [each for node in ast.walk(tree) for each in names_imported(node)]:
         parts = name.split(".")

@@ -115,7 +115,7 @@ def _imports(file: Path) -> list[str]:
     """List the modules that a file may import by their absolute names, even within a function."""
     try:
         tree = ast.parse(file.read_bytes())
-    except (SyntaxError, ValueError):  # It may be data. If it is imported, the trial says what is wrong.
+    except SyntaxError, ValueError:  # It may be data. If it is imported, the trial says what is wrong.
         return []
     return [name for node in ast.walk(tree) for level, name in names_imported(node) if not level]
 

@@ -46,7 +46,7 @@ def _describe(game: type[Game]) -> dict[str, Any]:
     return {**about, "options": options, **offers, "faults": faults_of_offers(game.name)}
 
 
-def _values(field: "attrs.Attribute[Any]") -> str:
+def _values(field: attrs.Attribute[Any]) -> str:
     if within := field.metadata.get("within"):
         return f"{within[0]:,} to {within[-1]:,}"
     if get_origin(field.type) is Literal:

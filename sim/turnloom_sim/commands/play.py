@@ -85,7 +85,7 @@ def play(
                 Terminal(venue).run()
 
 
-def _serve(site: "Site", game: str, port: int, opening: bool) -> None:
+def _serve(site: Site, game: str, port: int, opening: bool) -> None:
     import webbrowser
 
     from turnloom_sim.frontends.web.server import Server

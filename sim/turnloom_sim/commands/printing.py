@@ -24,7 +24,7 @@ def show(*parts: Any, style: str | None = None) -> None:
         console.print(printable(part) if isinstance(part, str) else part, style=style, soft_wrap=isinstance(part, str))
 
 
-def table(*headings: str, right: str = "") -> "Table":
+def table(*headings: str, right: str = "") -> Table:
     """An empty table. Columns are right-aligned from the heading `right` on."""
     from rich import box
     from rich.table import Table

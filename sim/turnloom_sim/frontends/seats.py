@@ -89,7 +89,7 @@ def changed(fields: Sequence[Field], given: Mapping[str, str]) -> dict[str, str]
     return {field.name: choices[field.name] for field in fields if choices[field.name] != field.value}
 
 
-def _few_values(option: "attrs.Attribute[Any]") -> Sequence[object]:
+def _few_values(option: attrs.Attribute[Any]) -> Sequence[object]:
     if get_origin(option.type) is Literal:
         return get_args(option.type)
     values = (False, True) if option.type is bool else option.metadata.get("within") or ()

@@ -1,6 +1,6 @@
 """What the server and its clients say to each other. The OpenAPI document is made from these."""
 
-from typing import Any, Generic, Literal, TypeVar
+from typing import Any, Literal, TypeVar
 
 from pydantic import BaseModel, ConfigDict, Field
 
@@ -72,7 +72,7 @@ class Moves(BaseModel):
     move_count: int
 
 
-class View(BaseModel, Generic[T]):
+class View[T](BaseModel):
     """A game as one link may know it."""
 
     version: int = Field(description="Rises with each change. Give it as `after` to wait for the next.")

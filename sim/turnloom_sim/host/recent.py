@@ -2,12 +2,12 @@
 
 from collections.abc import Callable
 from threading import Lock
-from typing import Generic, TypeVar
+from typing import TypeVar
 
 T = TypeVar("T")
 
 
-class Recent(Generic[T]):
+class Recent[T]:
     """A cache that forgets its oldest entries, once their sizes add up to more than `most`."""
 
     def __init__(self, most: int, size_of: Callable[[T], int] = lambda _: 1) -> None:

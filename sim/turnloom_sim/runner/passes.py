@@ -31,7 +31,7 @@ Group = Lineup | None
 PassPool = Pool[tuple[list[Slot], bool], Timed[Result]]
 
 
-def play_in_passes(referee: Referee, slots: Iterable[Slot], workers: Workers) -> Generator[Result, None, None]:
+def play_in_passes(referee: Referee, slots: Iterable[Slot], workers: Workers) -> Generator[Result]:
     """The results in the order of the slots."""
     schedule, lineups = referee.schedule, len(referee.schedule.lineups)
     groups = {bots: None if all(is_built_in(schedule.game, bot) for bot in bots) else bots for bots in schedule.lineups}

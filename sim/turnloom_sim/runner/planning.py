@@ -71,7 +71,7 @@ def planned(
         seed = choose_seed(writer.run_seed() if writer and seed is None else seed)
         try:
             yield Job(evolve(schedule, seed=seed), writer, settings, objects or {})
-        except (KeyboardInterrupt, WorkerDied, ClusterLost, Outage):
+        except KeyboardInterrupt, WorkerDied, ClusterLost, Outage:
             log().warning("stopped early", seed=seed, **({"to_go_on": "add --resume"} if file else {}))
             raise
 

@@ -18,7 +18,7 @@ from turnloom_sim.workers.mapping import Workers, map_batches
 from turnloom_sim.workers.progress import track
 
 
-def results_of(job: Job, tally: Tally, *, timed: bool = False, written: bool = False) -> Generator[Result, None, None]:
+def results_of(job: Job, tally: Tally, *, timed: bool = False, written: bool = False) -> Generator[Result]:
     """Every game's result in order. Each is tallied, and each new one logged. With `written`, each has its record."""
     schedule, writer = job.schedule, job.log
     with workers_for(job.settings) as workers:
@@ -42,7 +42,7 @@ def results_of(job: Job, tally: Tally, *, timed: bool = False, written: bool = F
                 yield result
 
 
-def _play(referee: Referee, slots: Iterable[Slot], workers: Workers, crash_safe: bool) -> Generator[Result, None, None]:
+def _play(referee: Referee, slots: Iterable[Slot], workers: Workers, crash_safe: bool) -> Generator[Result]:
     schedule = referee.schedule
     if schedule.total == 1 and schedule.only is not None:  # here, where it can be debugged
         return map_batches(referee.play_all, slots, Workers(1))

@@ -125,7 +125,7 @@ class Referee:
                 seats.play(game, seeds[:1], setups[:1], bot_seeds, written=False, opening=opening)
             began = time.thread_time()
             games = seats.play(game, seeds, setups, bot_seeds, written=written, opening=opening)
-        except (NotPortable, MissingLibrary, RulesError):
+        except NotPortable, MissingLibrary, RulesError:
             raise
         except Exception as error:  # plain Python raises it again at the author's line, or else it is counted
             return [describe(error)] * len(slots)

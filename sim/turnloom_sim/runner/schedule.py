@@ -124,4 +124,4 @@ class Schedule:
             return repeat((self.levels.last if self.levels else None, None))
         skipped, begun = divmod(first, self.deals_each)
         counts = chain([self.deals_each - begun], repeat(self.deals_each))
-        return chain.from_iterable(map(repeat, zip(self.levels.after(skipped), repeat(None)), counts))
+        return chain.from_iterable(map(repeat, zip(self.levels.after(skipped), repeat(None)), counts, strict=False))

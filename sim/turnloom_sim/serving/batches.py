@@ -2,7 +2,7 @@
 
 import asyncio
 from collections.abc import Callable, Sequence
-from typing import Generic, TypeVar
+from typing import TypeVar
 
 T = TypeVar("T")
 R = TypeVar("R")
@@ -10,7 +10,7 @@ R = TypeVar("R")
 _LARGEST = 32
 
 
-class Batches(Generic[T, R]):
+class Batches[T, R]:
     """`work` runs in a thread, and gives a result or an exception for each item."""
 
     def __init__(self, work: Callable[[Sequence[T]], Sequence[R | Exception]]) -> None:

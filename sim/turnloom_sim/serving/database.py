@@ -94,7 +94,7 @@ def _read_url(address: str, default_file: str) -> URL:
     try:
         url = make_url(address.strip() or URL.create("sqlite", database=str(data_folder() / default_file)))
         url = url.set(drivername=_DRIVERS[url.get_backend_name().lower()])
-    except (ArgumentError, KeyError, ValueError):
+    except ArgumentError, KeyError, ValueError:
         raise UsageError("write --database as sqlite:///FILE or postgresql://USER@HOST/NAME") from None
     if url.drivername == "sqlite":
         if not url.database or url.database == ":memory:" or url.query:

@@ -51,7 +51,7 @@ def run(listener: socket.socket, what: str, make_app: str, settings: object, wor
     Multiprocess(config, [listener]).run() if workers > 1 else uvicorn.Server(config).run([listener])
 
 
-def begin_worker(settings_type: type[T]) -> T:
+def begin_worker[T](settings_type: type[T]) -> T:
     log_as_json()
     stop_with_parent()
     return from_data(orjson.loads(os.environ[_SETTINGS]), settings_type)

@@ -55,7 +55,7 @@ class Batching(NamedTuple):
     seconds: float = 0.05
 
 
-def parallel_map(function: Callable[[T], R], items: Iterable[T], workers: Workers) -> Generator[R, None, None]:
+def parallel_map[T, R](function: Callable[[T], R], items: Iterable[T], workers: Workers) -> Generator[R]:
     """Lazily, `function` of each item. One local job runs here; for any other, `function` must be picklable."""
     if workers.jobs == 1 and not workers.executor:
         yield from map(function, items)
@@ -63,9 +63,7 @@ def parallel_map(function: Callable[[T], R], items: Iterable[T], workers: Worker
         yield from map_batches(partial(_each, function), items, workers)
 
 
-def map_batches(
-    function: Callable[[list[T]], list[R]], items: Iterable[T], workers: Workers
-) -> Generator[R, None, None]:
+def map_batches[T, R](function: Callable[[list[T]], list[R]], items: Iterable[T], workers: Workers) -> Generator[R]:
     """As `parallel_map`, for a function that takes many items at once."""
     work = partial(_run_batch, function)
     if workers.jobs == 1 and not workers.executor:
@@ -98,7 +96,7 @@ def submitting(workers: Workers) -> Iterator[Callable[..., Future[Any]]]:
             executor.shutdown()
 
 
-def in_batches(
+def in_batches[T, R](
     start: Callable[[list[T]], Any], finish: Callable[[Any], Timed[R]], items: Iterable[T], ahead: int, sizes: Batching
 ) -> Iterator[R]:
     """The results in order, with `ahead` batches under way. `finish` waits for what `start` began."""
@@ -113,10 +111,10 @@ def in_batches(
         yield from results
 
 
-def _each(function: Callable[[T], R], batch: list[T]) -> list[R]:
+def _each[T, R](function: Callable[[T], R], batch: list[T]) -> list[R]:
     return list(map(function, batch))
 
 
-def _run_batch(function: Callable[[list[T]], list[R]], batch: list[T]) -> Timed[R]:
+def _run_batch[T, R](function: Callable[[list[T]], list[R]], batch: list[T]) -> Timed[R]:
     began = time.perf_counter()
     return function(batch), time.perf_counter() - began

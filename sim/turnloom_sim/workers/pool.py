@@ -7,7 +7,7 @@ workers may take it, so that no bot meets a deal twice, and a dead worker costs 
 from collections.abc import Callable, Hashable
 from concurrent.futures import CancelledError
 from threading import Lock
-from typing import Generic, Self, TypeVar
+from typing import Self, TypeVar
 
 from turnloom_sim.workers.worker import Worker, WorkerDied
 
@@ -15,7 +15,7 @@ T = TypeVar("T")
 R = TypeVar("R")
 
 
-class Pool(Generic[T, R]):
+class Pool[T, R]:
     """Calls `function` in workers, for any number of threads. It starts them as needed, and keeps `most_idle`."""
 
     def __init__(self, function: Callable[[T], R], most_idle: int) -> None:

@@ -13,7 +13,7 @@ _BAR_DELAY_SECONDS = 0.7
 _LOG_INTERVAL_SECONDS = 30
 
 
-def track(items: Iterable[T], what: str, total: int | None = None) -> Iterator[T]:
+def track[T](items: Iterable[T], what: str, total: int | None = None) -> Iterator[T]:
     """Pass the items through. Where standard error is no terminal, log a line now and then instead."""
     remaining = iter(items)
     terminal = sys.stderr.isatty()
@@ -28,7 +28,7 @@ def track(items: Iterable[T], what: str, total: int | None = None) -> Iterator[T
             due += _LOG_INTERVAL_SECONDS
 
 
-def _with_bar(items: Iterator[T], what: str, done: int, total: int | None) -> Iterator[T]:
+def _with_bar[T](items: Iterator[T], what: str, done: int, total: int | None) -> Iterator[T]:
     from rich.console import Console
     from rich.progress import MofNCompleteColumn, Progress
 

@@ -10,7 +10,7 @@ from collections.abc import Callable
 from contextlib import suppress
 from queue import SimpleQueue
 from threading import Thread
-from typing import IO, Any, Generic, TypeVar
+from typing import IO, Any, TypeVar
 
 from turnloom.errors import TurnloomError, describe
 
@@ -32,7 +32,7 @@ class WorkerDied(TurnloomError):
         return "a worker process died: it was killed, or a bot or game crashed it"
 
 
-class Worker(Generic[T, R]):
+class Worker[T, R]:
     """The parent's end. The function is sent with the first call, and keeps its state from one call to the next."""
 
     def __init__(

@@ -156,7 +156,7 @@ def test_numpys_own_arrays_keep_numpys_meaning_and_a_hosts_kernels_keep_numbas()
 
 
 def test_a_release_of_numba_that_breaks_our_compiler_is_blamed_and_not_the_rules(monkeypatch):
-    monkeypatch.setattr("turnloom.engine.compiler.populate_array", lambda: None)
+    monkeypatch.setattr("turnloom.engine.compiled_fields.BufferAccess.array", lambda: None)
     (error,) = results(define("return self.a[m] + 987"), True, USUAL)
     assert isinstance(error, MissingLibrary)
     assert f"cannot compile with Numba {numba.__version__}, whatever the game" in str(error)

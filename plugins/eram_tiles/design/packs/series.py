@@ -34,7 +34,7 @@ class Series:
         eased = self.relief if self.relief_every and number > 1 and (number - 1) % self.relief_every == 0 else 0
         return round(min(1, self._along(self.target, number) + eased), 3)
 
-    def choose(self, shapes: Sequence["Named"], settled: Mapping[int, str]) -> Iterator["Named | None"]:
+    def choose(self, shapes: Sequence[Named], settled: Mapping[int, str]) -> Iterator[Named | None]:
         """A shape for each level; or None where its name is `settled` already. Raises UsageError."""
         shapes = [each for each in shapes if self.max_width is None or _width(each.shape) <= self.max_width]
         if not (kinds := len({each.name for each in shapes})):

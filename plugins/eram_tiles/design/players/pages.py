@@ -35,7 +35,7 @@ class Chart:
             (self._x(level), level) for level in range(-(-self._first // stride) * stride, self._last + 1, stride)
         ]
 
-    def line(self, name: str, style: str, rows: Rows, key: str) -> "Chart":
+    def line(self, name: str, style: str, rows: Rows, key: str) -> Chart:
         points = [(row["level"], row[key]) for row in rows if row[key] is not None]
         size = -(-len(points) // _MOST_POINTS) or 1
         groups = [points[start : start + size] for start in range(0, len(points), size)]
@@ -44,7 +44,7 @@ class Chart:
             name, style, [f"{'L' if n else 'M'}{self._x(x)} {self._y(y)}h0" for n, (x, y) in enumerate(means)]
         )
 
-    def spans(self, name: str, style: str, rows: Rows, low: str, high: str) -> "Chart":
+    def spans(self, name: str, style: str, rows: Rows, low: str, high: str) -> Chart:
         """An upright stroke for each level: a dot if its ends are one."""
         shown = [row for row in rows if row[high] is not None]
         return self._add(
@@ -53,7 +53,7 @@ class Chart:
             [f"M{self._x(row['level'])} {self._y(row[low])}V{self._y(row[high])}" for row in shown],
         )
 
-    def _add(self, name: str, style: str, pieces: Iterable[str]) -> "Chart":
+    def _add(self, name: str, style: str, pieces: Iterable[str]) -> Chart:
         self.series.append(Series(name, style, "".join(pieces)))
         return self
 

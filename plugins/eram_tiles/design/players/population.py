@@ -16,7 +16,7 @@ _GROWTH_LEVELS = 100
 
 
 def _number(default: float, about: str, highest: float, lowest: float = 0) -> Any:
-    def check(_: object, field: "attrs.Attribute[float]", value: float) -> None:
+    def check(_: object, field: attrs.Attribute[float], value: float) -> None:
         if not lowest <= value <= highest:
             raise UsageError(f"{field.name} must be from {lowest:,} to {highest:,}, not {value}")
 
