@@ -32,6 +32,7 @@ from turnloom.engine.views import View, view_of
 from turnloom.portable import portable
 from turnloom.portable.compiler import has_compiled_form, kernel_for, options_for, wrapping
 from turnloom.portable.constants import as_constant
+from turnloom.portable.enums import with_our_enums
 from turnloom.portable.pipeline import INLINED
 from turnloom.portable.reach import describe_constant
 from turnloom.portable.refusals import FieldArray
@@ -137,7 +138,7 @@ def _add_attributes(kind: Any, rules: type[Position], members: dict[str, Any], v
             add = overload_attribute if isinstance(member, property) else overload_method
             add(type(kind), name, jit_options=options_for(function))(wraps(function)(lambda *_, f=function, **__: f))
         else:
-            constants[name] = as_constant(member)
+            constants[name] = with_our_enums(as_constant(member))
 
     def type_of(name: str) -> Any:
         if view_parts and (name == "words" or (name in fields and fields[name].visibility == "hidden")):

@@ -15,6 +15,7 @@ from turnloom.portable.advice import CHECKED, check_sources_of_chance, explain, 
 from turnloom.portable.cache import KernelCache
 from turnloom.portable.pipeline import INLINED, HelperCompiler, KernelCompiler
 from turnloom.portable.reach import digest_of, fingerprint, helpers_of, reach
+from turnloom.portable.refusals import MemberType
 
 wrapping = RLock()
 """Held while Numba's registries are added to."""
@@ -112,10 +113,10 @@ def _compile_a_sound_function() -> None:
 
 
 @overload(float, jit_options=INLINED)
-def _float_of_a_truth(value: Any) -> Any:
-    """Numba lacks it, and a score is often one."""
+def _float_of(value: Any) -> Any:
+    """Compile `float` of a truth value or of an enum's member, which Numba lacks."""
 
-    def of_a_truth(value: Any) -> Any:
-        return 1.0 if value else 0.0
+    def as_float(value: Any) -> Any:
+        return 1.0 * value
 
-    return of_a_truth if isinstance(value, types.Boolean) else None
+    return as_float if isinstance(value, types.Boolean | MemberType) else None

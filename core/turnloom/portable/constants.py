@@ -6,6 +6,7 @@ import numpy as np
 from numba.core import types
 from numba.extending import typeof_impl
 
+from turnloom.portable.enums import with_our_enums
 from turnloom.portable.refusals import FieldArray
 
 
@@ -22,6 +23,8 @@ def as_constant(value: Any) -> Any:
     """Return a value with each list within it made into something that compiled code can read, and cannot change."""
     if type(value) not in (list, tuple):
         return value
+    if type(value) is list and (members := with_our_enums(value)) is not value:
+        return members
     rows = value if value and all(type(row) is list and len(row) == len(value[0]) for row in value) else [value]
     if type(value) is list and all(type(each) is int and abs(each) < 2**63 for row in rows for each in row):
         return np.array(value, np.int64).view(_WholeNumbers)

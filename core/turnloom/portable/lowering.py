@@ -20,7 +20,7 @@ from numba.core.lowering import Lower
 from turnloom.portable import functions
 from turnloom.portable.advice import RefusedAtRunTime, place_of
 from turnloom.portable.lists import empty_list
-from turnloom.portable.refusals import PlainArray
+from turnloom.portable.refusals import MemberType, PlainArray
 
 _OVERFLOW = "this number needs over 64 bits, which is all that compiled code has: mask it with `&`, or keep it smaller"
 _NEGATIVE_SHIFT = "a shift needs a count of 0 or more"
@@ -316,7 +316,7 @@ def _lengths_differ(array: Any, part: Any, values: Any) -> bool:
 
 
 def _is_whole(kind: Any) -> bool:
-    return types.unliteral(kind) in (types.int64, types.uint64)
+    return types.unliteral(kind) in (types.int64, types.uint64) or isinstance(kind, MemberType)
 
 
 def _operation(value: Any) -> tuple[Any, list[Any]]:

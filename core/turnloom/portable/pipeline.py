@@ -10,6 +10,7 @@ from numba.core.untyped_passes import InlineClosureLikes, IRProcessing
 from numba.extending import register_jitable
 
 from turnloom.portable.advice import CHECKED, original_of, refusal_at
+from turnloom.portable.enums import WrapEnums
 from turnloom.portable.lowering import ExactLowering, ListLowering
 from turnloom.portable.refusals import refusals
 from turnloom.portable.rewriting import CALLED, rewritten
@@ -32,6 +33,7 @@ class KernelCompiler(Compiler):
     def define_pipelines(self) -> Any:
         pipeline = DefaultPassBuilder.define_nopython_pipeline(self.state)
         is_checked = original_of(self.state.func_id.func) in CHECKED
+        pipeline.add_pass_after(WrapEnums, InlineClosureLikes)
         if is_checked:
             pipeline.add_pass_after(KeepUnusedValues, IRProcessing)
             pipeline.add_pass_after(CheckAssignments, InlineClosureLikes)

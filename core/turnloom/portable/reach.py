@@ -4,9 +4,12 @@ import dis
 import hashlib
 import sys
 from collections.abc import Callable, Iterable, Iterator
-from enum import Enum, EnumMeta
+from enum import Enum, EnumMeta, IntEnum
+from functools import cache
 from types import CodeType, FunctionType, ModuleType
 from typing import Any
+
+from turnloom.portable.attributes import attributes_of, enums_within
 
 _LIBRARIES = frozenset([*sys.stdlib_module_names, "numpy", "numba"]) - {"__main__"}
 """Numba knows their functions, or else cannot compile them."""
@@ -76,7 +79,7 @@ def fingerprint(*parts: object) -> str:
 
 def describe_constant(value: Any) -> str:
     if isinstance(value, Enum):
-        return f"{value.name}={describe_constant(value.value)}"
+        return f"{value.name}={describe_constant(value.value)}@{_describe_attributes(type(value))}"
     if type(value) in (list, dict, set, frozenset):
         items = map(describe_constant, value.items() if type(value) is dict else value)
         return f"{type(value).__name__}({','.join(items if type(value) in (list, dict) else sorted(items))})"
@@ -89,6 +92,21 @@ def describe_constant(value: Any) -> str:
     if isinstance(value, int | float | complex | str | bytes | slice | range | None):
         return repr(value)
     return f"{getattr(value, '__qualname__', '')}{getattr(value, '_fields', '')}"
+
+
+@cache
+def _describe_attributes(enum: type[Enum]) -> str:
+    """Describe the attributes of an enum's members, and of all the enums that those lead to."""
+    enums, described = [enum], []
+    for each in enums:
+        columns = (
+            {name: list(values.values()) for name, values in attributes_of(each).items()}
+            if issubclass(each, IntEnum)
+            else {}
+        )
+        described.append((each.__qualname__, [(member.name, member.value) for member in each], columns))
+        enums += sorted(enums_within(list(columns.values())) - set(enums), key=repr)
+    return fingerprint(described)
 
 
 def codes_in(code: CodeType) -> Iterator[CodeType]:

@@ -8,6 +8,7 @@ from itertools import pairwise
 from typing import Any
 
 from numba.core import ir, types
+from numba.core.typeconv import Conversion
 from numba.core.unsafe import eh
 from numba.extending import models, register_model
 
@@ -54,6 +55,30 @@ class FieldArray(PlainArray):
 
 
 register_model(FieldArray)(models.ArrayModel)
+
+
+class MemberType(types.Integer):
+    """A member of an `IntEnum`. It has the name `int64`, by which Numba finds what a whole number can do."""
+
+    def __init__(self, enum: Any) -> None:
+        self.enum = enum
+        super().__init__("int64")
+
+    @property
+    def key(self) -> Any:
+        return self.enum
+
+    @property
+    def mangling_args(self) -> Any:
+        return f"member{id(self.enum)}", ()
+
+    def can_convert_to(self, context: Any, other: Any) -> Any:
+        conversion = None if isinstance(other, MemberType) else context.can_convert(types.int64, other)
+        return conversion and max(conversion, Conversion.promote)
+
+    def can_convert_from(self, context: Any, other: Any) -> Any:
+        is_number = isinstance(other, types.Integer | types.Boolean | types.IntEnumMember)
+        return Conversion.unsafe if is_number else None
 
 
 def refusals(function: Any, kinds: Any, signatures: Any) -> Iterator[tuple[int, str]]:
@@ -131,7 +156,8 @@ def _expression(expression: Any, kinds: Any, is_core: bool) -> str | None:
 def _operator(function: Any, left: Any, right: Any) -> str | None:
     if function in (operator.is_, operator.is_not):
         numbers = [each for each in (left, right) if isinstance(each, types.Number | types.Boolean)]
-        return _IDENTITY if len(numbers) == 2 and any(isinstance(each, types.Number) for each in numbers) else None
+        is_of_numbers = len(numbers) == 2 and any(isinstance(each, types.Number) for each in numbers)
+        return _IDENTITY if is_of_numbers and not (left == right and isinstance(left, MemberType)) else None
     if function is operator.iadd and isinstance(left, types.List) and _loses(getattr(right, "dtype", None), left.dtype):
         return _ONE_KIND
     if function is operator.contains and isinstance(left, PlainArray):

@@ -32,7 +32,7 @@ class KeepUnusedValues(FunctionPass):
                         isinstance(value, ir.Expr) and value.op != "make_function"
                     )
                     if is_computed and not target.is_temp and target.name not in live:
-                        body += reversed(_call(_keep, target, statement.loc))
+                        body += reversed(calling(_keep, [target], statement.loc))
                     live.discard(target.name)
                 live |= _read_by(statement)
                 body.append(statement)
@@ -66,7 +66,7 @@ class CheckAssignments(FunctionPass):
                         and isinstance(statement, ir.Assign)
                         and statement.target.name.startswith("$phi")
                     ):
-                        body += _call(_require_set, flags[name], statement.loc)
+                        body += calling(_require_set, [flags[name]], statement.loc)
                 body.append(statement)
                 if isinstance(statement, ir.Assign) and statement.target.name in flags:
                     body.append(ir.Assign(ir.Const(True, statement.loc), flags[statement.target.name], statement.loc))
@@ -94,11 +94,12 @@ def _read_by(statement: Any) -> set[str]:
     return {each.name for each in variables}
 
 
-def _call(function: Any, argument: Any, place: Any) -> list[Any]:
-    callee, result = (argument.scope.redefine("$added", place) for _ in range(2))
+def calling(function: Any, arguments: list[Any], place: Any) -> list[Any]:
+    """Return the statements that call a function. The last one assigns its result."""
+    callee, result = (arguments[0].scope.redefine("$added", place) for _ in range(2))
     return [
         ir.Assign(ir.Global(function.__name__, function, place), callee, place),
-        ir.Assign(ir.Expr.call(callee, [argument], (), place), result, place),
+        ir.Assign(ir.Expr.call(callee, arguments, (), place), result, place),
     ]
 
 
