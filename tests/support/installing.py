@@ -9,6 +9,7 @@ from paths import ROOT
 from turnloom.registry import Registry
 
 BY_HAND = (ROOT / "tests/support/by_hand.py").read_text()
+BY_NUMBERS = (ROOT / "tests/support/released/tricks.py").read_text()
 STARTER = Template((ROOT / "sim/turnloom_sim/commands/starters/game/NAME.py.txt").read_text()).substitute(
     name="tricks", Name="Tricks"
 )

@@ -9,8 +9,9 @@ from typing import Any
 import attrs
 
 from turnloom.engine import loops
-from turnloom.engine.positions import Position, as_seen_by
+from turnloom.engine.positions import Position
 from turnloom.engine.running import buffer, kernel
+from turnloom.engine.visibility import as_seen_by
 from turnloom.protocols import Agent
 from turnloom.replies import Noted, action_of, settled
 
@@ -33,7 +34,7 @@ class Answers:
         fields = {each.alias: getattr(first, each.name) for each in attrs.fields(type(first))}
         learnt: dict[bytes | None, bool] = {None: False}
         for words in filter(None, stopped):
-            move = self._ask(type(first)(**fields | {"words": words}), stopped[words].mover)
+            move = self._ask(type(first)(**fields | {"words": words, "knowledge": ()}), stopped[words].mover)
             learnt[words] = move is not None and note(words, self.table, move)
         self._count += len(learnt)
         return [learnt[view] for view in views]

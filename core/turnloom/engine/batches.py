@@ -14,9 +14,10 @@ from turnloom.engine.games import Game
 from turnloom.engine.loops import RANDOM, Players, imagined_move, step
 from turnloom.engine.outcomes import ROUNDING
 from turnloom.engine.policies import Chooser, seat_policies
-from turnloom.engine.positions import END, Position, dropped_out, position_at
+from turnloom.engine.positions import END, Position, position_at
 from turnloom.engine.running import for_kernel, kernel, room_for_moves
 from turnloom.engine.views import view_of
+from turnloom.engine.visibility import dropped_out
 from turnloom.errors import RulesError, UsageError
 from turnloom.portable import JIT_DISABLED, Buffer, portable
 from turnloom.protocols import Outcome

@@ -6,6 +6,9 @@ from typing import Any, ClassVar
 import numpy as np
 from numpy.typing import NDArray
 
+from turnloom.engine.arrays import is_enum
+from turnloom.engine.cards import piles
+from turnloom.engine.cards.views import cells_for
 from turnloom.engine.games import Game
 from turnloom.engine.policies import RandomAgent
 from turnloom.engine.positions import Position
@@ -21,7 +24,7 @@ PENDING = -2
 
 _MOST_ACTIONS = 2**20
 _SAMPLED_MOVES, _MOST_SAMPLED_GAMES = 1500, 200
-_MOST_CATEGORIES = 8
+_MOST_CATEGORIES, _MOST_MEMBERS = 8, 64
 
 
 class Encoding:
@@ -94,20 +97,27 @@ class Encoding:
 
 
 class FieldEncoding(Encoding):
-    """Any game's visible fields end to end, and then the seat.
+    """Any game's visible fields end to end, then its piles as `flatten_piles` writes them, and then the seat.
 
-    Some random games, from fixed seeds, show each field's range. A number with few values has a cell for each but the
+    Some random games, from fixed seeds, show each field's range. An enum or a number with few values has a cell for each but the
     lowest, of which one is set. Any other is scaled to its range. A value outside that shows beyond 0 or 1.
     """
 
     def __init__(self, game: Game) -> None:
         super().__init__(game)
-        seen = np.array(list(_sampled_words(game)))
+        seen = np.array(list(_sampled_words(game)), np.int64)
         self._lows, self._spans = np.zeros((2, seen.shape[1]), np.int64)
-        for words in _words_by_field(game):
-            self._lows[words], self._spans[words] = seen[:, words].min(), max(1, np.ptp(seen[:, words]))
-        self._lows[-1], self._spans[-1] = 0, max(1, game.players - 1)
-        self._is_scaled = (self._spans >= _MOST_CATEGORIES) | (self._spans < 0)  # the last has overflowed
+        is_named = np.zeros(seen.shape[1], np.bool_)
+        for words, kind in _words_by_field(game):
+            values = np.array(list(kind)) if is_enum(kind) and len(kind) <= _MOST_MEMBERS else ()
+            met = np.append(seen[:, words], values).astype(np.int64) if len(values) else seen[:, words]
+            self._lows[words], self._spans[words] = met.min(), max(1, np.ptp(met))
+            is_named[words] = len(values) > 0 and np.ptp(met) <= _MOST_MEMBERS
+        self._is_scaled = (self._spans >= _MOST_CATEGORIES) & ~is_named | (self._spans < 0)  # the last has overflowed
+        pile_spans, seat_span = _spans_of_piles(game.start(0).position), max(1, game.players - 1)
+        self._lows = np.append(self._lows, [0] * (len(pile_spans) + 1))
+        self._spans = np.append(self._spans, [*pile_spans, seat_span])
+        self._is_scaled = np.append(self._is_scaled, [*[True] * len(pile_spans), seat_span >= _MOST_CATEGORIES])
         self.highest = np.full(np.where(self._is_scaled, 1, self._spans).sum(), 2.0**64, np.float32)
         self.lowest = -self.highest
 
@@ -149,20 +159,31 @@ def _sampled_words(game: Game) -> Iterator[list[int]]:
         while moves < _SAMPLED_MOVES:
             for seat in range(game.players):
                 runs = state.position.visible(seat)
-                yield [*[word for start, end in runs for word in state.position.words[start:end]], seat]
+                yield [word for start, end in runs for word in state.position.words[start:end]]
             if not state.turn:
                 break
             state, moves = state.apply(bot.act(state.observe(state.turn.player))), moves + 1
 
 
-def _words_by_field(game: Game) -> Iterator[slice]:
-    """Where each visible field lies in what `_flatten` writes."""
+def _words_by_field(game: Game) -> Iterator[tuple[slice, type]]:
+    """Give where each visible field lies in what `_flatten` writes, and the type of its values."""
     position, start = game.start(0).position, 0
     fields = [(name, field) for name, field in position.schema.own.items() if field.visibility != "hidden"]
-    for name, field in sorted(fields, key=lambda each: (each[1].visibility == "private", each[1].is_sized)):
+    for name, field in sorted(
+        fields, key=lambda each: (each[1].visibility == "private", each[1].is_sized, not each[1].is_constant)
+    ):
         size = np.size(position.get(name)) // (game.players if field.visibility == "private" else 1)
         if size:
-            yield slice(start, start := start + size)
+            yield slice(start, start := start + size), field.kind
+
+
+def _spans_of_piles(position: Any) -> list[int]:
+    """Return the number by which each cell of the piles is divided: a pile's capacity for its length, and else 1."""
+    words, spans = position.words, []
+    for start in piles.starts(words, position._piles_start) if position.schema.has_piles else ():
+        capacity = words[start + piles.CAPACITY]
+        spans += [max(1, capacity)] + [1] * (cells_for(capacity, words[start + piles.KINDS]) - 1)
+    return spans
 
 
 def call(function: Callable[..., Any], observation: Observation, chosen: Sequence[int], argument: Any) -> Any:

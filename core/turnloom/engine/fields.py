@@ -1,121 +1,110 @@
-"""The fields of a position, and where each lies in its one flat buffer of 64-bit words.
+"""Declaring the fields of a position: what each holds, and who sees it."""
 
-The words are, in order: the public fields of fixed size, with a start and a length for each sized field; the hidden
-ones of fixed size; the sized public ones; a block of private ones for each seat; and the sized hidden ones.
-"""
-
-from array import array
-from collections.abc import Mapping
-from functools import lru_cache
-from math import prod
+from enum import Enum
 from typing import Any, Literal, NamedTuple
 
-from turnloom.errors import UsageError
-from turnloom.portable.advice import WHOLE_ROW
+from turnloom.engine.arrays import BitBoard, is_enum
+from turnloom.errors import UsageError, quote
 
 WORD_BYTES = 8
+_MOST_KINDS = 2**16 - 1
 Visibility = Literal["public", "private", "hidden"]
+Length = int | str | type
+
+
+class SeenBy(Enum):
+    """Who sees the cards of a pile."""
+
+    ALL = "all"
+    OWNER = "its owner"
+    OTHERS = "all but its owner"
+    NOBODY = "nobody"
+
+
+ALL, OWNER, OTHERS, NOBODY = SeenBy
 
 
 class Field(NamedTuple):
     visibility: Visibility
     shape: tuple[int | str, ...]
     reported: bool = False
+    kind: Any = int
+    """The type of each value; or for a pile, its cards: an enum or a range."""
+    seen_by: SeenBy | None = None
+    """Only a pile has this. The last length of a pile's shape is its capacity."""
+    is_constant: bool = False
     offset: int = 0
-    """Of its first word; or for a sized field, of the two words that hold its start and its length."""
+    """The place of the field's first word. A sized field has its start there, and then its lengths from the last."""
 
     @property
     def is_sized(self) -> bool:
-        """Whether its place depends on the game's options or its deal."""
-        return self.visibility == "private" or any(isinstance(length, str) for length in self.shape)
+        """Whether the field's place depends on the game's options or its deal."""
+        is_apart = self.visibility == "private" or bool(self.seen_by) or self.is_constant
+        return is_apart or any(isinstance(length, str) for length in self.shape)
+
+    @property
+    def is_open(self) -> bool:
+        """Whether all seats see all of the field."""
+        return self.visibility == "public" or self.seen_by is ALL
 
 
-def public(*shape: int | str, reported: bool = False) -> Any:
-    """A field that all may see: a whole number, or an array of this shape. All begin as 0.
+def public(*shape: Length, reported: bool = False) -> Any:
+    """Declare a field that all may see: one value, or an array of this shape. All begin as 0.
 
-    A length may be `players`, or the name of an option. A `reported` number goes into each move's result.
+    A first argument that is a type gives the values' type: `int`, `bool`, `BitBoard` or an `IntEnum`. A length may be
+    `"players"`, an option's name, or an enum whose members index the array. A `reported` field goes into each move's
+    result.
     """
-    return Field("public", shape, reported)
+    return _field("public", shape)._replace(reported=reported)
 
 
-def private(*shape: int | str) -> Any:
-    """A field that each seat has one of, and sees only its own. The rules index it by seat first."""
-    return Field("private", shape)
+def private(*shape: Length) -> Any:
+    """Declare a field that each seat has one of, and sees only its own. The rules index it by seat first."""
+    return _field("private", shape)
 
 
-def hidden(*shape: int | str) -> Any:
-    """A field that nobody sees."""
-    return Field("hidden", shape)
+def hidden(*shape: Length) -> Any:
+    """Declare a field that nobody sees."""
+    return _field("hidden", shape)
 
 
-class Rows(tuple[memoryview, ...]):
-    def __setitem__(self, *_: object) -> None:
-        raise TypeError(WHOLE_ROW)
+def constant(*shape: Length) -> Any:
+    """Declare a public array that only the deal sets, such as a level's map. Searches and playouts never copy it."""
+    field = _field("public", shape)
+    if not field.shape:
+        raise UsageError("a constant field is an array: give its length, as in constant(64)")
+    return field._replace(is_constant=True)
 
 
-class Schema:
-    """A class's fields with their offsets. `engine_fields` come first, and are no part of the game's own view."""
+def pile(cards: Any, capacity: int | str | None = None, *, seen_by: SeenBy = ALL, per: Length | None = None) -> Any:
+    """Declare a pile of up to `capacity` cards, which are an `IntEnum` or a `range`. It begins empty.
 
-    def __init__(self, engine_fields: Mapping[str, Field], own: Mapping[str, Field]) -> None:
-        for name, field in own.items():
-            if not all(type(length) is str or (type(length) is int and length >= 0) for length in field.shape):
-                raise UsageError(f"{name}: give each length as a whole number or an option's name, as in public(7, 6)")
-            if len(field.shape) > (1 if field.is_sized else 2) or (field.reported and field.shape):
-                raise UsageError(f"{name}: only a fixed public or hidden array has rows, and no array is `reported`")
-        self.fields: dict[str, Field] = {}
-        self.size = 0
-        self._place({name: field for name, field in engine_fields.items() if field.visibility == "public"})
-        self._place({name: field for name, field in own.items() if field.is_sized})
-        self.own_start = self.size
-        self._place({name: field for name, field in own.items() if field.visibility == "public"})
-        self.public_end = self.size
-        self._place({**engine_fields, **own})
-        self.own = {name: self.fields[name] for name in own}
-        self.reported = {name: field.offset for name, field in self.own.items() if field.reported}
-        self.size_names = {length for field in own.values() for length in field.shape if isinstance(length, str)} - {
-            "players"
-        }
+    The capacity is one of each card by default. With `per`, there are so many piles. `OWNER` and `OTHERS` imply
+    `per="players"`.
+    """
+    if (
+        not (is_enum(cards) or type(cards) is range)
+        or not len(cards)
+        or not 0 <= min(cards) <= max(cards) < _MOST_KINDS
+    ):
+        raise UsageError(f"a pile's cards are an IntEnum or a range, from 0 to {_MOST_KINDS - 1:,}, not {quote(cards)}")
+    if not isinstance(seen_by, SeenBy):
+        raise UsageError(f"seen_by must be engine.ALL, OWNER, OTHERS or NOBODY, not {quote(seen_by)}")
+    if seen_by in (OWNER, OTHERS):
+        if per not in (None, "players"):
+            raise UsageError(f'a pile that is seen by {seen_by.value} needs per="players"')
+        per = "players"
+    shape = [each for each in (per, len(cards) if capacity is None else capacity) if each is not None]
+    return Field("hidden", tuple(map(_length, shape)), kind=cards, seen_by=seen_by)
 
-    def _place(self, fields: Mapping[str, Field]) -> None:
-        for name, field in fields.items():
-            if name not in self.fields:
-                self.fields[name] = field._replace(offset=self.size)
-                self.size += 2 if field.is_sized else prod(map(int, field.shape))
 
-    @lru_cache(maxsize=1024)  # noqa: B019
-    def blank(self, players: int, sizes: tuple[tuple[str, int], ...]) -> bytes:
-        """The words of a position whose fields are all 0."""
-        words, lengths = array("q", bytes(WORD_BYTES * self.size)), dict(sizes, players=players)
-        marks, end = {"players": players, "_own_start": self.own_start, "_public_end": self.public_end}, self.size
-        for visibility in ("public", "private", "hidden"):
-            marks[f"_{visibility}_start"] = start = end
-            for field in self.own.values():
-                if field.is_sized and field.visibility == visibility:
-                    length = prod(lengths[each] if isinstance(each, str) else each for each in field.shape)
-                    words[field.offset], words[field.offset + 1], end = end, length, end + length
-            if visibility == "private":
-                marks["_block"], end = end - start, start + players * (end - start)
-        marks["_size"] = end
-        for name in marks.keys() & self.fields:
-            words[self.fields[name].offset] = marks[name]
-        return words.tobytes().ljust(WORD_BYTES * end, b"\0")
+def _field(visibility: Visibility, shape: tuple[Length, ...]) -> Field:
+    kind, lengths = (shape[0], shape[1:]) if shape and isinstance(shape[0], type) else (int, shape)
+    if kind not in (int, bool, BitBoard) and not is_enum(kind):
+        raise UsageError(f"a field holds int, bool, engine.BitBoard or an IntEnum, not {kind.__name__}")
+    return Field(visibility, tuple(map(_length, lengths)), kind=kind)
 
-    def getter(self, field: Field) -> Any:
-        """A function from a position's words to the field: a number, or a view of an array or of each row."""
-        offset, block, players = field.offset, self.fields["_block"].offset, self.fields["players"].offset
 
-        def rows(words: memoryview, start: int, length: int, stride: int, count: int) -> Rows:
-            return Rows([words[start + row * stride : start + row * stride + length] for row in range(count)])
-
-        if field.visibility == "private" and field.shape:
-            return lambda words: rows(words, words[offset], words[offset + 1], words[block], words[players])
-        if field.visibility == "private":
-            return lambda words: words[words[offset] :: words[block]][: words[players]]
-        if field.is_sized:
-            return lambda words: words[(start := words[offset]) : start + words[offset + 1]]
-        match field.shape:
-            case (int(count), int(length)):
-                return lambda words: rows(words, offset, length, length, count)
-            case (int(length),):
-                return lambda words: words[offset : offset + length]
-        return lambda words: words[offset]
+def _length(length: Any) -> Any:
+    """Return a length as a number or a name. An enum has room for each of its values."""
+    return int(max(length)) + 1 if is_enum(length) else length

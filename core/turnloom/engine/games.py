@@ -10,11 +10,16 @@ from attrs import field, frozen
 from turnloom.blame import blaming_the_rules
 from turnloom.data import native, to_data
 from turnloom.engine import bulk, loops, outcomes
+from turnloom.engine.actions import SEALED, Move, named_moves
+from turnloom.engine.cards.tracking import after_pinning
+from turnloom.engine.descriptors import cached
+from turnloom.engine.narration import narrated
 from turnloom.engine.notations import Notations, notations
 from turnloom.engine.policies import RandomAgent
-from turnloom.engine.positions import Position, cached, check_rules
+from turnloom.engine.positions import Position, check_rules
 from turnloom.engine.running import buffer, kernel, words_in
 from turnloom.engine.states import Deal, Entry, Observation, State
+from turnloom.engine.values import as_data, from_setup
 from turnloom.errors import NotationError, SetupError, UsageError, quote, unknown
 from turnloom.match import play
 from turnloom.portable import JIT_DISABLED
@@ -28,32 +33,6 @@ _TRIAL_GAMES, _TRIAL_MOVES = 100, 3000
 @frozen
 class NoOptions:
     pass
-
-
-class Move(int):
-    """An action: the rules' number for it, whose `str` is its notation."""
-
-    text: str
-
-    def __new__(cls, number: int, text: str) -> Self:
-        move = super().__new__(cls, number)
-        move.text = text
-        return move
-
-    def __getnewargs__(self) -> tuple[Any, ...]:
-        return int(self), self.text
-
-    def __str__(self) -> str:
-        return self.text
-
-    def __format__(self, form: str) -> str:
-        return format(self.text, form)
-
-    def __repr__(self) -> str:
-        return f"<Move {self.text}>"
-
-
-SEALED = Move(-1, "?")
 
 
 @frozen(slots=False)
@@ -87,11 +66,11 @@ class Game:
     @property
     def moves(self) -> Sequence[str]:
         """Each move's notation, by its number. With too many for that, override the four methods below instead."""
-        return ()
+        return [move.text for move in self._named_moves]
 
     @property
     def move_limit(self) -> int:
-        return len(self.moves)
+        return len(self._named_moves or self.moves)
 
     def action(self, move: int) -> Any:
         return self._actions[move]
@@ -110,7 +89,12 @@ class Game:
 
     def refusal(self, position: Any, action: Any) -> str:
         """The word for why a move is not legal."""
-        return "not-an-action" if self.number_of(action) is None else "not-legal"
+        if (number := self.number_of(action)) is None:
+            return "not-an-action"
+        if number not in range(len(self._named_moves)):
+            return "not-legal"
+        move = self._named_moves[number]
+        return self._kinds[move.name].refusal(position, move.arguments) or "not-legal"
 
     def sealed_action(self, action: Any) -> Action:
         """How a sealed move stands in the others' histories."""
@@ -118,16 +102,16 @@ class Game:
 
     def report(self, position: Any, move: int) -> Any:
         """What the history keeps of the position after a move, for `result`."""
-        return tuple(map(position.words.__getitem__, position.schema.reported.values()))
+        return tuple(map(position.get, position.schema.reported)) if position.schema.reported else ()
 
     def result(self, entry: Entry) -> Data:
-        return dict(zip(self.position_type.schema.reported, entry.report, strict=True))
+        return dict(zip(self.position_type.schema.reported, map(as_data, entry.report), strict=True))
 
     def setup_of(self, position: Any) -> Data:
         """The fields that the deal has set."""
         blank = self.position_type(self.blank)
         dealt = {name: position.get(name) for name in ("mover", *position.schema.own)}
-        return {name: to_data(value) for name, value in dealt.items() if value != blank.get(name)}
+        return {name: as_data(value) for name, value in dealt.items() if value != blank.get(name)}
 
     def pin(self, position: Any, setup: Data) -> None:
         """Change a dealt position to the one that a setup describes. Raises SetupError.
@@ -140,22 +124,32 @@ class Game:
         if wrong := setup.keys() - names:
             raise SetupError(f"impossible setup: {unknown('field', min(map(str, wrong)), names)}")
         for name in names:
-            value = to_data(setup.get(name, blank.get(name)))
-            if _outline(value) != _outline(to_data(blank.get(name))) or (
-                name == "mover" and value not in range(self.players)
-            ):
-                raise SetupError(
-                    f"impossible setup: {name} must be like {quote(to_data(blank.get(name)))}, not {quote(value)}"
-                )
-            position.set(name, value)
+            value = to_data(setup[name]) if name in setup else as_data(blank.get(name))
+            if name == "mover" and (type(value) is not int or value not in range(self.players)):
+                raise SetupError(f"impossible setup: mover must be like 0, not {quote(value)}")
+            position.set(name, from_setup(name, value, getattr(blank, name), blank.schema.fields[name]))
 
     def deal(self, seed: int, setup: Data | None) -> Any:
         """Override it for a deal that `Position.deal` cannot make. Raises SetupError."""
+        if self.position_type._is_narrated:
+            return self._narrated_deal(seed, setup)
         words = buffer(self.blank, self.is_compiled)
         kernel(loops.deal_all, self.position_type, self.is_compiled)(self.blank, words, stream(self.name, seed))
         if setup is not None:
             self.pin(self.position_type(words_in(words)), setup)
         return self.deal_type(self, seed, setup is not None, bytes(words), True)
+
+    def _narrated_deal(self, seed: int, setup: Data | None, chance: Any = None) -> Any:
+        """Deal in plain Python, following what each seat comes to know of the piles."""
+        story = narrated(self, words := bytearray(self.blank), (), chance)
+        story.position.set("rng", stream(self.name, seed))
+        story.position.deal()
+        known = story.knowledge
+        if setup is not None:
+            dealt, position = self.position_type(bytes(words)), self.position_type(words)
+            self.pin(position, setup)
+            known = after_pinning(position, dealt, known) if known else known
+        return self.deal_type(self, seed, setup is not None, bytes(words), not chance, knowledge=known)
 
     def for_search(self, observation: Any, rng: Random) -> Position:
         """What `redeal` starts from. A game may give a subclass of its position, with what it has deduced."""
@@ -167,11 +161,19 @@ class Game:
         seat = observation.player
         chance = stream(rng.getrandbits(64))
         with blaming_the_rules():
-            loops.imagine(position, position.words, -1 if seat is None else seat, chance)
-        return self.state_type(self, self.deal_type(self, 0, False, self.blank, False), bytes(words), observation.past)
+            loops.imagine(
+                position, buffer(observation.words + observation._plan, False), -1 if seat is None else seat, chance
+            )
+        state = self.state_type(self, self.deal_type(self, 0, False, self.blank, False), bytes(words), observation.past)
+        if known := observation._knowledge:
+            vars(state)["_knowledge"] = known[0], *[known[1] if each == seat else None for each in range(self.players)]
+        return state
 
     def first_state(self, deal: Any) -> Any:
-        return self.state_type(self, deal, deal.words, ())
+        state = self.state_type(self, deal, deal.words, ())
+        if deal._knowledge:
+            vars(state)["_knowledge"] = deal._knowledge
+        return state
 
     @property
     def numbering(self) -> Hashable:
@@ -274,7 +276,28 @@ class Game:
 
     @cached
     def _actions(self) -> list[Move]:
+        if self._named_moves and type(self).moves is Game.moves:
+            return self._named_moves
         return [Move(number, text) for number, text in enumerate(self.moves)]
+
+    @cached
+    def _named_moves(self) -> list[Move]:
+        return named_moves(self.position_type._move_kinds, self.options, self.players) if self._kinds else []
+
+    @cached
+    def _kinds(self) -> dict[str, Any]:
+        return {kind.name: kind for kind in self.position_type._move_kinds}
+
+    @cached
+    def secret_moves(self) -> dict[int, Move]:
+        """How each move whose arguments are secret stands in the others' histories."""
+        seen = {name: Move(-1, kind.notation_of(None), name) for name, kind in self._kinds.items() if kind.is_secret}
+        return {move: seen[move.name] for move in self._named_moves if move.name in seen}
+
+    @cached
+    def refusal_sentences(self) -> dict[str, str]:
+        """What a player is told for each reason that a rule with a docstring gives."""
+        return {test.reason: test.sentence for kind in self._kinds.values() for test in kind.tests if test.sentence}
 
     @cached
     def _by_text(self) -> dict[str, Move]:
@@ -291,8 +314,3 @@ class Game:
 def _game(cls: type[Game], options: Any, is_for_old_logs: bool = False) -> Game:
     """An isolated bot is sent the game with every observation."""
     return cls(options).for_old_logs() if is_for_old_logs else cls(options)
-
-
-def _outline(value: Any) -> Any:
-    """Equal for values of one shape that fit in words."""
-    return list(map(_outline, value)) if isinstance(value, list) else type(value) is int and abs(value) < 2**63

@@ -110,14 +110,15 @@ class _Stuck(Exception):
 
 
 class Imagination:
-    """The buffers in which the loops imagine games from what one seat has `seen`.
+    """The buffers in which the loops imagine games from what one seat has `seen`, and its `plan` for the piles.
 
     `streams` has the first words of each seat's random stream, and last those of the stream for samples.
     """
 
     def __init__(
-        self, seen: Position, chooser: Chooser, level: float, streams: list[list[int]], compiled: bool
+        self, seen: Position, plan: bytes, chooser: Chooser, level: float, streams: list[list[int]], compiled: bool
     ) -> None:
+        self._plan = plan
         self.seen, self.compiled, self._chooser, self._level, self._streams = seen, compiled, chooser, level, streams
         self._players = seat_policies([chooser] * seen.players, seen, compiled)
         for stream, words in zip(self._players.streams, streams, strict=False):
@@ -130,7 +131,7 @@ class Imagination:
         with blaming_the_rules():
             seen = game.for_search(observation, rng)
         streams = [[rng.getrandbits(32) for _ in range(4)] for _ in range(seen.players + 1)]
-        return cls(seen, chooser, level_outcome(game).payoffs[0], streams, compiled)
+        return cls(seen, observation._plan, chooser, level_outcome(game).payoffs[0], streams, compiled)
 
     def explaining(self, work: Callable[[Imagination], T], again: Callable[[Imagination], object] | None = None) -> T:
         """Do some work here. If compiled code fails, do it `again` plainly, which raises at the author's line."""
@@ -142,13 +143,20 @@ class Imagination:
             if not self.compiled:
                 raise
             failure = describe(error)
-        (again or work)(Imagination(self.seen, self._chooser, self._level, self._streams, False))
+        (again or work)(Imagination(self.seen, self._plan, self._chooser, self._level, self._streams, False))
         raise RulesError(f"imagined games fail when compiled, but not in plain Python ({failure}): use engine=python")
 
     def run(self, loop: Any, *arguments: Any) -> None:
         """Call a loop of `search`'s form with these last arguments. Raises RulesError, or whatever a policy does."""
         words, rules = bytearray(self.seen.words), type(self.seen)
-        given = buffer(bytes(words), self.compiled), self.rng, self._players, self.moves, self._level, *arguments
+        given = (
+            buffer(bytes(words) + self._plan, self.compiled),
+            self.rng,
+            self._players,
+            self.moves,
+            self._level,
+            *arguments,
+        )
         try:
             if kernel(loop, rules, self.compiled)(words, *given):
                 return

@@ -156,7 +156,7 @@ class _PositionSearch:
     def win_in_one(self) -> Any:
         """Return a move that is certain to win at once, in a game with no secrets; or else None."""
         seen, found = self._imagined.seen, buffer([-1], self._imagined.compiled)
-        is_open = all(field.visibility == "public" for field in self._game.position_type.schema.own.values())
+        is_open = all(field.is_open for field in self._game.position_type.schema.own.values())
         if is_open and (seen.lists_moves or seen.count_moves() <= _MOST_TRIED_FOR_A_WIN):
             self._imagined.run(search.find_win, found)
         return self._game.action(int(found[0])) if found[0] >= 0 else None

@@ -6,7 +6,7 @@ from turnloom.endings import MAX_MOVES
 from turnloom.engine.positions import END, Position, position_at
 from turnloom.engine.views import view_of
 from turnloom.portable import Buffer, Ints, portable
-from turnloom.rng import below, next_word, reseed
+from turnloom.rng import next_word, reseed
 
 RANDOM, CANDIDATES, RECALLED = range(3)
 """In place of a policy: any legal move; any of the position's candidates; or the move noted for this view."""
@@ -108,9 +108,8 @@ def policy_move(position: Position, players: Players, moves: Buffer) -> int:
 def imagined_move(position: Position, players: Players, moves: Buffer) -> int:
     policy, rng = players.policies[position.mover], players.streams[position.mover]
     if policy == CANDIDATES:
-        count = position.candidates(rng, moves)
-        return moves[below(rng, count)] if count > 0 else FAILED
-    return position.random_move(rng, moves) if policy == RANDOM else policy_move(position, players, moves)
+        return position._any_candidate(rng, moves)
+    return position._any_move(rng, moves) if policy == RANDOM else policy_move(position, players, moves)
 
 
 @portable(allocates=False)
@@ -214,7 +213,7 @@ def repeat(
     """
     places, values = varied
     for game in range(games):
-        position.load(start)
+        position._reload(start)
         for word in range(4):
             position.rng[word] = next_word(luck)
         for index in range(len(places)):
@@ -231,10 +230,11 @@ def repeat(
 
 @portable(allocates=False)
 def imagine(position: Position, seen: Any, seat: int, rng: Buffer) -> None:
-    """Become a sample of what a seat has seen, with new luck to come."""
-    position.load(seen)
+    """Become a sample of what a seat has `seen`, which is its words and then any plan for its piles, with new luck."""
+    position._reload(seen)
     for word in range(4):
         position.rng[word] = next_word(rng)
+    position._deal_unseen(seen)
     position.redeal(seat)
 
 

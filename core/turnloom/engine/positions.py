@@ -1,15 +1,24 @@
 """The base of a game's rules. Its methods, and a subclass's, run as plain Python or compiled."""
 
 from array import array
-from collections.abc import Callable
-from functools import lru_cache
+from collections.abc import Sequence
+from functools import cache, partial
 from inspect import getattr_static
-from itertools import pairwise
 from math import prod
 from types import FunctionType
-from typing import Any, ClassVar, Self, TypeVar, overload
+from typing import Any, ClassVar, Self
 
-from turnloom.engine.fields import WORD_BYTES, Field, Rows, Schema, hidden, public
+from turnloom.engine.arrays import BitBoard, assign, assign_slices
+from turnloom.engine.cards.dealing import deal_unseen
+from turnloom.engine.cards.piles import Pile
+from turnloom.engine.cards.views import flatten_piles, hash_piles, mix_in
+from turnloom.engine.descriptors import descriptor_of
+from turnloom.engine.fields import Field, hidden, public
+from turnloom.engine.move_methods import methods_for
+from turnloom.engine.moves import Between, MoveKind, kinds_of
+from turnloom.engine.schema import Schema
+from turnloom.engine.values import frozen
+from turnloom.errors import UsageError
 from turnloom.portable import Buffer, portable
 from turnloom.portable.advice import NOT_A_NUMBER
 from turnloom.portable.slices import check_slices
@@ -20,48 +29,18 @@ END = -1
 MOST_CANDIDATES = 64
 
 _SEEN_AS = (
-    "player",
-    "turn",
-    "outcome",
-    "history",
-    "actions",
-    "options",
-    "game",
-    "past",
-    "position",
-    "sample",
-    "memory",
-    "words",
-)
+    "player", "turn", "outcome", "history", "actions", "options", "game", "past", "position", "sample", "memory", "words"
+)  # fmt: skip
 """An observation's and a view's own attributes."""
-_HASH_FACTOR, _HASH_MASK = 0x2545F4914F6CDD1D, (1 << 62) - 1
-
-
-T = TypeVar("T")
-
-
-class cached[T]:  # noqa: N801
-    """As `functools.cached_property`, without its lock, which would cost more than most values here."""
-
-    def __init__(self, function: Callable[[Any], T], name: str = "") -> None:
-        self._function, self._name, self.__doc__ = function, name or function.__name__, function.__doc__
-
-    @overload
-    def __get__(self, owner: None, _: object = None) -> Self: ...
-    @overload
-    def __get__(self, owner: object, _: object = None) -> T: ...
-    def __get__(self, owner: Any, _: object = None) -> Any:
-        if owner is None:
-            return self
-        value = owner.__dict__[self._name] = self._function(owner)
-        return value
+_YIELDING = frozenset(["copy", "key"])
+"""Names that the engine never uses itself, so that an author's field may have them."""
 
 
 class Position:
     """All that there is to know of a game at one moment, as whole numbers; and the rules that change it.
 
-    Declare fields with `public`, `private` and `hidden`. Write `is_legal`, `apply` and `score`; and `deal` and `redeal`
-    if the game has luck or secrets. A move is a whole number from 0. docs/engine.md has the whole contract.
+    Declare fields with `public`, `private`, `hidden` and `pile`. Write `deal`, `score`, and methods that are marked with
+    `move`; or in their place `is_legal` and `apply`, which take a move's number. docs/engine.md has the whole contract.
     """
 
     schema: ClassVar[Schema]
@@ -71,6 +50,11 @@ class Position:
     """A subclass's `teams`, if that is a whole number. A field or a method of that name is the author's own."""
     lists_moves: ClassVar[bool] = True
     """False for a game with too many legal moves, which writes `count_moves` and `move_at` instead."""
+
+    _move_kinds: ClassVar[Sequence[MoveKind]] = ()
+    _events: ClassVar[Sequence[tuple[str, Any]]] = ()
+    _is_narrated: ClassVar[bool] = False
+    """Whether a `State` must follow each move in plain Python, as it has piles, events or secret moves."""
 
     mover: int = public()
     """The seat to move, or END."""
@@ -99,7 +83,7 @@ class Position:
 
     def is_legal(self, move: int) -> bool:
         """Whether the mover may make this move. It must depend only on what that seat sees."""
-        raise NotImplementedError("a position needs is_legal")
+        raise NotImplementedError("a position needs methods marked @engine.move, or else is_legal and apply")
 
     def apply(self, move: int) -> None:
         """Make a legal move. Then set `mover`, or call `finish`."""
@@ -110,7 +94,7 @@ class Position:
         raise NotImplementedError("a position needs score")
 
     def redeal(self, seat: int) -> None:
-        """Deal again all that this seat cannot see, each possible way equally likely. Those fields are 0."""
+        """Fill in the private and hidden fields that this seat cannot see, which are 0. The piles are done already."""
 
     def payoff(self, seat: int) -> float:
         """Return the seat's result, from 0 to 1, which its partners share. A lone side is paid its score."""
@@ -185,6 +169,21 @@ class Position:
     def reveal(self) -> None:
         self.revealed = self.sealed
 
+    # What a search may call.
+
+    @portable(allocates=False)
+    def key(self) -> int:
+        """Return a hash of 62 bits, which is the same for positions that are alike but for their past and their luck."""
+        hashed = mix_in(self.mover, self.ending)
+        for start, end in ((self._own_start, self._public_end), (self._public_end + len(self.rng), self._size)):
+            for word in self.words[start:end]:
+                hashed = mix_in(hashed, word)
+        return mix_in(hashed, 0)
+
+    def copy(self) -> Self:
+        """Return a position like this one, to which moves can be applied. It is for plain Python only."""
+        return type(self)(bytearray(self.words))
+
     # What the engine calls.
 
     @portable(allocates=False)
@@ -212,11 +211,69 @@ class Position:
         return moves[below(rng, count)] if self.lists_moves else self.move_at(below(rng, count))
 
     @portable(allocates=False)
+    def _listed_move(self, rng: Buffer, moves: Buffer) -> int:
+        return self.random_move(rng, moves)
+
+    @portable(allocates=False)
+    def _tried_move(self, rng: Buffer, moves: Buffer) -> int:
+        """Return any legal move, each equally likely. Trying moves at random usually finds one sooner than listing all."""
+        offers = self._count_offers()
+        for _ in range(offers):
+            move = self._offer(below(rng, offers))
+            if move >= 0 and self.is_legal(move):
+                return move
+        return self.random_move(rng, moves)
+
+    @portable(allocates=False)
+    def _count_offers(self) -> int:
+        return self.move_limit
+
+    @portable(allocates=False)
+    def _offer(self, index: int) -> int:
+        return index
+
+    @portable(allocates=False)
+    def _random_candidate(self, rng: Buffer, moves: Buffer) -> int:
+        count = self.candidates(rng, moves)
+        return moves[below(rng, count)] if count > 0 else -1
+
+    # Each class is given the quickest of those for a playout's move: among all moves, and among a search's candidates.
+    _any_move = _any_candidate = _listed_move
+
+    @portable(allocates=False)
     def load(self, words: Any) -> None:
         """Become the position that has these words, and this one's sizes."""
         own = self.words
         for index in range(len(words)):
             own[index] = words[index]
+
+    @portable(allocates=False)
+    def _reload(self, words: Any) -> None:
+        """Become again the position whose words come first in these."""
+        own = self.words
+        for index in range(len(own)):
+            own[index] = words[index]
+
+    @portable(allocates=False)
+    def _reload_all_but_constants(self, words: Any) -> None:
+        own = self.words
+        for start, end in ((0, self._public_start), (self._constant_end, len(own))):  # type: ignore[attr-defined]
+            for index in range(start, end):
+                own[index] = words[index]
+
+    # A class with piles is given other forms of the next three.
+
+    @portable(allocates=False)
+    def _deal_unseen(self, seen: Any) -> None:
+        pass
+
+    @portable(allocates=False)
+    def _hash_piles(self, hashed: int) -> int:
+        return hashed
+
+    @portable(allocates=False)
+    def _flatten_piles(self, seat: int, cells: Any, count: int) -> int:
+        return count
 
     @portable(allocates=False)
     def visible(self, seat: int) -> tuple[tuple[int, int], ...]:
@@ -230,8 +287,8 @@ class Position:
         hashed = self.mover + 1
         for start, end in self.visible(self.mover):
             for word in self.words[start:end]:
-                hashed = ((hashed ^ hashed >> 31) * _HASH_FACTOR + word) & _HASH_MASK
-        return (hashed ^ hashed >> 31) * _HASH_FACTOR & _HASH_MASK | 1
+                hashed = mix_in(hashed, word)
+        return mix_in(self._hash_piles(hashed), 0) | 1
 
     # The rest is plain Python only.
 
@@ -243,19 +300,28 @@ class Position:
         return type(self), (bytes(self.words) if self.words.readonly else bytearray(self.words),)
 
     def __setattr__(self, name: str, value: Any) -> None:
-        offset = self._numbers.get(name)
-        if offset is None:
+        offset = self._plain_numbers.get(name)
+        if offset is not None:
+            self.words[offset] = value
+        elif name not in self._numbers:
             raise AttributeError(NOT_A_NUMBER.format(name))
-        self.words[offset] = value
+        elif self.schema.fields[name].kind is bool:
+            self.words[self._numbers[name]] = bool(value)
+        else:
+            self.words.cast("B").cast("Q")[self._numbers[name]] = value
 
     def __init_subclass__(cls) -> None:
         own = {name: value for name, value in vars(cls).items() if isinstance(value, Field)}
-        if taken := own.keys() & {*dir(Position), *_SEEN_AS}:
+        if taken := own.keys() & {*dir(Position), *_SEEN_AS} - _YIELDING:
             raise TypeError(f"{cls.__name__}.{min(taken)}: the engine uses that name, so choose another")
-        _lay_out(cls, {**cls.schema.own, **own})
+        cls._move_kinds = kinds_of(cls, own := {**cls.schema.own, **own})
+        _lay_out(cls, own)
+        _derive_methods(cls)
         cls.lists_moves = cls.count_moves is Position.count_moves
         teams = getattr(cls, "teams", None)
         cls._teams = teams if type(teams) is int and teams > 0 else 0
+        cls._events = [(name, member) for name, member in members_of(cls).items() if hasattr(member, "event_text")]
+        cls._is_narrated = cls.schema.has_piles or bool(cls._events) or any(kind.is_secret for kind in cls._move_kinds)
 
     @classmethod
     def blank(cls, players: int, **sizes: int) -> Self:
@@ -276,13 +342,18 @@ class Position:
             self.set(name, getattr(other, name))
 
     def set(self, name: str, value: Any) -> None:
-        """Give a field a number, or an array its items."""
+        """Give a field a value, an array its items, or a pile its cards."""
         target = getattr(self, name)
         if isinstance(target, int):
-            setattr(self, name, value)
-        for row, items in zip(target, value, strict=True) if isinstance(target, Rows) else [(target, value)]:
-            if not isinstance(row, int):
-                row[:] = items if isinstance(items, memoryview) else array("q", iter(items))
+            return setattr(self, name, value)
+        for row, items in zip(target, value, strict=True) if isinstance(target, tuple) else [(target, value)]:
+            if isinstance(row, Pile):
+                row._replace(items)
+            elif type(row) is memoryview and row.format == "q":
+                row[:] = items if type(items) is memoryview else array("q", iter(items))
+            else:
+                assign(row, items)
+        return None
 
     def place_of(self, name: str, index: int = 0) -> int:
         """Which word holds this public or hidden number, or this item of a flat array."""
@@ -295,45 +366,75 @@ class Position:
         return start + range(length)[index]
 
     def get(self, name: str) -> Any:
-        """A field as a number, or as tuples."""
+        """Return a field as one value, or as tuples."""
         value = getattr(self, name)
-        return value if isinstance(value, int) else tuple(map(tuple, value) if isinstance(value, Rows) else value)
+        return value if type(value) is int and name in self._whole_numbers else frozen(value, self.schema.fields[name])
 
     _numbers: ClassVar[dict[str, int]]
-
-
-class _Array(cached[Any]):
-    """It is cut from the words when it is first used."""
-
-    def __get__(self, owner: Any, _: object = None) -> Any:
-        if owner is None:
-            return self
-        value = owner.__dict__[self._name] = self._function(owner.words)
-        return value
+    """The place of each field of one value. The `_plain_numbers` are stored as they are given."""
+    _plain_numbers: ClassVar[dict[str, int]]
+    _whole_numbers: ClassVar[frozenset[str]]
 
 
 def _lay_out(cls: type[Position], own: dict[str, Field]) -> None:
-    cls.schema = Schema(_ENGINE_FIELDS, own)
-    cls._numbers = {
-        name: field.offset for name, field in cls.schema.fields.items() if not (field.shape or field.is_sized)
-    }
-    for name, field in cls.schema.fields.items():
-        if name in cls._numbers:
-            setattr(cls, name, property(lambda self, offset=field.offset: self.words[offset]))  # type: ignore[misc]
-        else:
-            setattr(cls, name, _Array(cls.schema.getter(field), name))
+    """Give a class its schema, and an attribute for each field."""
+    ranges = [argument.values for kind in cls._move_kinds for argument in kind.arguments]
+    sizes = {str(each.highest) for each in ranges if isinstance(each, Between)} - {"players"}
+    schema = cls.schema = Schema(_ENGINE_FIELDS, own, sorted(sizes))
+    single = {name: field for name, field in schema.fields.items() if not (field.shape or field.is_sized)}
+    cls._numbers = {name: field.offset for name, field in single.items()}
+    cls._plain_numbers = {name: field.offset for name, field in single.items() if field.kind not in (bool, BitBoard)}
+    cls._whole_numbers = frozenset(name for name, field in single.items() if field.kind is int)
+
+    def getter(name: str) -> Any:
+        return schema.getter(schema.fields[name], name in own and _assigns_slices(cls))
+
+    for name, field in schema.fields.items():
+        setattr(cls, name, descriptor_of(name, field, partial(getter, name)))
+
+
+@cache
+def _assigns_slices(rules: type[Position]) -> bool:
+    return assign_slices(filter(None, map(function_of, members_of(rules).values())))
+
+
+def _derive_methods(cls: type[Position]) -> None:
+    """Give a class the methods that follow from its moves and its fields. Whatever its author wrote stays."""
+
+    def is_authors(name: str) -> bool:
+        member = getattr_static(cls, name, None)
+        return member is not None and not str(getattr(member, "__module__", "")).startswith("turnloom.engine.")
+
+    derived = methods_for(cls.__name__, cls._move_kinds, cls.schema.own) if cls._move_kinds else {}
+    if derived and (is_authors("is_legal") or is_authors("apply")):
+        raise UsageError(f"{cls.__name__} has named moves, so it cannot also have `is_legal` or `apply`")
+    if cls.schema.has_piles:
+        derived |= {"_deal_unseen": deal_unseen, "_hash_piles": hash_piles, "_flatten_piles": flatten_piles}
+    if cls.schema.has_constants:
+        derived["_reload"] = Position._reload_all_but_constants
+    lists_its_own = is_authors("list_moves") or is_authors("count_moves")
+    derived["_any_move"] = Position._listed_move if lists_its_own else Position._tried_move
+    has_candidates = is_authors("candidates") or is_authors("count_moves")
+    derived["_any_candidate"] = Position._random_candidate if has_candidates else derived["_any_move"]
+    for name, method in derived.items():
+        if not is_authors(name) and name not in cls.schema.fields:
+            setattr(cls, name, method)
 
 
 _ENGINE_FIELDS = {name: value for name, value in vars(Position).items() if isinstance(value, Field)}
 _PLAYED = ("mover", "ending", "move_limit", "rng", "sealed", "revealed")
-PLAIN_ONLY = frozenset(["schema", "words", "blank", "changed", "copy_from", "set", "place_of", "get", "_numbers"])
+PLAIN_ONLY = frozenset([
+    "schema", "words", "blank", "changed", "copy_from", "set", "place_of", "get", "_numbers", "_plain_numbers",
+    "_whole_numbers", "_move_kinds", "_events", "_is_narrated",
+])  # fmt: skip
 _lay_out(Position, {})
 
 
 def members_of(cls: type) -> dict[str, Any]:
     """Return a class's methods, properties and constants by name, but for those that only plain Python may use."""
     skipped = PLAIN_ONLY.union(cls.schema.fields) if issubclass(cls, Position) else ()
-    return {name: getattr_static(cls, name) for name in dir(cls) if name[:2] != "__" and name not in skipped}
+    members = {name: getattr_static(cls, name) for name in dir(cls) if name[:2] != "__" and name not in skipped}
+    return {name: member for name, member in members.items() if member is not Position.copy}
 
 
 def function_of(member: Any) -> Any:
@@ -346,7 +447,9 @@ def check_rules(rules: type[Position]) -> None:
     if rules in _sound_rules:
         return
     members, fields = members_of(rules), rules.schema.own.items()
-    dimensions = {name: len(field.shape) + (field.visibility == "private") for name, field in fields}
+    dimensions = {
+        name: len(field.shape) + (field.visibility == "private") for name, field in fields if not field.seen_by
+    }
     check_slices(filter(None, map(function_of, members.values())), dimensions, members)
     _sound_rules.add(rules)
 
@@ -357,31 +460,3 @@ _sound_rules = set[type[Position]]()
 def position_at(like: Position, words: Any, start: int) -> Position:
     """The position of this class whose words begin here. It does not keep them alive."""
     return type(like)(words[start : start + words[start + like._numbers["_size"]]])
-
-
-def as_seen_by(position: Position, seat: int | None) -> bytes:
-    """The words, with 0 for all that this seat cannot see. None is a spectator."""
-    words = position.words
-    return b"".join([words[part] if type(part) is slice else part for part in _parts(words[_LAYOUT].tobytes(), seat)])
-
-
-def dropped_out(position: Position) -> tuple[int, ...]:
-    """Return the seats that the rules' optional `has_dropped_out(seat)` names. It reads only what a spectator sees."""
-    has_dropped_out = getattr(type(position)(as_seen_by(position, None)), "has_dropped_out", None)
-    return tuple(filter(has_dropped_out, range(position.players))) if callable(has_dropped_out) else ()
-
-
-_LAYOUT = slice(Position._numbers["_public_end"], Position._numbers["_size"] + 1)
-
-
-@lru_cache(maxsize=1024)
-def _parts(layout: bytes, seat: int | None) -> list[Any]:
-    """Slices of the words that are seen, and blanks for those between."""
-    public_end, public_start, private_start, block, size = array("q", layout)
-    own = size if seat is None else private_start + seat * block
-    edges = pairwise((0, public_end, public_start, private_start, own, min(size, own + block), size))
-    return [
-        bytes(WORD_BYTES * (end - start)) if place % 2 else slice(start, end)
-        for place, (start, end) in enumerate(edges)
-        if start < end
-    ]

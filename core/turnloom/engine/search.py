@@ -47,7 +47,7 @@ def find_win(position: Position, seen: Any, _: Buffer, __: Players, moves: Buffe
     """Write to `found` the best paid of the moves that win at once and leave nothing to chance, if there is one."""
     seat, highest = position.mover, -1.0
     for index in range(position.list_moves(moves) if position.lists_moves else position.count_moves()):
-        position.load(seen)
+        position._reload(seen)
         move, draws = moves[index] if position.lists_moves else position.move_at(index), position.rng[DRAWS]
         position.apply(move)
         if (

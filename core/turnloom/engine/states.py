@@ -11,9 +11,17 @@ import attrs
 from attrs import evolve, frozen
 
 from turnloom.data import checksum, whole_number
-from turnloom.engine.positions import END, as_seen_by, cached, dropped_out
+from turnloom.engine.cards.dealing import plan_for
+from turnloom.engine.cards.tracking import Known, knowledge_of
+from turnloom.engine.descriptors import cached
+from turnloom.engine.events import Told
+from turnloom.engine.loops import step
+from turnloom.engine.narration import narrated
+from turnloom.engine.positions import END
 from turnloom.engine.running import room_for_moves
 from turnloom.engine.sequences import LazySequence
+from turnloom.engine.values import as_data
+from turnloom.engine.visibility import as_seen_by, dropped_out
 from turnloom.errors import IllegalAction, SetupError, describe
 from turnloom.front.drawing import draw
 from turnloom.protocols import Data, Outcome, Step, Turn
@@ -40,11 +48,20 @@ class Entry(NamedTuple):
 _entry = partial(tuple.__new__, Entry)  # skips a constructor that is written in Python
 
 
+def _knowledge_field() -> Any:
+    """Declare what is known of a game's piles. It follows from the deal and the moves, so it is not compared."""
+    return attrs.field(default=(), kw_only=True, eq=False)
+
+
 class _Value:
     """Pickles its fields alone, and not what it has cached."""
 
+    _knowledge: Known
+
     def __reduce__(self) -> tuple[Any, ...]:
-        return type(self), tuple([getattr(self, field.name) for field in attrs.fields(type(self))])  # type: ignore[arg-type]
+        fields = [field.name for field in attrs.fields(type(self)) if field.name != "_knowledge"]  # type: ignore[arg-type]
+        made = type(self), tuple([getattr(self, name) for name in fields])
+        return (*made, {"_knowledge": self._knowledge}) if self._knowledge else made
 
 
 @frozen(slots=False, repr=False)
@@ -55,6 +72,7 @@ class Deal(_Value):
     words: bytes
     """Of the first position."""
     recordable: bool
+    _knowledge: Known = _knowledge_field()
 
     @property
     def setup(self) -> Data:
@@ -86,7 +104,14 @@ class _Progress(_Value):
 
     @property
     def history(self) -> list[Step]:
-        return [Step(entry.seat, entry.action, self.game.result(entry)) for entry in self.past[self._steps_skipped :]]
+        result = self._result_with_events if self.game.position_type._events else self.game.result
+        return [Step(entry.seat, entry.action, result(entry)) for entry in self.past[self._steps_skipped :]]
+
+    def _result_with_events(self, entry: Entry) -> Data:
+        result: Data = self.game.result(entry._replace(report=entry.report.report))
+        return (
+            {**result, "events": [dict(event) for _, event in entry.report.events]} if entry.report.events else result
+        )
 
     @property
     def settled_history_length(self) -> int:
@@ -113,6 +138,7 @@ class State(_Progress):
     deal: Any
     words: bytes
     past: tuple[Entry, ...]
+    _knowledge: Known = _knowledge_field()
 
     @_kept
     def outcome(self) -> Outcome | None:
@@ -132,18 +158,24 @@ class State(_Progress):
         state = type(self)(self.game, self.deal, position.words.obj, (*self.past, entry), *more)
         known, mover = state.__dict__, position.mover
         known["position"] = position
+        if position._is_narrated:  # `advanced` has left it there
+            known["_knowledge"] = vars(position).pop("_knowledge", ())
         if mover != END:
             known["turn"], known["outcome"] = _turn(mover, len(state.past)), None
         return state
 
-    def advanced(self, action: Any) -> tuple[Any, Entry]:
-        """The position after a move, and its entry for the past. Raises IllegalAction."""
+    def advanced(self, action: Any, chance: Any = None) -> tuple[Any, Entry]:
+        """Return the position after a move, and its entry for the past. Raises IllegalAction.
+
+        `chance` may stand in for the game's luck: see `narration.narrated`.
+        """
         game, turn, words = self.game, self.turn, bytearray(self.words)
+        story = (chance or game.position_type._is_narrated) and narrated(game, words, self._knowledge, chance)
         if not turn:
             raise IllegalAction("game-over", action)
         move = game.number_of(action)
         try:
-            if move is None or not game.step(words, move):
+            if move is None or not (step(story.position, move) if story else game.step(words, move)):
                 raise IllegalAction(game.refusal(self.position, action), action)
         except (ArithmeticError, LookupError, UnboundLocalError) as error:
             if game.is_compiled:  # plain Python raises it again, with the author's line
@@ -153,11 +185,19 @@ class State(_Progress):
             raise SetupError(f"the rules cannot play this setup: {describe(error)}") from error
         position = game.position_type(bytes(words))
         seal = (sealed := position.sealed) and (sealed if sealed > self.position.sealed else 0)
-        return position, _entry((turn.player, game.notations.actions[move], game.report(position, move), seal))
+        report = game.report(position, move)
+        if story:
+            vars(position)["_knowledge"] = story.knowledge
+            report = Told(report, tuple(story.events)) if position._events else report
+        return position, _entry((turn.player, game.notations.actions[move], report, seal))
 
     def observe(self, player: int | None) -> Any:
         """What this seat may know; or with None, what a spectator may."""
-        return self.game.observation_type(*self.seen_by(player))
+        view = self.game.observation_type(*self.seen_by(player))
+        if self.game.position_type.schema.has_piles:
+            observers = 0, 0 if player is None else view.player + 1
+            vars(view)["_knowledge"] = tuple([knowledge_of(self.position, self._knowledge, each) for each in observers])
+        return view
 
     def seen_by(self, player: int | None) -> tuple[Any, Any, bytes, tuple[Entry, ...], Outcome | None]:
         """The fields of an `Observation`."""
@@ -166,6 +206,8 @@ class State(_Progress):
             player = whole_number(player, "player", range(position.players))
         if (sealed := position.sealed) and sealed > (revealed := position.revealed):
             past = _sealed_from(player, past, revealed, game.sealed_action)
+        if position._is_narrated:
+            past = _without_secrets(player, past, game)
         return game, player, as_seen_by(position, player), past, None if self.turn else self.outcome
 
     def _repr_html_(self) -> str:
@@ -185,6 +227,17 @@ def _sealed_from(
     return tuple(entries)
 
 
+def _without_secrets(player: int | None, past: tuple[Entry, ...], game: Any) -> tuple[Entry, ...]:
+    """Return the past without the events that others were told, and the arguments of others' secret moves."""
+    secrets, has_events, entries = game.secret_moves, bool(game.position_type._events), list(past)
+    for place, (seat, action, report, seal) in enumerate(past) if secrets or has_events else ():
+        told = report.for_seat(player) if has_events and report.events else report
+        seen = secrets.get(action, action) if seat != player else action
+        if told is not report or seen is not action:
+            entries[place] = _entry((seat, seen, told, seal))
+    return tuple(entries)
+
+
 class _Room(local):
     made_for: object = None
     moves = array("q")
@@ -197,7 +250,7 @@ _room = _Room()
 class Observation(_Progress):
     """What one seat may know. It has each public field as an attribute, and of each private one the seat's own.
 
-    In its `words` and `position`, all else is 0.
+    A pile has None for each card that the seat does not know. In its `words` and `position`, all else is 0.
     """
 
     game: Any
@@ -205,6 +258,8 @@ class Observation(_Progress):
     words: bytes
     past: tuple[Entry, ...]
     outcome: Outcome | None
+    _knowledge: Known = _knowledge_field()
+    """A spectator's, and then the seat's own."""
 
     @classmethod
     def expose(cls, name: str) -> None:
@@ -214,7 +269,8 @@ class Observation(_Progress):
             field = self.game.position_type.schema.own.get(name)
             if not field:  # it is another game's
                 raise AttributeError(f"there is no attribute '{name}'")
-            if field.visibility == "hidden" or (field.visibility == "private" and self.player is None):
+            is_hidden = field.visibility == "hidden" and not field.seen_by
+            if is_hidden or (field.visibility == "private" and self.player is None):
                 raise AttributeError(f"'{name}' is hidden from this seat")
             value = self.position.get(name)
             return value[self.player] if field.visibility == "private" else value
@@ -247,7 +303,16 @@ class Observation(_Progress):
     def to_data(self) -> Data:
         fields = self.game.position_type.schema.own
         seen = [name for name in fields if hasattr(self, name)]
-        return {name: getattr(self, name) for name in ("player", "turn", "outcome", "options", *seen, "history")}
+        data = {name: getattr(self, name) for name in ("player", "turn", "outcome", "options", *seen, "history")}
+        return data | {name: as_data(data[name]) for name in seen if fields[name].kind is not int}
+
+    @cached
+    def _plan(self) -> bytes:
+        """The words of the plan by which samples deal the cards that the seat does not know."""
+        if not self._knowledge or not (own := self._knowledge[1]):
+            return b""
+        seat, position = -1 if self.player is None else self.player, self.position
+        return array("q", plan_for(position.words, position._piles_start, own, seat)).tobytes()
 
     def _action_at(self, index: int) -> Any:
         return self.game.action(self.position.move_at(index))

@@ -1,8 +1,11 @@
 """What a policy is given: one seat's side of a position."""
 
+from functools import partial
 from types import FunctionType, MethodType
 from typing import Any
 
+from turnloom.engine.cards.piles import SeenPile, bit_of
+from turnloom.engine.descriptors import piles_of
 from turnloom.engine.positions import Position
 from turnloom.portable import Buffer, Ints
 
@@ -43,17 +46,20 @@ class View:
         return self._moves
 
     def _flatten(self, cells: Any) -> None:
-        """Every visible word, and then the seat."""
+        """Write every visible word, the piles, and then the seat."""
         count = 0
         for start, end in self._position.visible(self.player):
             words = self._position.words[start:end]
             for index in range(len(words)):
                 cells[count + index] = words[index]
             count += len(words)
-        cells[count] = self.player
+        cells[self._position._flatten_piles(self.player, cells, count)] = self.player
 
     def __getattr__(self, name: str) -> Any:
         field = self._position.schema.fields.get(name)
+        if field and field.seen_by:
+            piles = self.__dict__[name] = piles_of(self._position, field, partial(_seen_pile, self.player))
+            return piles
         if name == "words" or (field and field.visibility == "hidden"):
             raise AttributeError(f"'{name}' is hidden from this seat")
         member = getattr(type(self._position), name)
@@ -65,6 +71,12 @@ class View:
 
     def __setattr__(self, name: str, value: object) -> None:
         raise AttributeError(f"a policy cannot change `{name}`: keep notes in `view.memory`")
+
+
+def _seen_pile(seat: int, _: int, *given: Any) -> SeenPile:
+    pile = SeenPile(*given)
+    pile._seats = bit_of(seat)
+    return pile
 
 
 def view_of(position: Position, player: int, moves: Buffer, memory: Buffer) -> View:

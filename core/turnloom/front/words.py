@@ -21,6 +21,7 @@ _EVERY_GAMES = {
     "wrong-number": "The game has moved on since that move was chosen.",
     "left-game": "You have left this game, and a bot has your seat.",
     "already-out": "You are out already, so you cannot resign.",
+    "wrong-phase": "That move belongs to another part of the game.",
     "not-legal": "That move is not allowed now.",
     "not-an-action": "That is not a move of this game.",
 }
@@ -56,7 +57,9 @@ class Words:
         known = data if isinstance(data, dict) else {"observation": data}
         apart = ("player", "turn", "outcome", "options", "history")
         facts = [
-            f"{key.replace('_', ' ').capitalize()}: {_field(key, known[key])}" for key in known if key not in apart
+            f"{key.replace('_', ' ').capitalize()}: {format_field(key, known[key])}"
+            for key in known
+            if key not in apart
         ]
         steps = [f"{seat_name(step.player)} {_tell(step)}" for step in last_steps(view, _STEPS_LISTED)]
         return "\n".join([*steps, *facts])
@@ -74,7 +77,8 @@ class Words:
         return ""
 
     def refusal(self, reason: str) -> str:
-        return self.refusals.get(reason) or _EVERY_GAMES.get(reason) or sentence(reason)
+        own = getattr(self.game, "refusal_sentences", {})
+        return self.refusals.get(reason) or own.get(reason) or _EVERY_GAMES.get(reason) or sentence(reason)
 
     def ending(self, view: Any) -> str:
         """How the game ended, but not who won."""
@@ -171,16 +175,19 @@ def format_value(value: Any) -> str:
     return "-" if value is None else str(value).lower() if type(value) is bool else str(value)
 
 
-def _field(key: str, value: Any) -> str:
-    """A field that is named for a role holds a seat."""
+def format_field(key: str, value: Any) -> str:
+    """Write a field's value for a person. A field that is named for a role holds a seat."""
     is_seat = type(value) is int and key.rpartition("_")[2] in _ROLES
     return (seat_name(value) if value >= 0 else "nobody") if is_seat else format_value(value)
 
 
 def _tell(step: Step) -> str:
-    results = [f"{key.replace('_', ' ')} {_field(key, value)}" for key, value in to_data(step.result).items()]
+    data = dict(to_data(step.result))
+    is_told = type(data.get("events")) is list and all(type(each) is dict and "text" in each for each in data["events"])
+    results = [event["text"] for event in data.pop("events")] if is_told else []
+    results += [f"{key.replace('_', ' ')} {format_field(key, value)}" for key, value in data.items()]
     move = "a hidden move" if str(step.move) == "?" else step.move
-    return f"played {move}: {', '.join(results)}." if results else f"played {move}."
+    return f"played {move}: {('; ' if is_told else ', ').join(results)}." if results else f"played {move}."
 
 
 def _with_score(outcome: Outcome) -> str:

@@ -1,1 +1,1 @@
-"""Four games, a module each. Read them in this order: Connect Four, Pig, Goofspiel, Leduc poker."""
+"""Eight games, a module each. Read them in this order: Pig, Connect Four, Gomoku, Othello, Goofspiel, Leduc, Hearts, Hanabi."""

@@ -1,84 +1,71 @@
-"""Goofspiel, a game of simultaneous moves. Both bid a card for each prize; the higher takes it, and a tie wastes it.
-
-The seats move in turn, but a bid is sealed until both have made theirs.
-"""
+"""Goofspiel: simultaneous moves. The seats move in turn, but a bid is sealed until both have made theirs."""
 
 from attrs import frozen
 
 import turnloom
 from turnloom import engine
 
+NUMBERS = range(1, 14)
+
 
 @frozen
 class Options:
-    cards: int = turnloom.option(13, "in each hand, and among the prizes", within=range(1, 14))
+    cards: int = turnloom.option(13, "in each hand, and among the prizes", within=NUMBERS)
 
 
 class Auction(engine.Position):
-    cards: int = engine.public()
-    prize: int = engine.public(reported=True)  # the one showing, from 1
-    prizes_left: int = engine.public()  # a bit set, as are the hands
-    hands: list[int] = engine.public("players")  # as they stood before this round's bids
-    points: list[int] = engine.public("players")
-    bid: list[int] = engine.private()
+    """Both bid a card for each prize. The higher card takes it, and a tie wastes it."""
 
-    def deal(self) -> None:
-        self.prizes_left = self.hands[0] = self.hands[1] = (1 << self.cards) - 1
-        self.turn_up_prize()
+    cards = engine.public()
+    prize = engine.public(reported=True)
+    prizes = engine.pile(NUMBERS, "cards", seen_by=engine.NOBODY)
+    hands = engine.pile(NUMBERS, "cards", seen_by=engine.OWNER)
+    bids = engine.pile(NUMBERS, 1, seen_by=engine.OWNER)
+    points = engine.public("players")
 
-    def is_legal(self, card: int) -> bool:
-        return self.hands[self.mover] >> card & 1 == 1
+    def deal(self):
+        for card in range(1, self.cards + 1):
+            for pile in (self.prizes, self.hands[0], self.hands[1]):
+                pile.add(card)
+        self.prizes.shuffle()
+        self.prize = self.prizes.pop()
 
-    def apply(self, card: int) -> None:
-        self.bid[self.mover] = card
+    @engine.move(card=engine.between(1, "cards"))
+    def bid(self, card):
+        self.hands[self.mover].give(card, self.bids[self.mover])
         self.seal()
         self.mover = 1 - self.mover
         if self.mover == 0:
             self.reveal()
             self.settle()
 
-    def redeal(self, seat: int) -> None:
-        if self.mover == 1 and seat != 0:
-            self.bid[0] = self.pick(self.hands[0])
+    def can_bid(self, card):
+        return card in self.hands[self.mover]
 
-    def score(self, seat: int) -> int:
-        return self.points[seat]
-
-    def settle(self) -> None:
-        if self.bid[0] != self.bid[1]:
-            self.points[0 if self.bid[0] > self.bid[1] else 1] += self.prize
-        for seat in range(2):
-            self.hands[seat] -= 1 << self.bid[seat]
-            self.bid[seat] = 0
-        if self.prizes_left:
-            self.turn_up_prize()
+    def settle(self):
+        first, second = self.bids[0].pop(), self.bids[1].pop()
+        if first != second:
+            self.points[0 if first > second else 1] += self.prize
+        for hand in self.hands:
+            hand.reveal()  # anyone could work it out
+        if self.prizes:
+            self.prize = self.prizes.pop()
         else:
             self.finish()
 
-    def turn_up_prize(self) -> None:
-        self.prize = 1 + self.pick(self.prizes_left)
-        self.prizes_left -= 1 << self.prize - 1
-
-    def pick(self, cards: int) -> int:
-        """One of a bit set, by chance."""
-        while True:
-            card = self.random(self.cards)
-            if cards >> card & 1:
-                return card
+    def score(self, seat):
+        return self.points[seat]
 
 
 class Goofspiel(engine.Game):
     name = "goofspiel"
     title = "Goofspiel: bid your cards in secret for the prizes"
+    rules = 2
     players = 2
     options_type = Options
     position_type = Auction
 
-    @property
-    def moves(self) -> list[str]:
-        return [f"bid {card + 1}" for card in range(self.options.cards)]
-
 
 @turnloom.hookimpl
-def turnloom_games() -> list[type[engine.Game]]:
+def turnloom_games():
     return [Goofspiel]

@@ -1,11 +1,10 @@
-"""Pig, a game of chance in mid-game. Roll to add to the pot, or hold to bank it. A 1 loses the pot."""
+"""Pig: dice, and turns of several moves."""
 
 from attrs import frozen
 
 import turnloom
 from turnloom import engine
 
-ROLL, HOLD = range(2)
 REACHED_GOAL, MOVE_LIMIT = range(2)
 
 
@@ -17,31 +16,47 @@ class Options:
 
 
 class Race(engine.Position):
-    # A field with an option's name begins with that option's value, and a length may be an option too.
-    goal: int = engine.public()
-    moves_left: int = engine.public()
-    banked: list[int] = engine.public("players")
-    pot: int = engine.public()
-    die: int = engine.public(reported=True)  # so the history shows each roll; 0 after a hold
+    """Roll to add to the pot, or hold to bank it. A 1 loses the pot. The first to bank the goal wins."""
 
-    def is_legal(self, move: int) -> bool:
-        return move == HOLD or self.banked[self.mover] + self.pot < self.goal
+    # A field with an option's name begins with that option's value.
+    goal = engine.public()
+    moves_left = engine.public()
+    banked = engine.public("players")
+    pot = engine.public()
+    die = engine.public(reported=True)  # so each move's result has it; 0 after a hold
+    bust = engine.event("the pot of {pot} is lost")
 
-    def apply(self, move: int) -> None:
-        seat = self.mover
-        self.die = 1 + self.random(6) if move == ROLL else 0
+    @engine.move
+    def roll(self):
+        self.die = 1 + self.random(6)
         if self.die > 1:
             self.pot += self.die
         else:
-            self.banked[seat] += self.pot if move == HOLD else 0
-            self.pot, self.mover = 0, (seat + 1) % self.players
+            self.bust(self.pot)
+            self.pass_the_die()
+        self.count_move()
+
+    def can_roll(self):
+        return self.banked[self.mover] + self.pot < self.goal
+
+    @engine.move
+    def hold(self):
+        self.banked[self.mover] += self.pot
+        self.die = 0
+        self.pass_the_die()
+        self.count_move()
+
+    def pass_the_die(self):
+        self.pot, self.mover = 0, (self.mover + 1) % self.players
+
+    def count_move(self):
         self.moves_left -= 1
-        if self.banked[seat] >= self.goal:
+        if max(self.banked) >= self.goal:
             self.finish(REACHED_GOAL)
         elif not self.moves_left:
             self.finish(MOVE_LIMIT)
 
-    def score(self, seat: int) -> int:
+    def score(self, seat):
         return self.banked[seat] if self.ending == REACHED_GOAL else 0
 
 
@@ -50,10 +65,9 @@ class Pig(engine.Game):
     title = "Pig: roll on, or hold before a 1 costs you the pot"
     options_type = Options
     position_type = Race
-    moves = ("roll", "hold")
     endings = ("reached-goal", "move-limit")
 
 
 @turnloom.hookimpl
-def turnloom_games() -> list[type[engine.Game]]:
+def turnloom_games():
     return [Pig]

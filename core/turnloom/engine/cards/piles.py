@@ -1,0 +1,478 @@
+"""A pile of cards, as the rules use it. Its methods run as plain Python or compiled.
+
+A pile's words are a header, a slot for each card, and for each slot a bit set of the cards that it was shown not to be.
+A slot holds the card plus 1, the seats that know it, and those of them that are publicly known to.
+
+Picking a card by its face hides from the other seats where it lay. So the cards that remain are *jumbled*: a seat that
+does not see the pile keeps what it knew of them, but not their order. Using a jumbled card by its index *settles* the
+pile, and that knowledge then leaves the slots. `knowledge.py` keeps what can still be deduced.
+"""
+
+from array import array
+from collections.abc import Iterator, Sequence
+from enum import IntEnum
+from functools import cache
+from typing import Any
+
+from turnloom.engine.arrays import is_enum, members_by_value
+from turnloom.portable import Buffer, portable
+from turnloom.portable.attributes import attributes_of
+from turnloom.rng import shuffle
+
+LENGTH, JUMBLED, VIEWERS, CAPACITY, KINDS, SLOTS = range(6)
+"""The header: the number of cards; how many are jumbled, from the bottom; the seats that see the pile; the most cards
+that it holds; and the highest card plus 1."""
+MOST_SEATS = 22
+EVERYONE = (1 << MOST_SEATS + 1) - 1
+"""A set of seats has a bit for a spectator, and then one for each seat."""
+FACE, KNOWN, PUBLICLY_KNOWN = 0xFFFF, 16, 16 + MOST_SEATS + 1
+"""The mask of a slot's card, and the places of its two sets of seats."""
+KNOWN_BOTH_WAYS = 1 << KNOWN | 1 << PUBLICLY_KNOWN
+"""A set of seats times this fills both of a slot's sets."""
+MOST_RULED_OUT = 63
+"""A slot's bit set has the cards below this. A seat's knowledge, and so its samples, has all of them."""
+EVERY_CARD = 2**62
+"""In place of an index: the whole pile."""
+TOP = 2**62
+"""In place of where to put a card: after the last."""
+UNSEEN = -1
+"""In place of a card that a seat does not know."""
+CHANGED_IN_A_LOOP = "the pile changed during a loop over it: loop over `list(...)` of it"
+
+
+@portable(allocates=False)
+def bit_of(seat: int) -> int:
+    """Return the set of one seat. A spectator is seat -1."""
+    return 1 << seat + 1
+
+
+@portable(allocates=False)
+def size_of(capacity: int) -> int:
+    return SLOTS + 2 * capacity
+
+
+def empty(capacity: int, viewers: int, kinds: int) -> list[int]:
+    return [0, 0, viewers, capacity, kinds] + [0] * (2 * capacity)
+
+
+@portable(allocates=False)
+def as_known_to(slot: int, seats: int) -> int:
+    """Return what a set of one seat may know of a slot."""
+    publicly = slot >> PUBLICLY_KNOWN
+    return publicly * KNOWN_BOTH_WAYS | (slot & FACE | seats << KNOWN if slot >> KNOWN & seats else 0)
+
+
+@cache
+def trait_named(cards: Any, trait: type) -> str:
+    """Return the attribute of some cards whose values are members of this enum. Raises TypeError."""
+    columns = attributes_of(cards).items() if is_enum(cards) else ()
+    names = [name for name, values in columns if all(type(value) is trait for value in values.values())]
+    if len(names) != 1:
+        raise TypeError(f"a {trait.__name__} is neither a card of this pile nor exactly one of their attributes")
+    return names[0]
+
+
+@cache
+def _with_trait(cards: Any, trait: type, value: int) -> frozenset[int]:
+    return frozenset(card for card, own in attributes_of(cards)[trait_named(cards, trait)].items() if own == value)
+
+
+class Pile:
+    """An ordered list of cards whose top is its last. `engine.pile` declares one.
+
+    Where a method takes `which`, that is a card, a trait such as `Suit.HEARTS`, or a tuple or list of cards. A seat that
+    knows a card keeps knowing it wherever it is moved, until it is shuffled or may have been picked in secret.
+    """
+
+    def __init__(self, words: memoryview, rng: Buffer, cards: Any) -> None:
+        self._words: Any = words
+        self._rng, self._cards, self._members = rng, cards, members_by_value(cards)
+
+    # Reading.
+
+    @portable(allocates=False)
+    def __len__(self) -> int:
+        return self._words[LENGTH]  # type: ignore[no-any-return]
+
+    @portable(allocates=False)
+    def __getitem__(self, index: int) -> Any:
+        return self._card(self._number_at(self._checked(index)))
+
+    @portable(allocates=False)
+    def __contains__(self, which: Any) -> bool:
+        return self._find(which) >= 0
+
+    @property
+    @portable(allocates=False)
+    def capacity(self) -> int:
+        """The most cards that the pile can hold."""
+        return self._words[CAPACITY]  # type: ignore[no-any-return]
+
+    @portable(allocates=False)
+    def index(self, which: Any) -> int:
+        """Return the index of the first such card. Raises ValueError if there is none."""
+        index = self._find(which)
+        if index < 0:
+            raise ValueError("the pile has no such card")
+        return index
+
+    @portable(allocates=False)
+    def count(self, which: Any) -> int:
+        """Return how many such cards the pile has."""
+        count, wanted = 0, self._wanted(which)
+        for index in range(self._words[LENGTH]):
+            count += self._is_wanted(self._number_at(index), wanted)
+        return count
+
+    @portable(allocates=False)
+    def matches(self, index: int, which: Any) -> bool:
+        """Say whether the card at an index is such a card."""
+        return self._is_wanted(self._number_at(self._checked(index)), self._wanted(which))
+
+    @portable(allocates=False)
+    def may_be(self, index: int, card: int) -> bool:
+        """Say whether all that has been shown to everyone of the card at an index allows it to be this card."""
+        ruled_out = self._words[SLOTS + self._words[CAPACITY] + self._checked(index)]
+        return not (0 <= card < MOST_RULED_OUT and ruled_out >> card & 1)
+
+    # Moving cards.
+
+    @portable(allocates=False)
+    def add(self, card: int, copies: int = 1) -> None:
+        """Bring a new card into the game, on top, in sight of all. To move a card, use `draw` or `give`."""
+        if not 0 <= card < self._words[KINDS]:
+            raise ValueError("that is not one of this pile's cards")
+        for _ in range(copies):
+            self._create(int(card))
+
+    @portable(allocates=False)
+    def remove(self, card: Any) -> None:
+        """Take a card out of the game, in sight of all."""
+        self._destroy(self._pick(self.index(card), EVERYONE))
+
+    @portable(allocates=False)
+    def pop(self, index: int = -1) -> Any:
+        """Take the top card out of the game, or the one at an index, in sight of all. Return it."""
+        card = self[index]
+        self.reveal(index)
+        self._destroy(self._checked(index))
+        return card
+
+    @portable(allocates=False)
+    def draw(self, source: Pile, count: int = 1) -> None:
+        """Take the top cards of another pile, one at a time."""
+        for _ in range(count):
+            source.give_at(-1, self, TOP)
+
+    @portable(allocates=False)
+    def give(self, card: Any, target: Pile, openly: bool = False) -> None:
+        """Pick a card by its face, and put it on another pile. Seats that see neither pile see it only if `openly`."""
+        witnesses = EVERYONE if openly else self._words[VIEWERS] | target._words[VIEWERS]
+        target._arrive(self._move(self._pick(self.index(card), witnesses), target, TOP))
+
+    @portable(allocates=False)
+    def give_at(self, index: int, target: Pile, place: int = TOP) -> None:
+        """Move the card at an index to another pile: to the top, or to the index `place`, of which 0 is the bottom."""
+        index = self._checked(index)
+        self._settle(index)
+        target._settle(place)
+        target._arrive(self._move(index, target, place))
+
+    @portable(allocates=False)
+    def give_all(self, target: Pile) -> None:
+        """Move every card onto another pile, in the same order."""
+        if target._words[LENGTH]:
+            self._settle(0)
+        jumbled, count, self._words[JUMBLED] = self._words[JUMBLED], self._words[LENGTH], 0
+        for _ in range(count):
+            self._move(0, target, TOP)
+        target._words[JUMBLED] += jumbled
+        for index in range(target._words[LENGTH] - count, target._words[LENGTH]):
+            target._arrive(index)
+
+    @portable(allocates=False)
+    def swap(self, index: int, other: Pile, other_index: int) -> None:
+        """Exchange the card at an index with one of another pile, or of this one."""
+        index, other_index = self._checked(index), other._checked(other_index)
+        self._settle(index)
+        other._settle(other_index)
+        self._exchange(index, other, other_index)
+        self._arrive(index)
+        other._arrive(other_index)
+
+    @portable(allocates=False)
+    def shuffle(self) -> None:
+        """Put the cards in a random order. Only seats that see the pile then know which is which."""
+        self._permute()
+        self._mix(self._words[LENGTH])
+
+    @portable(allocates=False)
+    def sort(self) -> None:
+        """Put the cards in ascending order. To a seat that does not see the pile, that is like a shuffle."""
+        words = self._words
+        for end in range(SLOTS + 1, SLOTS + words[LENGTH]):
+            place, slot = end, words[end]
+            while place > SLOTS and words[place - 1] & FACE > slot & FACE:
+                words[place], place = words[place - 1], place - 1
+            words[place] = slot
+        self._mix(words[LENGTH])
+
+    # Showing cards.
+
+    @portable(allocates=False)
+    def show_to(self, seat: int, index: int = EVERY_CARD) -> None:
+        """Let one seat look at the card at an index, or at the whole pile."""
+        if not 0 <= seat < MOST_SEATS:
+            raise IndexError("there is no such seat")
+        for each in self._indexes(index):
+            self._show(each, bit_of(seat))
+
+    @portable(allocates=False)
+    def reveal(self, index: int = EVERY_CARD) -> None:
+        """Show everyone the card at an index, or the whole pile."""
+        for each in self._indexes(index):
+            self._settle(each)
+            self._show(each, EVERYONE)
+
+    @portable(allocates=False)
+    def show_whether(self, which: Any, index: int = EVERY_CARD) -> None:
+        """Show everyone whether the card at an index is such a card, or which cards of the whole pile are."""
+        wanted, matching, count = self._wanted(which), 0, self.count(which)
+        for card in range(min(self._words[KINDS], MOST_RULED_OUT)):
+            matching |= self._is_wanted(card, wanted) << card
+        for each in self._indexes(index):
+            if index != EVERY_CARD or 0 < count < self._words[LENGTH]:
+                self._settle(each)
+            is_match = self._is_wanted(self._number_at(each), wanted)
+            self._words[SLOTS + self._words[CAPACITY] + each] |= (
+                matching ^ (1 << MOST_RULED_OUT) - 1 if is_match else matching
+            )
+            self._note_shown(each, wanted, is_match)
+
+    @portable(allocates=False)
+    def shown_to_lack(self, which: Any) -> None:
+        """Note that everyone can tell that the pile has no such card, as when a player does not follow suit."""
+        if self._find(which) >= 0:
+            raise ValueError("the pile is shown to lack a card that it has")
+        self.show_whether(which, EVERY_CARD)
+
+    @portable(allocates=False)
+    def shown_to_hold(self, card: Any) -> None:
+        """Note that everyone can tell that the pile has this card."""
+        self._pick(self.index(card), EVERYONE)
+
+    # The steps that those are made of. `tracking.py` follows each one that changes what a seat knows.
+
+    @portable(allocates=False)
+    def _checked(self, index: int) -> int:
+        length = self._words[LENGTH]
+        if not -length <= index < length:
+            raise IndexError("the pile has no card at that index: it may be empty")
+        return index + length if index < 0 else int(index)  # type: ignore[no-any-return]
+
+    @portable(allocates=False)
+    def _indexes(self, index: int) -> range:
+        first = 0 if index == EVERY_CARD else self._checked(index)
+        return range(first, self._words[LENGTH] if index == EVERY_CARD else first + 1)
+
+    @portable(allocates=False)
+    def _number_at(self, index: int) -> int:
+        return (self._words[SLOTS + index] & FACE) - 1  # type: ignore[no-any-return]
+
+    @portable(allocates=False)
+    def _find(self, which: Any) -> int:
+        wanted = self._wanted(which)
+        for index in range(self._words[LENGTH]):
+            if self._is_wanted(self._number_at(index), wanted):
+                return index
+        return -1
+
+    @portable(allocates=False)
+    def _create(self, card: int) -> None:
+        self._insert(self._words[LENGTH], card + 1 | EVERYONE * KNOWN_BOTH_WAYS, 0)
+
+    @portable(allocates=False)
+    def _destroy(self, index: int) -> None:
+        self._take(index)
+
+    @portable(allocates=False)
+    def _move(self, index: int, target: Pile, place: int) -> int:
+        """Move a card that is not jumbled, and return its new index."""
+        self._require_like(target)
+        slot, ruled_out = self._take(index)
+        if place != TOP and not 0 <= place <= target._words[LENGTH]:
+            raise IndexError("the pile has no such place")
+        place = min(place, target._words[LENGTH])
+        target._insert(place, slot | target._words[VIEWERS] * KNOWN_BOTH_WAYS, ruled_out)
+        return place
+
+    @portable(allocates=False)
+    def _exchange(self, index: int, other: Pile, other_index: int) -> None:
+        self._require_like(other)
+        own, others, here, there = self._words, other._words, SLOTS + index, SLOTS + other_index
+        own[here], others[there] = (
+            others[there] | own[VIEWERS] * KNOWN_BOTH_WAYS,
+            own[here] | others[VIEWERS] * KNOWN_BOTH_WAYS,
+        )
+        here, there = here + own[CAPACITY], there + others[CAPACITY]
+        own[here], others[there] = others[there], own[here]
+
+    @portable(allocates=False)
+    def _take(self, index: int) -> tuple[int, int]:
+        words = self._words
+        last, capacity = SLOTS + words[LENGTH] - 1, words[CAPACITY]
+        taken = words[SLOTS + index], words[SLOTS + capacity + index]
+        for place in range(SLOTS + index, last):
+            words[place], words[place + capacity] = words[place + 1], words[place + capacity + 1]
+        words[last] = words[last + capacity] = 0
+        words[LENGTH] -= 1
+        return taken
+
+    @portable(allocates=False)
+    def _insert(self, index: int, slot: int, ruled_out: int) -> None:
+        words = self._words
+        capacity = words[CAPACITY]
+        if words[LENGTH] == capacity:
+            raise IndexError("the pile is full: declare it with a greater capacity")
+        for place in range(SLOTS + words[LENGTH], SLOTS + index, -1):
+            words[place], words[place + capacity] = words[place - 1], words[place + capacity - 1]
+        words[SLOTS + index], words[SLOTS + capacity + index] = slot, ruled_out
+        words[LENGTH] += 1
+
+    @portable(allocates=False)
+    def _pick(self, index: int, witnesses: int) -> int:
+        """Bring a card to the top, known to the `witnesses`, and jumble the rest. Return the card's new index."""
+        words = self._words
+        length, viewers, capacity = words[LENGTH], words[VIEWERS], words[CAPACITY]
+        if length == 1 or viewers == EVERYONE:  # all can tell where it lay
+            self._show(index, witnesses)
+            return index
+        picked, ruled_out = words[SLOTS + index], words[SLOTS + capacity + index]
+        for place in range(SLOTS, SLOTS + length - 1):
+            source = place + (place >= SLOTS + index)
+            slot = words[source]
+            known = slot >> KNOWN & witnesses
+            if not (slot ^ picked) & FACE:  # a seat that knew of a copy must suppose that this was it
+                known, picked = known & picked >> KNOWN, picked | known << KNOWN
+            publicly = EVERYONE if known & 1 else viewers
+            words[place] = slot & FACE | known << KNOWN | publicly << PUBLICLY_KNOWN
+            ruled_out &= words[source + capacity]
+        words[SLOTS + length - 1] = picked & FACE | witnesses * KNOWN_BOTH_WAYS
+        for place in range(SLOTS + capacity, SLOTS + capacity + length):
+            words[place] = ruled_out
+        words[JUMBLED] = length - 1 if length > 2 else 0
+        return length - 1  # type: ignore[no-any-return]
+
+    @portable(allocates=False)
+    def _settle(self, index: int) -> None:
+        if index < self._words[JUMBLED]:
+            self._mix(self._words[JUMBLED])
+
+    @portable(allocates=False)
+    def _mix(self, count: int) -> None:
+        """Make the seats that do not see the pile lose track of its first `count` cards."""
+        words, ruled_out = self._words, -1
+        words[JUMBLED] = 0
+        if count > 1:
+            for place in range(SLOTS, SLOTS + count):
+                words[place] = words[place] & FACE | words[VIEWERS] * KNOWN_BOTH_WAYS
+                ruled_out &= words[place + words[CAPACITY]]
+            for place in range(SLOTS, SLOTS + count):
+                words[place + words[CAPACITY]] = ruled_out
+
+    @portable(allocates=False)
+    def _show(self, index: int, seats: int) -> None:
+        is_jumbled = index < self._words[JUMBLED]
+        self._words[SLOTS + index] |= seats << KNOWN if is_jumbled else seats * KNOWN_BOTH_WAYS
+
+    @portable(allocates=False)
+    def _permute(self) -> None:
+        shuffle(self._rng, self._slots)
+
+    @portable(allocates=False)
+    def _arrive(self, index: int) -> None:
+        pass
+
+    @portable(allocates=False)
+    def _note_shown(self, index: int, wanted: Any, is_match: bool) -> None:
+        pass
+
+    # Compiled code has its own forms of the rest.
+
+    @property
+    def _slots(self) -> Buffer:
+        return self._words[SLOTS : SLOTS + self._words[LENGTH]]  # type: ignore[no-any-return]
+
+    def _replace(self, cards: Sequence[int]) -> None:
+        """Give the pile other cards. If they are as many, each is known to whoever knew the one that it replaces."""
+        words = self._words
+        known = [slot & ~FACE for slot in self._slots]
+        if len(cards) != len(known):
+            known, words[JUMBLED] = [words[VIEWERS] * KNOWN_BOTH_WAYS] * len(cards), 0
+        if list(cards) != list(self):
+            slots = [card + 1 | seats for card, seats in zip(cards, known, strict=True)]
+            words[LENGTH], words[SLOTS:] = len(cards), array("q", slots + [0] * (2 * self.capacity - len(cards)))
+
+    def _card(self, number: int) -> Any:
+        return self._members[number]
+
+    def _wanted(self, which: Any) -> Any:
+        """Return `which` in the form that `_is_wanted` takes."""
+        if isinstance(which, IntEnum) and type(which) is not self._cards:
+            return _with_trait(self._cards, type(which), which)
+        return (which,) if isinstance(which, int) else frozenset(which)
+
+    def _is_wanted(self, number: int, wanted: Any) -> bool:
+        return number in wanted
+
+    def _require_like(self, other: Pile) -> None:
+        if other._cards != self._cards:
+            raise TypeError("the two piles hold different kinds of card")
+
+    def __iter__(self) -> Iterator[Any]:
+        words, members = self._words, self._members
+        for index in range(length := words[LENGTH]):
+            yield members[self._number_at(index)]
+            if words[LENGTH] != length:
+                raise RuntimeError(CHANGED_IN_A_LOOP)
+
+    def __repr__(self) -> str:
+        return f"<pile of {' '.join('?' if card == UNSEEN else getattr(card, 'name', str(card)) for card in self)}>"
+
+
+class SeenPile(Pile):
+    """A pile as a policy's view has it. It cannot be changed, and a card that the seat does not know is UNSEEN."""
+
+    _seats: int
+    """The set of the one seat."""
+
+    @portable(allocates=False)
+    def _number_at(self, index: int) -> int:
+        return (known_slot(self._words, 0, index, self._seats) & FACE) - 1
+
+
+@portable(allocates=False)
+def known_slot(words: Any, pile: int, index: int, seats: int) -> int:
+    """Return what a set of one seat may know of a slot of the pile that begins at `pile`.
+
+    Of jumbled cards whose order it cannot know, the seat is given those that it knows first, from the highest slot down.
+    """
+    first, jumbled = pile + SLOTS, words[pile + JUMBLED]
+    if index >= jumbled or words[pile + VIEWERS] & seats:
+        return as_known_to(words[first + index], seats)
+    for place in range(first, first + jumbled):
+        if words[place] >> KNOWN & seats:
+            slot, rank = as_known_to(words[place], seats), 0
+            for other in range(first, first + jumbled):
+                rival = as_known_to(words[other], seats)
+                rank += rival & FACE != 0 and (rival > slot or (rival == slot and other < place))
+            if rank == index:
+                return slot
+    return words[pile + VIEWERS] * KNOWN_BOTH_WAYS  # type: ignore[no-any-return]
+
+
+def starts(words: Any, first: int) -> Iterator[int]:
+    """Give the place of each pile in a position's words, where the first is at `first`."""
+    while first < len(words):
+        yield first
+        first += size_of(words[first + CAPACITY])
