@@ -1,6 +1,7 @@
 """The benchmarks of the engine: the example games beside their peers, and users' bots."""
 
 import random
+import sys
 import time
 from argparse import Namespace
 from collections.abc import Callable
@@ -10,8 +11,9 @@ from typing import Any
 
 import orjson
 
+import classics
 import turnloom
-from kit import PEERS, beside, random_play, vector_steps
+from kit import beside, random_play, vector_steps
 from timing import Rows, first_sim, measure, sim
 from turnloom import engine
 from turnloom_sim import api
@@ -21,8 +23,10 @@ _SIMULATIONS = 10_000
 
 
 def _first_view(name: str, **options: Any) -> Any:
-    """The first with a real choice."""
+    """Return the first view with a real choice. In Hearts, that is of a deal in which cards are passed."""
     state, rng = turnloom.load(name, **options).start(), random.Random()
+    while name == "hearts" and not state.position.direction:
+        state = state.game.start()
     while len(moves := engine.candidates(view := state.observe(state.turn.player), rng)) == 1:
         state = state.apply(moves[0])
     return view
@@ -45,6 +49,8 @@ def engine_search(folder: Path, peers: Namespace) -> Rows:
     yield "`playouts`, Connect Four", beside(partial(_rate, 10**6, playouts), peers)
     for name in ("connect_four", "pig", "leduc"):
         yield f"`ismcts`, {name}", beside(partial(_search_rate, name, _SIMULATIONS), peers, f"mcts-{name}")
+    for name in ("othello", "gomoku", "hearts"):
+        yield f"`ismcts`, {name}", beside(partial(_search_rate, name, 3000), peers, f"mcts-{name}")
 
 
 def engine_search_of_our_games(folder: Path, peers: Namespace) -> Rows:
@@ -69,6 +75,8 @@ def engine_runs(folder: Path, peers: Namespace) -> Rows:
         return api.run("connect_four", ["random"], 100_000)["moves"] / (time.process_time() - began)
 
     yield "moves of 100,000 random games of Connect Four, `api.run`", beside(random_games, peers, "open_spiel-c++")
+    hanabi = partial(_rate, 100_000, partial(api.run, "hanabi", ["random"], 100_000, jobs=1))
+    yield "100,000 random games of Hanabi, `api.run`", beside(hanabi, peers, "open_spiel-hanabi")
     yield "`VectorEnv`, Connect Four", beside(partial(vector_steps, "connect_four", 1000), peers, "pgx")
 
 
@@ -81,6 +89,19 @@ def engine_costs(folder: Path, peers: Namespace) -> Rows:
         yield f"random Connect Four through `State`, {compiled=}", beside(ours, peers, "pettingzoo")
     for name in ("connect_four", "leduc"):
         yield f"the first `sim run {name}`", f"{first_sim(folder, f'run {name} --jobs 1 --games 300').cpu:.1f} s"
+
+
+def engine_edits(folder: Path, peers: Namespace) -> Rows:
+    """Time commands on a copy of Hearts that has just been edited. All else that they need is in the cache."""
+    (folder / "classics").mkdir()
+    (folder / "classics/__init__.py").write_text(f"__path__.append({classics.__path__[0]!r})")
+    source = Path(classics.__path__[0], "hearts.py").read_text()
+    for command in ("check hearts --engine python", "run hearts --jobs 1 --games 3000", "check hearts"):
+        costs = []
+        for _ in range(3):
+            (folder / "classics/hearts.py").write_text(source.replace("== 4:", f"in (4, {random.randint(9, 10**9)}):"))
+            costs.append(measure("env", f"PYTHONPATH={folder}", sys.executable, "-m", "turnloom_sim", *command.split()))
+        yield f"`sim {command}` after an edit", f"{min(cost.cpu for cost in costs):.1f} s"
 
 
 def engine_users_bots(folder: Path, peers: Namespace) -> Rows:
@@ -100,26 +121,5 @@ def engine_tournaments(folder: Path, peers: Namespace) -> Rows:
         yield f"a tournament of 100,000 deals over its two runs, {name}", f"{tournament / run:.2f}x"
 
 
-def engine_rules(folder: Path, peers: Namespace) -> Rows:
-    """Random games go to OpenSpiel, which must offer the same moves at each turn, and give the same result."""
-    for name in ("connect_four", "pig", "leduc", "goofspiel") if peers.other_python else ():
-        games = [_transcript(turnloom.load(name)) for _ in range(2000)]
-        (folder / "games").write_bytes(orjson.dumps([name, games]))
-        agreed = measure(peers.other_python, PEERS, "rules", given=folder / "games").output.split()[-1]
-        yield f"of 2,000 random games of {name}, those that OpenSpiel plays alike", agreed
-
-
-def _transcript(game: Any) -> dict[str, Any]:
-    state, turns = game.start(), []
-    while state.turn:
-        legal, before = list(map(int, state.observe(state.turn.player).actions)), state
-        state = state.apply(move := random.choice(legal))
-        fields = [{name: each.position.get(name) for name in each.position.schema.own} for each in (before, state)]
-        turns.append(
-            {"seat": before.turn.player, "legal": legal, "move": move, "before": fields[0], "after": fields[1]}
-        )
-    return {"turns": turns, "winners": state.outcome.winners, "scores": state.outcome.scores}
-
-
 HEADLINE = (engine_search, engine_runs)
-DRILLS = (engine_rules, engine_search_of_our_games, engine_costs, engine_users_bots, engine_tournaments)
+DRILLS = (engine_edits, engine_search_of_our_games, engine_costs, engine_users_bots, engine_tournaments)

@@ -75,57 +75,58 @@ def open_spiel_play() -> float:
     return steps / (time.process_time() - began)
 
 
-def open_spiel_search(name: str) -> float:
-    """Simulations of its C++ search at the first move, 10,000 a move, each with one random playout."""
+def open_spiel_search(name: str, simulations: int = 10_000) -> float:
+    """Simulations of its C++ search at the first move, each with one random playout."""
     import pyspiel
 
     game, evaluator = pyspiel.load_game(name), pyspiel.RandomRolloutEvaluator(1, random.randrange(2**30))
-    if name == "leduc_poker":
+    if name in ("leduc_poker", "hearts"):
         final = pyspiel.ISMCTSFinalPolicyType.MAX_VISIT_COUNT
-        bot = pyspiel.ISMCTSBot(1, evaluator, 1.4, 10_000, -1, final, False, False)
+        bot = pyspiel.ISMCTSBot(1, evaluator, 1.4, simulations, -1, final, False, False)
     else:
-        bot = pyspiel.MCTSBot(game, evaluator, 1.4, 10_000, 1000, False, 1, False)
+        bot = pyspiel.MCTSBot(game, evaluator, 1.4, simulations, 1000, False, 1, False)
     state, began = game.new_initial_state(), time.process_time()
+    if name == "hearts":  # as on our side, a deal in which cards are passed
+        state.apply_action(random.randint(1, 3))
     while state.is_chance_node():
         state.apply_action(random.choice(state.legal_actions()))
     for _ in range(5):
         bot.step(state)
-    return 50_000 / (time.process_time() - began)
+    return 5 * simulations / (time.process_time() - began)
 
 
 def open_spiel_rules() -> int:
-    """How many of the games on standard input it plays alike. Chance is told what came up in ours."""
+    """Count the games on standard input that it plays alike. Chance is told what came up in ours."""
     import pyspiel
 
     name, games = json.load(sys.stdin)
-    game = pyspiel.load_game("leduc_poker" if name == "leduc" else name)
-    game = pyspiel.convert_to_turn_based(game) if name == "goofspiel" else game
-    return sum(_plays_alike(game.new_initial_state(), name, **each) for each in games)
+    game = pyspiel.load_game(name)
+    return sum(_plays_alike(game.new_initial_state(), **each) for each in games)
 
 
-def _plays_alike(state: Any, name: str, turns: list[dict[str, Any]], winners: list[int], scores: list[float]) -> bool:
-    ranks = [*turns[0]["before"].get("card", ()), turns[-1]["after"].get("shared")]
-
-    def take_chances(fields: dict[str, Any]) -> None:
+def _plays_alike(state: Any, chances: list[int], turns: list[Any], winners: list[int], scores: Any) -> bool:
+    for seat, legal, move in turns:
         while state.is_chance_node():
-            if name == "leduc":
-                rank = ranks.pop(0)
-                state.apply_action(next(card for card in state.legal_actions() if card // 2 + 1 == rank))
-            else:
-                state.apply_action(fields["die" if name == "pig" else "prize"] - 1)
-
-    take_chances(turns[0]["before"])
-    for turn in turns:
-        if state.is_terminal():  # it makes Goofspiel's last bids itself
-            if name != "goofspiel" or len(turn["legal"]) > 1:
-                return False
-            continue
-        if (state.current_player(), state.legal_actions()) != (turn["seat"], turn["legal"]):
+            state.apply_action(chances.pop(0))
+        if state.is_terminal() and "goofspiel" in str(state.get_game()) and len(legal) == 1:
+            continue  # it makes the last bids itself
+        if state.is_terminal() or (state.current_player(), state.legal_actions()) != (seat, legal):
             return False
-        state.apply_action(turn["move"])
-        take_chances(turn["after"])
+        state.apply_action(move)
     ahead = [seat for seat, value in enumerate(state.returns()) if value > 0]
-    return state.is_terminal() and ahead == winners and (name != "leduc" or state.returns() == scores)
+    return state.is_terminal() and (ahead == winners if scores is None else state.returns() == scores)
+
+
+def open_spiel_hanabi() -> float:
+    """Whole random games of its C++ Hanabi for two, in a Python loop."""
+    import pyspiel
+
+    game, began = pyspiel.load_game("hanabi"), time.process_time()
+    for _ in range(30_000):
+        state = game.new_initial_state()
+        while not state.is_terminal():
+            state.apply_action(random.choice(state.legal_actions()))
+    return 30_000 / (time.process_time() - began)
 
 
 def pettingzoo() -> float:
@@ -166,6 +167,10 @@ PEERS = {
     "mcts-connect_four": lambda: open_spiel_search("connect_four"),
     "mcts-pig": lambda: open_spiel_search("pig"),
     "mcts-leduc": lambda: open_spiel_search("leduc_poker"),
+    "mcts-othello": lambda: open_spiel_search("othello", 3000),
+    "mcts-gomoku": lambda: open_spiel_search("gomoku", 3000),
+    "mcts-hearts": lambda: open_spiel_search("hearts", 3000),
+    "open_spiel-hanabi": open_spiel_hanabi,
     "rules": open_spiel_rules,
     "pettingzoo": pettingzoo,
     "pgx": pgx,

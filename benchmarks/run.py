@@ -11,6 +11,7 @@ from pathlib import Path
 
 import btc
 import bundles
+import classics_rules
 import codebreaker
 import edits
 import engines
@@ -24,7 +25,10 @@ import online
 import players
 import timing
 
-AREAS = eram, players, locking, codebreaker, btc, engines, kit, learning, interfaces, online, hosting, bundles, edits
+AREAS = (
+    eram, players, locking, codebreaker, btc, engines, classics_rules, kit, learning, interfaces, online, hosting,
+    bundles, edits,
+)  # fmt: skip
 
 
 def main() -> None:

@@ -6,9 +6,12 @@ from typing import Any
 
 import numpy as np
 from numba.core import cgutils, errors, types
+from numba.core.typing.templates import AttributeTemplate
 from numba.extending import (
+    infer_getattr,
     intrinsic,
     lower_builtin,
+    lower_getattr,
     make_attribute_wrapper,
     models,
     overload,
@@ -22,7 +25,8 @@ from turnloom.engine.cards.piles import LENGTH, SLOTS, Pile, SeenPile, trait_nam
 from turnloom.portable.attributes import attributes_of, enums_within
 from turnloom.portable.functions import PORTABLE
 from turnloom.portable.pipeline import INLINED
-from turnloom.portable.refusals import FieldArray, MemberType
+from turnloom.portable.enums import MemberType
+from turnloom.portable.refusals import FieldArray
 from turnloom.portable.sequences import WORD, SequenceType, array_at, call, checked_index
 
 _WORDS, _POINTER = FieldArray(types.int64, 1, "C"), types.CPointer(types.int64)
@@ -47,15 +51,7 @@ class _AnyPileType(SequenceType):
 
     def __init__(self, cards: Any) -> None:
         self.cards, self.dtype = cards, MemberType(cards) if is_enum(cards) else types.int64
-        super().__init__(f"{type(self).__name__[1:-4].lower()}({getattr(cards, '__name__', cards)})")
-
-    @property
-    def key(self) -> Any:
-        return self.cards
-
-    @property
-    def mangling_args(self) -> Any:
-        return f"{self.name}{id(self.cards)}", ()
+        super().__init__(f"{type(self).__name__[1:-4].lower()}({self.dtype if is_enum(cards) else cards})")
 
 
 class _PileType(_AnyPileType):
@@ -72,10 +68,6 @@ class _PilesType(SequenceType):
     def __init__(self, dtype: _AnyPileType) -> None:
         self.dtype = dtype
         super().__init__(f"piles({dtype})")
-
-    @property
-    def key(self) -> Any:
-        return self.dtype
 
 
 _PARTS = [("words", _POINTER), ("stream", _POINTER), ("seats", types.int64)]
@@ -144,30 +136,28 @@ for _kind, _members in (
 # The compiled forms of the methods that are plain Python only. Numba wants their signatures to match to the letter.
 
 
-@intrinsic
-def _array(_: Any, pile: Any, is_slots: Any) -> Any:
-    def emit(context: Any, builder: Any, __: Any, given: list[Any]) -> Any:
-        words, rng = builder.extract_value(given[0], 0), builder.extract_value(given[0], 1)
-        start = builder.select(given[1], builder.gep(words, [WORD(SLOTS)]), rng)
-        length = builder.select(given[1], _count_cards(context, builder, None, given), WORD(4))
-        return array_at(context, builder, _WORDS, start, [length], [WORD(1)])
+@infer_getattr
+class _Arrays(AttributeTemplate):
+    key = _PileType
 
-    return _WORDS(pile, types.boolean), emit
+    def generic_resolve(self, _: Any, name: str) -> Any:
+        return _WORDS if name in ("_slots", "_rng") else None
+
+
+@lower_getattr(_PileType, "_slots")
+def _slots(context: Any, builder: Any, _: Any, pile: Any) -> Any:
+    first = builder.gep(builder.extract_value(pile, 0), [WORD(SLOTS)])
+    return array_at(context, builder, _WORDS, first, [_count_cards(context, builder, None, [pile])], [WORD(1)])
+
+
+@lower_getattr(_PileType, "_rng")
+def _rng(context: Any, builder: Any, _: Any, pile: Any) -> Any:
+    return array_at(context, builder, _WORDS, builder.extract_value(pile, 1), [WORD(4)], [WORD(1)])
 
 
 @intrinsic
 def _as_card(_: Any, pile: Any, number: Any) -> Any:
     return pile.dtype(pile, types.int64), lambda _, __, ___, given: given[1]
-
-
-@overload_attribute(_PileType, "_slots", jit_options=INLINED)
-def _slots(self):  # type: ignore[no-untyped-def]
-    return lambda self: _array(self, True)
-
-
-@overload_attribute(_PileType, "_rng", jit_options=INLINED)
-def _rng(self):  # type: ignore[no-untyped-def]
-    return lambda self: _array(self, False)
 
 
 @overload_method(_AnyPileType, "_card", jit_options=INLINED)

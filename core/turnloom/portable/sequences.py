@@ -32,10 +32,6 @@ class _IteratorType(types.SimpleIteratorType):
         self.sequence = sequence
         super().__init__(f"iter({sequence})", sequence.dtype)
 
-    @property
-    def key(self) -> Any:
-        return self.sequence
-
 
 @register_model(_IteratorType)
 class _IteratorModel(models.StructModel):
@@ -118,10 +114,6 @@ class RaggedType(SequenceType):
     def __init__(self, dtype: Any) -> None:
         self.dtype = dtype
         super().__init__(f"ragged({dtype})")
-
-    @property
-    def key(self) -> Any:
-        return self.dtype
 
 
 register_model(RaggedType)(
