@@ -12,7 +12,7 @@ import turnloom
 from kit import PEERS
 from timing import Rows, measure
 
-_GAMES = 1000
+_GAMES = 300
 _OPENSPIEL = [
     ("connect_four", {}, "connect_four"),
     ("pig", {}, "pig"),
@@ -48,8 +48,10 @@ def _transcript(game: Any) -> dict[str, Any]:
 
 def _careful(state: Any, legal: Any) -> list[Any]:
     """Mostly avoid Hanabi's misfires, by looking at the cards. Random games never reach the end of the deck."""
-    safe = [move for move in legal if state.apply(move).position.misfires == state.position.misfires]
-    plays = [move for move in safe if move.name == "play"]
+    hand, fireworks = state.position.hand[state.turn.player], state.position.fireworks
+    fitting = [(slot,) for slot, card in enumerate(hand, 1) if card.rank == len(fireworks[card.colour]) + 1]
+    plays = [move for move in legal if move.name == "play" and move.arguments in fitting]
+    safe = [move for move in legal if move.name != "play"]
     return legal if random.random() < 0.1 else plays or safe
 
 

@@ -1,7 +1,6 @@
 """Events: what the rules tell the seats of a move. They go into the history, and cost nothing in compiled code."""
 
 from collections.abc import Callable, Iterable
-from inspect import signature
 from string import Formatter
 from typing import Any, NamedTuple
 
@@ -25,35 +24,51 @@ def event(text: str) -> Callable[..., None]:
     if not all(name.isidentifier() and name not in _RESERVED for name in names):
         raise UsageError(f"put a name in each pair of braces, other than `to`, `event` and `text`: {quote(text)}")
     scope: dict[str, Any] = {"__name__": __name__}
-    exec(f"def event({', '.join(['self', *names])}, to={EVERY_SEAT}): pass", scope)
-    scope["event"].event_text = text
+    head = f"({', '.join(['self', *names])}, to={EVERY_SEAT})"
+    exec(f"def event{head}: pass\ndef arguments{head}: return [{', '.join([*names, 'to'])}]", scope)
+    scope["arguments"].__qualname__ = f"the event {quote(text)}"  # as an error in a call names it
+    vars(scope["event"]).update(event_text=text, event_names=names, arguments=scope["arguments"])
     return portable(allocates=False)(scope["event"])  # type: ignore[no-any-return]
+
+
+class Event(NamedTuple):
+    """One call of a declared event."""
+
+    seat: int
+    """The seat that is told, or EVERY_SEAT."""
+    name: str
+    values: tuple[Any, ...]
+
+    def to_data_in(self, rules: type) -> Data:
+        """Return the event as the history has it: its name, its values, and its text."""
+        declared = getattr(rules, self.name)
+        data = dict(zip(declared.event_names, map(as_data, self.values), strict=True))
+        text = declared.event_text.format_map({key: format_field(key, value) for key, value in data.items()})
+        return {"event": self.name, **data, "text": text}
 
 
 class Told(NamedTuple):
     """The report of a move in a game that has events."""
 
     report: Any
-    events: tuple[tuple[int, Data], ...]
-    """Each with the seat that is told of it, or EVERY_SEAT."""
-
-    def for_seat(self, seat: int | None) -> Told:
-        """Return the report without the events that only other seats were told."""
-        heard = [each for each in self.events if each[0] in (EVERY_SEAT, seat)]
-        return self if len(heard) == len(self.events) else Told(self.report, tuple(heard))
+    events: tuple[Event, ...]
 
 
-def listening(events: Iterable[tuple[str, Any]], heard: list[tuple[int, Data]]) -> dict[str, Callable[..., None]]:
-    """Return a stand-in for each named event, which adds what it is told to `heard`."""
+class ToldInPrivate(Told):
+    """The report of a move with an event that only one seat is told of."""
 
-    def stand_in(name: str, declared: Any) -> Callable[..., None]:
-        def tell(*values: Any, **named: Any) -> None:
-            given = dict(signature(declared).bind(None, *values, **named).arguments)
-            seat = given.pop("to", EVERY_SEAT)
-            data = {key: as_data(value) for key, value in given.items() if key != "self"}
-            text = declared.event_text.format_map({key: format_field(key, value) for key, value in data.items()})
-            heard.append((int(seat), {"event": name, **data, "text": text}))
 
-        return tell
+def told(report: Any, events: Iterable[Event]) -> Told:
+    heard = tuple(events)
+    return (ToldInPrivate if any(event.seat != EVERY_SEAT for event in heard) else Told)(report, heard)
 
-    return {name: stand_in(name, declared) for name, declared in events}
+
+def tell(heard: list[Event], name: str, declared: Any, /, *values: Any, **named: Any) -> None:
+    """Stand in for a declared event, and add the call to `heard`."""
+    *given, seat = declared.arguments(None, *values, **named)
+    heard.append(Event(int(seat), name, _kept(given)))
+
+
+def _kept(value: Any) -> Any:
+    """Return a value as it is now. An array or a pile may change later."""
+    return tuple(map(_kept, value)) if isinstance(value, Iterable) and not isinstance(value, str) else value

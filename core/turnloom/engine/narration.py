@@ -5,8 +5,7 @@ from typing import Any, NamedTuple
 
 from turnloom.engine.cards.knowledge import Knowledge
 from turnloom.engine.cards.tracking import Known, TrackedPile, knowledge_of
-from turnloom.engine.events import listening
-from turnloom.protocols import Data
+from turnloom.engine.events import Event, tell
 from turnloom.rng import shuffle
 
 
@@ -15,7 +14,7 @@ class Story(NamedTuple):
 
     position: Any
     knowledge: tuple[Knowledge, ...]
-    events: list[tuple[int, Data]]
+    events: list[Event]
 
 
 def narrated(game: Any, words: bytearray, known: Known, chance: Any = None) -> Story:
@@ -25,10 +24,11 @@ def narrated(game: Any, words: bytearray, known: Known, chance: Any = None) -> S
     story = Story(position, tuple([knowledge_of(position, known, each).copy() for each in observers]), [])
     # An instance's own attributes come before its class's methods.
     own = vars(position)
-    own["_make_pile"] = partial(
-        TrackedPile, story.knowledge, chance.shuffle if chance else partial(shuffle, position.rng)
-    )
-    own.update(listening(position._events, story.events))
+    if observers:
+        shuffled = chance.shuffle if chance else partial(shuffle, position.rng)
+        own["_make_pile"] = partial(TrackedPile, story.knowledge, shuffled)
+    for name, declared in position._events:
+        own[name] = partial(tell, story.events, name, declared)
     if chance:
         own.update(random=chance.random, shuffle=chance.shuffle)
     return story

@@ -14,7 +14,7 @@ from turnloom.data import checksum, whole_number
 from turnloom.engine.cards.dealing import plan_for
 from turnloom.engine.cards.tracking import Known, knowledge_of
 from turnloom.engine.descriptors import cached
-from turnloom.engine.events import Told
+from turnloom.engine.events import ToldInPrivate, told
 from turnloom.engine.loops import step
 from turnloom.engine.narration import narrated
 from turnloom.engine.positions import END
@@ -188,7 +188,7 @@ class State(_Progress):
         report = game.report(position, move)
         if story:
             vars(position)["_knowledge"] = story.knowledge
-            report = Told(report, tuple(story.events)) if position._events else report
+            report = told(report, story.events) if position._events else report
         return position, _entry((turn.player, game.notations.actions[move], report, seal))
 
     def observe(self, player: int | None) -> Any:
@@ -229,12 +229,11 @@ def _sealed_from(
 
 def _without_secrets(player: int | None, past: tuple[Entry, ...], game: Any) -> tuple[Entry, ...]:
     """Return the past without the events that others were told, and the arguments of others' secret moves."""
-    secrets, has_events, entries = game.secret_moves, bool(game.position_type._events), list(past)
-    for place, (seat, action, report, seal) in enumerate(past) if secrets or has_events else ():
-        told = report.for_seat(player) if has_events and report.events else report
-        seen = secrets.get(action, action) if seat != player else action
-        if told is not report or seen is not action:
-            entries[place] = _entry((seat, seen, told, seal))
+    secrets, entries = game.secret_moves, list(past)
+    for place in [place for place, each in enumerate(past) if each[1] in secrets or type(each[2]) is ToldInPrivate]:
+        seat, action, report, seal = past[place]
+        report = told(report.report, report.events, (player,)) if type(report) is ToldInPrivate else report
+        entries[place] = _entry((seat, action if seat == player else secrets.get(action, action), report, seal))
     return tuple(entries)
 
 

@@ -6,9 +6,9 @@ from math import isfinite
 from random import Random
 
 import turnloom
-from turnloom import engine
 from turnloom.agents import agent_factory
 from turnloom.endings import MAX_MOVES
+from turnloom.engine import Game as EngineGame
 from turnloom.engine.policies import is_policy
 from turnloom.engine.positions import check_rules
 from turnloom.errors import NotationError, SetupError
@@ -21,7 +21,7 @@ from turnloom.kit.contracts.samples import check_samples_vary
 from turnloom.kit.contracts.teams import check_partners, check_sides
 from turnloom.kit.features import ENCODING
 from turnloom.match import check_payoffs
-from turnloom.portable import on_engine, wants_compiled
+from turnloom.portable import Engine, on_engine, wants_compiled
 from turnloom.protocols import Action, Agent, Game, State
 from turnloom.registry import registry
 from turnloom.rng import derive_seed
@@ -37,16 +37,23 @@ _SAMPLED = 80
 _NONSENSE = ("", " ", "no such move", "-1 -1", "9" * 30, "é")
 
 
-def check_game(game: Game, games: int = 20) -> None:
-    """Play at random, and raise Breach unless every position keeps every contract."""
+def game_contracts(engine: Engine) -> tuple[str, ...]:
+    """Return the contracts to which `check_game` holds a game on this engine."""
+    return tuple(each for each in GAME_CONTRACTS if engine != "python" or each not in ("encoding", "compiled"))
+
+
+def check_game(game: Game, games: int = 20, *, engine: Engine = "auto") -> None:
+    """Play at random, and raise Breach unless every position keeps every contract. `python` compiles nothing."""
+    compiles = wants_compiled(engine)
     installed = registry().games().get(game.name) is type(game)
     if installed and (faults := faults_of_offers(game.name)):
         raise Breach(f"offers: {'; '.join(faults)}")
-    if isinstance(game, engine.Game):
+    if isinstance(game, EngineGame):
         with contract("compiled", 0):
             check_rules(game.position_type)
     _check_refusals(game)
-    encoding, met, endings = installed and ENCODING.find(game.name), list[State](), list[State]()
+    encoding = installed and engine != "python" and ENCODING.find(game.name)
+    met, endings = list[State](), list[State]()
     for number in range(games):
         seed = derive_seed("check", number)
         rng = Random(seed)
@@ -71,7 +78,7 @@ def check_game(game: Game, games: int = 20) -> None:
         setups = {turnloom.checksum(each.deal.setup) for each in endings}
         require(len({each.deal.digest for each in endings}) == len(setups), "two different deals have one digest")
     check_elsewhere(game, [(each.deal.seed, [str(step.move) for step in each.history]) for each in endings])
-    if isinstance(game, engine.Game) and wants_compiled("auto"):
+    if isinstance(game, EngineGame) and compiles:
         check_compiled(game, endings)
 
 
@@ -140,13 +147,13 @@ def _is_policy(game: Game, bot: str) -> bool:
 
 
 def check_bot(
-    game: Game, bot: str, games: int = 10, make: Callable[[Game, Sequence[str], Sequence[int]], list[Agent]] = _agents
+    game: Game, bot: str, games: int = 10, make: Callable[[Game, Sequence[str], Sequence[int]], list[Agent]] = _agents, *, engine: Engine = "auto"
 ) -> None:
     """Play the bot in each seat against `random`, twice over; a policy the second time compiled. Raises Breach."""
     for number in range(games):
         seed, seat = derive_seed("check", number), number % game.players
         matches = []
-        for playing in (game, on_engine(game, wants_compiled("auto") and _is_policy(game, bot))):
+        for playing in (game, on_engine(game, wants_compiled(engine) and _is_policy(game, bot))):
             with contract("legality", seed, []):
                 names = [bot if each == seat else "random" for each in range(game.players)]
                 agents = make(game, names, [derive_seed(seed, each) for each in range(game.players)])
