@@ -4,6 +4,7 @@ import inspect
 import pkgutil
 import re
 import sys
+from annotationlib import Format
 from collections.abc import Callable
 from copy import deepcopy
 from functools import cache, lru_cache, partial
@@ -122,7 +123,7 @@ def factory_of(bot: Any, name: str, options: dict[str, Any], *more: str) -> Agen
     if not (callable(getattr(bot, "act", None)) or (callable(bot) and not isinstance(bot, type))):
         raise UsageError(f"the bot {quote(name)} is neither a function nor a class with an act(observation) method")
     is_made = hasattr(bot, "act") and not isinstance(bot, type)
-    signature, typed = inspect.Signature() if is_made else inspect.signature(bot), {*options, *more}
+    signature, typed = inspect.Signature() if is_made else signature_of(bot), {*options, *more}
     parameters = list(signature.parameters.values())
     required = [each.name for each in parameters if each.default is each.empty and each.kind in _NAMED_KINDS]
     wanted = [key for key in _GIVEN if key in signature.parameters]
@@ -134,6 +135,11 @@ def factory_of(bot: Any, name: str, options: dict[str, Any], *more: str) -> Agen
         offered = ", ".join(each.name for each in parameters[takes_view:] if each.name not in wanted) or "none"
         raise UsageError(f"bot {name}: {error} (its options: {offered})") from None
     return AgentFactory(bot, options, tuple(wanted), is_made or takes_view)
+
+
+def signature_of(function: Callable[..., Any]) -> inspect.Signature:
+    """As `inspect.signature`, but an annotation may name what is imported only for type checkers."""
+    return inspect.signature(function, annotation_format=Format.FORWARDREF)
 
 
 def bot_class(game: str, name: str) -> Callable[..., Agent]:

@@ -1,11 +1,11 @@
 """Letting a bot answer again, once it has been told what was wrong."""
 
-import inspect
 from random import Random
 from typing import Any, Literal
 
 from attrs import frozen
 
+from turnloom.agents import signature_of
 from turnloom.errors import IllegalAction, Unreadable
 from turnloom.front.words import words
 from turnloom.protocols import Agent, Game, Observation
@@ -57,5 +57,5 @@ class Retrying:
 
 def ask(agent: Any, observation: Observation, refusal: Refusal | None) -> Any:
     """The bot's reply."""
-    told = refusal and "refusal" in inspect.signature(agent.act).parameters
+    told = refusal and "refusal" in signature_of(agent.act).parameters
     return settled(agent.act(observation, refusal=refusal) if told else agent.act(observation))

@@ -189,6 +189,25 @@ def test_a_file_bot_imports_its_neighbour_under_a_local_executor(tmp_path):
         assert api.run("master", [f"{tmp_path}/near.py:B"], 2, executor=executor)["failed"] == 0
 
 
+TYPED = """
+from typing import TYPE_CHECKING
+if TYPE_CHECKING:
+    from random import Random
+    from turnloom import Observation
+def function(view: Observation, rng: Random): return rng.choice(view.actions)
+class Class:
+    def __init__(self, rng: Random): self.rng = rng
+    def act(self, view: Observation, refusal=None): return self.rng.choice(view.actions) if refusal else "hmm"
+"""
+
+
+@pytest.mark.parametrize("bot", ["function", "Class"])
+def test_a_bots_annotations_may_name_what_only_a_type_checker_imports(bot, sim, tmp_path):
+    (tmp_path / "typed.py").write_text(TYPED)
+    result = sim(f"run master --bot typed.py:{bot} --games 2 --jobs 1 --retries 1 --json").json
+    assert (result["games"], result["failed"]) == (2, 0)
+
+
 def test_a_scripts_bot_that_cannot_be_pickled_plays_in_its_own_process(tmp_path):
     script = "import sqlite3; from turnloom_sim import api; db = sqlite3.connect(':memory:')\n"
     script += "class Outer:\n  class B:\n    def act(self, view): return db and view.actions[0]\n"
