@@ -63,7 +63,7 @@ def evaluate_moves(
                 for target in refuted:
                     found = keep(begun[other], found, TARGET, looks, int(target), False, begun[other])
                 counts[other] = found
-                work += sizes.sum() // 4 + 4 * found
+                work += int(sizes.sum()) // 4 + 4 * found
         for index in range(len(moves)):
             for other in range(players):
                 working[other] = -counts[other]

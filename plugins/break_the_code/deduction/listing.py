@@ -15,7 +15,7 @@ MOST_LISTED = 20_000
 KEYS = 1 << 18
 """Three answers of six bits."""
 
-WEIGHTED_LOGS = np.arange(MOST_LISTED + 1) * np.log2(np.arange(MOST_LISTED + 1).clip(1))
+WEIGHTED_LOGS: Floats = np.arange(MOST_LISTED + 1, dtype=np.float64) * np.log2(np.arange(MOST_LISTED + 1).clip(1))
 _ANSWERS = 46  # no sum is over 45
 _ALL_TILES = (1 << TILES) - 1
 
