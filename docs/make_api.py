@@ -40,8 +40,11 @@ def _entry(node: ast.ClassDef | ast.FunctionDef) -> list[str]:
     if isinstance(node, ast.FunctionDef):
         return [f"### `{node.name}`", f"`{_signature(node)}`", _summary(ast.get_docstring(node))]
     members = [f"- `{name}`" + (f": {_summary(about)}" if about else "") for name, about in _members(node)]
-    bases = f"Extends `{', '.join(map(ast.unparse, node.bases))}`." if node.bases else ""
-    return [f"### `{node.name}`", f"{_summary(ast.get_docstring(node))} {bases}".strip(), "\n".join(members)]
+    sentences = [_summary(ast.get_docstring(node))]
+    for words, parts in ("Extends", node.bases), ("Generic in", node.type_params):
+        if parts:
+            sentences.append(f"{words} `{', '.join(map(ast.unparse, parts))}`.")
+    return [f"### `{node.name}`", " ".join(sentences).strip(), "\n".join(members)]
 
 
 def _members(cls: ast.ClassDef) -> Iterator[tuple[str, str | None]]:

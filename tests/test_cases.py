@@ -13,7 +13,7 @@ def within(expected, found):
     if isinstance(expected, dict):
         return isinstance(found, dict) and all(key in found and within(expected[key], found[key]) for key in expected)
     if isinstance(expected, list):
-        return len(expected) == len(found) and all(map(within, expected, found, strict=False))
+        return len(expected) == len(found) and all(map(within, expected, found, strict=True))
     return expected == found
 
 

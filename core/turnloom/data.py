@@ -4,7 +4,7 @@ import hashlib
 from collections.abc import Callable, Iterable, Mapping
 from contextlib import suppress
 from types import NoneType, UnionType
-from typing import Any, Literal, TypeVar, get_args, get_origin
+from typing import Any, Literal, get_args, get_origin
 
 import attrs
 import cattrs
@@ -13,7 +13,6 @@ from cattrs.gen import make_dict_unstructure_fn_from_attrs
 from turnloom import jsons
 from turnloom.errors import UsageError, quote, unknown
 
-T = TypeVar("T")
 _MAX_BRACKETS = 100
 
 

@@ -7,12 +7,10 @@ A key stands beside its protocol, in `turnloom.front`, `turnloom.kit` or `turnlo
 import pkgutil
 from importlib import import_module
 from importlib.util import find_spec
-from typing import Any, TypeVar
+from typing import Any
 
 from turnloom.errors import UsageError, describe
 from turnloom.registry import registry
-
-T = TypeVar("T")
 
 KNOWN_FEATURES: dict[str, Feature[Any]] = {}
 """Every key made so far, by name."""

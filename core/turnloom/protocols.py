@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from random import Random
-from typing import Any, ClassVar, Protocol, Self, TypeVar
+from typing import Any, ClassVar, Protocol, Self
 
 from attrs import field, frozen
 
@@ -11,10 +11,6 @@ Data = Mapping[str, Any]
 
 type Action = Any
 """A small hashable value, of the game's own type, whose `str` is its notation."""
-
-# Where the game is known only by its name, its own types are `Any`.
-ActionT = TypeVar("ActionT", covariant=True, default=Any)
-ObservationT = TypeVar("ObservationT", covariant=True, default=Any)
 
 
 @frozen
@@ -84,7 +80,8 @@ class Progress(Protocol):
     def history(self) -> Sequence[Step]: ...
 
 
-class State(Progress, Protocol[ObservationT]):
+# Where the game is known only by its name, its own types are `Any`.
+class State[ObservationT = Any](Progress, Protocol):
     """A whole position, secrets included. Immutable, hashable and picklable."""
 
     @property
@@ -100,10 +97,7 @@ class State(Progress, Protocol[ObservationT]):
         """What that seat may know. The built-in games, and all on the engine, take None for a spectator."""
 
 
-StateT = TypeVar("StateT", covariant=True, default=State)
-
-
-class Observation(Progress, Protocol[ActionT]):
+class Observation[ActionT = Any](Progress, Protocol):
     """All that one player may know, and nothing else. Picklable, and equal whenever that knowledge is."""
 
     @property
@@ -117,7 +111,7 @@ class Observation(Progress, Protocol[ActionT]):
         """A state that agrees with this observation, each possible deal equally likely."""
 
 
-class Game(Protocol[StateT, ActionT]):
+class Game[StateT = State, ActionT = Any](Protocol):
     """A set of rules with its options chosen. It is public, so it never holds a deal."""
 
     name: ClassVar[str]

@@ -65,7 +65,7 @@ class Claim:
 
 
 def _close(claimed: Sequence[float] | None, true: Sequence[float]) -> bool:
-    return claimed is None or (len(claimed) == len(true) and all(map(math.isclose, claimed, true, strict=False)))
+    return claimed is None or (len(claimed) == len(true) and all(map(math.isclose, claimed, true, strict=True)))
 
 
 @frozen(kw_only=True)

@@ -6,7 +6,7 @@ from contextlib import contextmanager, suppress
 from functools import cache
 from importlib.metadata import EntryPoint, entry_points
 from threading import RLock
-from typing import Any, TypeVar, overload
+from typing import Any, overload
 
 import pluggy
 
@@ -15,8 +15,6 @@ from turnloom.data import from_data
 from turnloom.errors import OptionError, UsageError, describe, unknown
 from turnloom.events import log
 from turnloom.protocols import Game
-
-G = TypeVar("G", bound=Game)
 
 _EVERY_GAMES_BOTS = {"random": "turnloom.engine.policies:RandomAgent", "ismcts": "turnloom.engine.ismcts:Ismcts"}
 _EVERY_GAMES_BOTS["best"] = _EVERY_GAMES_BOTS["ismcts"]

@@ -1,6 +1,6 @@
 """The type of an observation's JSON."""
 
-from typing_extensions import TypedDict
+from typing import TypedDict
 
 from turnloom.kit.json_types import ObservationData
 

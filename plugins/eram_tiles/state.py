@@ -79,7 +79,7 @@ class State(engine.State):
         earlier, known = self.frames[-1]
         dealt = self.dealt if known is None else self.dealt[:-1]
         tableau = rules.undone(array("q", earlier), self.position.tableau, len(self.faces))
-        known = bytes(map(max, known or self.view.known, _where(rules.is_visible, tableau, dealt[-1]), strict=False))
+        known = bytes(map(max, known or self.view.known, _where(rules.is_visible, tableau, dealt[-1]), strict=True))
         return self._with(dealt, self.frames[:-1], tableau=tableau, known=known, mover=0, ending=rules.PLAYING)
 
     def _use(self, tool: Move) -> Self:

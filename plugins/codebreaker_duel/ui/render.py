@@ -23,7 +23,7 @@ def html(view: Observation, controls: Controls | None = None, secrets: State | N
     rows, code = (last.rows, last.code) if last and not view.code else (view.rows, (secrets or view).code)
     names = ["You" if seat == you else seat_name(seat) for seat in (0, 1)]
     roles = ["" if view.outcome else "maker" if seat == view.maker else "breaker" for seat in (0, 1)]
-    lanes = "".join(map(_LANE, (0, 1), view.holes, names, roles, strict=False))
+    lanes = "".join(map(_LANE, (0, 1), view.holes, names, roles, strict=True))
     told = _last_round(last, len(view.rounds), names[1 - last.maker]) if last else ""
     row = len(view.rows) + 1
     breaking = f"Row {row} of {ROWS}", "Check row", f"worth {points_for(row)} points"

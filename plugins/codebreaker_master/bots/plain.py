@@ -14,7 +14,7 @@ def any_secret(size: Size, rows: Rows, rng: Random) -> Guess:
     for bag in rng.sample(bags, len(bags)):
         orders = sorted(set(permutations(bag.pegs)))
         for pegs in rng.sample(orders, len(orders)):
-            if all(sum(map(int.__eq__, pegs, guess.pegs, strict=False)) == clue.black for guess, clue in rows):
+            if all(sum(map(int.__eq__, pegs, guess.pegs, strict=True)) == clue.black for guess, clue in rows):
                 return Guess(pegs)
     raise ValueError("no secret fits these clues")
 

@@ -7,7 +7,7 @@ import time
 from collections.abc import Callable
 from contextlib import suppress
 from email.utils import parsedate_to_datetime
-from typing import Any, Self, TypeVar
+from typing import Any, Self
 
 import httpx
 import tenacity
@@ -23,8 +23,6 @@ from turnloom import Record, TurnloomError, UsageError
 from turnloom.data import native
 from turnloom.errors import quote
 from turnloom.events import log
-
-T = TypeVar("T")
 
 RETRY_SECONDS = 15.0
 _MAX_PAUSE_SECONDS = 3600
@@ -160,7 +158,7 @@ class Client:
     def __exit__(self, *_: object) -> None:
         self.close()
 
-    def _call(self, kind: type[T], method: str, path: str, **parts: Any) -> T:
+    def _call[T](self, kind: type[T], method: str, path: str, **parts: Any) -> T:
         return self._read(kind, self._send(method, path, **parts))
 
     def _send(self, method: str, path: str, **parts: Any) -> httpx.Response:
@@ -201,7 +199,7 @@ class Client:
                 raise
             return Problem(reason="too-many-requests", detail="a proxy before the server limits the rate")
 
-    def _read(self, kind: type[T], response: httpx.Response) -> T:
+    def _read[T](self, kind: type[T], response: httpx.Response) -> T:
         try:
             return TypeAdapter(kind).validate_json(response.content)
         except ValidationError:

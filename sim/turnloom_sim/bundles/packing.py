@@ -24,7 +24,7 @@ _LIBRARIES = (
     "platformdirs",
     "pluggy",
     "structlog",
-    "typing_extensions",
+    "typing_extensions",  # cattrs imports it
 )
 """The light install's libraries. Each is pure Python, or does without its compiled part."""
 _COMPILED = (".so", ".pyd", ".dylib")

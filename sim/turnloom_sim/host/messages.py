@@ -1,12 +1,10 @@
 """What the server and its clients say to each other. The OpenAPI document is made from these."""
 
-from typing import Any, Literal, TypeVar
+from typing import Any, Literal
 
 from pydantic import BaseModel, ConfigDict, Field
 
 from turnloom import Advice, HostedGame, to_data
-
-T = TypeVar("T")
 
 MAX_WAIT = 25
 MOVES_IN_A_PAGE = 500

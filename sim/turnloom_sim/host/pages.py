@@ -4,7 +4,7 @@ import asyncio
 from collections.abc import Coroutine, Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from functools import cache
-from typing import Any, TypeVar
+from typing import Any
 
 from fastapi import APIRouter, Request, Response
 from fastapi.responses import HTMLResponse
@@ -22,7 +22,6 @@ from turnloom_sim.host.venues import Lobby, SeatVenue
 from turnloom_sim.serving.limits import address
 from turnloom_sim.serving.refusals import Refusal
 
-T = TypeVar("T")
 _THREADS = 8
 _WAIT_SECONDS = 10
 """For a change. The page takes a much longer silence to mean that it is out of touch."""
@@ -50,7 +49,7 @@ def pages(service: Service) -> APIRouter:
     async def scene(name: str, request: Request) -> Response:
         asked, token, loop = await _read(request), token_of(request), asyncio.get_running_loop()
 
-        def wait_for(work: Coroutine[Any, Any, T]) -> T:
+        def wait_for[T](work: Coroutine[Any, Any, T]) -> T:
             return asyncio.run_coroutine_threadsafe(work, loop).result()
 
         def create(options: Mapping[str, Any], seats: Sequence[str], seconds: float | None) -> dict[int | None, str]:

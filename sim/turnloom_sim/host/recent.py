@@ -2,9 +2,6 @@
 
 from collections.abc import Callable
 from threading import Lock
-from typing import TypeVar
-
-T = TypeVar("T")
 
 
 class Recent[T]:

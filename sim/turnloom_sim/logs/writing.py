@@ -5,7 +5,7 @@ import shutil
 import time
 from collections.abc import Iterable, Iterator
 from contextlib import ExitStack
-from itertools import islice
+from itertools import batched, islice
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import IO, Self
@@ -129,10 +129,9 @@ class LogWriter:
 
 def rewrite(path: Path, lines: Iterable[str]) -> None:
     """Replace the log in one step that is on the disk when it returns. A stop on the way leaves the old one."""
-    remaining = iter(lines)
     with naming(path), TemporaryDirectory(dir=path.resolve().parent) as folder:
         with (fresh := Path(folder, path.name)).open("wb") as file:
-            while batch := list(islice(remaining, _FLUSH_LINES)):
+            for batch in batched(lines, _FLUSH_LINES, strict=False):
                 file.write(_encoded(path, batch))
             file.flush()
             sync(file.fileno())
@@ -142,7 +141,7 @@ def rewrite(path: Path, lines: Iterable[str]) -> None:
         sync_folder_of(path)
 
 
-def _encoded(path: Path, lines: list[str]) -> bytes:
+def _encoded(path: Path, lines: Iterable[str]) -> bytes:
     """Each batch of a `.gz` log is a gzip member of its own."""
     data = "\n".join([*lines, ""]).encode(errors="surrogateescape")
     return gzip.compress(data, compresslevel=3, mtime=0) if is_gzipped(path) else data

@@ -6,7 +6,6 @@ import socket
 import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
-from typing import TypeVar
 
 import orjson
 import structlog
@@ -18,7 +17,6 @@ from turnloom_sim.serving.database import Database
 from turnloom_sim.serving.deadlines import DeadlineProtocol
 from turnloom_sim.serving.orphans import stop_with_parent
 
-T = TypeVar("T")
 _SETTINGS = "TURNLOOM_SERVER_SETTINGS"
 """The variable by which the settings reach the workers."""
 

@@ -4,7 +4,7 @@ import asyncio
 from collections import Counter
 from collections.abc import Sequence
 from contextlib import suppress
-from itertools import islice
+from itertools import batched
 
 from sqlalchemy import Table, select
 from sqlalchemy.exc import SQLAlchemyError
@@ -51,8 +51,7 @@ class Watch:
     async def run(self) -> None:
         while True:
             await asyncio.sleep(_EVERY)
-            waiting = iter(list(self._waiting.items()))
-            while some := dict(islice(waiting, _AT_ONCE)):
+            for some in map(dict, batched(list(self._waiting.items()), _AT_ONCE, strict=False)):
                 with suppress(SQLAlchemyError):  # those who wait will time out, and meet the fault themselves
                     versions = await asyncio.to_thread(self._versions, {row for row, _ in some.values()})
                     for changed, (row, version) in some.items():

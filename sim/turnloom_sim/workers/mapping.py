@@ -8,24 +8,20 @@ from concurrent.futures import BrokenExecutor, Executor, Future, ThreadPoolExecu
 from contextlib import contextmanager
 from functools import partial
 from itertools import islice
-from typing import Any, NamedTuple, TypeVar
+from typing import Any, NamedTuple
 
 from turnloom_sim.workers.pool import Pool
 from turnloom_sim.workers.worker import WorkerDied
 
-T = TypeVar("T")
-R = TypeVar("R")
-
 MAX_JOBS = 256
 _WATCH_SECONDS = 1
 
-Timed = tuple[list[R], float]
+type Timed[R] = tuple[list[R], float]
 """A batch's results, and the seconds that they took."""
 
 
 def all_cores() -> int:
-    usable = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count()
-    return min(usable or 1, MAX_JOBS)
+    return min(os.process_cpu_count() or 1, MAX_JOBS)
 
 
 class Workers(NamedTuple):
@@ -36,7 +32,7 @@ class Workers(NamedTuple):
     watch: Callable[[], None] = lambda: None
     """Called while a result is slow to come. It raises if none ever will."""
 
-    def result(self, future: Future[R]) -> R:
+    def result[R](self, future: Future[R]) -> R:
         while not wait([future], _WATCH_SECONDS).done:
             self.watch()
         try:

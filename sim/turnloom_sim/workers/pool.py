@@ -7,12 +7,9 @@ workers may take it, so that no bot meets a deal twice, and a dead worker costs 
 from collections.abc import Callable, Hashable
 from concurrent.futures import CancelledError
 from threading import Lock
-from typing import Self, TypeVar
+from typing import Self
 
 from turnloom_sim.workers.worker import Worker, WorkerDied
-
-T = TypeVar("T")
-R = TypeVar("R")
 
 
 class Pool[T, R]:

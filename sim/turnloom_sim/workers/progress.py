@@ -3,11 +3,8 @@
 import sys
 import time
 from collections.abc import Iterable, Iterator
-from typing import TypeVar
 
 from turnloom.events import log
-
-T = TypeVar("T")
 
 _BAR_DELAY_SECONDS = 0.7
 _LOG_INTERVAL_SECONDS = 30

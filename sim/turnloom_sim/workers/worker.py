@@ -10,12 +10,9 @@ from collections.abc import Callable
 from contextlib import suppress
 from queue import SimpleQueue
 from threading import Thread
-from typing import IO, Any, TypeVar
+from typing import IO, Any
 
 from turnloom.errors import TurnloomError, describe
-
-T = TypeVar("T")
-R = TypeVar("R")
 
 GC_THRESHOLD = 400_000
 """At the garbage collector's default, collections that free nothing take a fifth of a run."""

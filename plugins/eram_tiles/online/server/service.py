@@ -3,7 +3,7 @@
 from asyncio import to_thread
 from collections.abc import Callable, Sequence
 from pathlib import Path
-from typing import Any, Concatenate, ParamSpec, TypeVar
+from typing import Any, Concatenate
 
 from fastapi import Request
 from sqlalchemy import Connection
@@ -22,9 +22,7 @@ from turnloom_sim.serving.batches import Batches
 from turnloom_sim.serving.limits import Limit, address
 from turnloom_sim.serving.watch import Watch
 
-P = ParamSpec("P")
-T = TypeVar("T")
-Work = Callable[Concatenate[Connection, P], T]
+type Work[**P, T] = Callable[Concatenate[Connection, P], T]
 
 WRONG_CODES = 10
 
@@ -42,13 +40,13 @@ class Service:
         self.guesses = Limit(WRONG_CODES, 60, "wrong room codes")
         self.guesses_by_address = Limit(max(WRONG_CODES, settings.rate // 20), 60, "wrong room codes from one address")
 
-    async def read(self, work: Work[P, T], /, *args: P.args, **kwargs: P.kwargs) -> T:
+    async def read[**P, T](self, work: Work[P, T], /, *args: P.args, **kwargs: P.kwargs) -> T:
         return await self._run(self.database.reading, lambda connection: work(connection, *args, **kwargs))
 
-    async def write(self, work: Work[P, T], /, *args: P.args, **kwargs: P.kwargs) -> T:
+    async def write[**P, T](self, work: Work[P, T], /, *args: P.args, **kwargs: P.kwargs) -> T:
         return await self._run(self.database.transaction, lambda connection: work(connection, *args, **kwargs))
 
-    async def play(self, work: Work[P, Seated], /, *args: P.args, **kwargs: P.kwargs) -> Match:
+    async def play[**P](self, work: Work[P, Seated], /, *args: P.args, **kwargs: P.kwargs) -> Match:
         return await to_thread(matches.tell, await self.write(work, *args, **kwargs))
 
     def admit(self, request: Request, found: Player | None) -> Player:
@@ -79,7 +77,7 @@ class Service:
             for each in checked
         ]
 
-    async def _run(self, connect: Callable[[], Any], work: Callable[[Connection], T]) -> T:
+    async def _run[T](self, connect: Callable[[], Any], work: Callable[[Connection], T]) -> T:
         def run() -> T:
             with connect() as connection:
                 return work(connection)
