@@ -1,4 +1,4 @@
-"""ERAM Tiles in a window, on the saved profile: pip install pygame, then python examples/desktop.py
+"""ERAM Tiles in a window, on the saved profile: pip install pygame-ce, then python examples/desktop.py
 
 Click tiles, or the tray. U, H and S spend a tool. It holds no rules: the controls say what a click means.
 """
