@@ -5,7 +5,7 @@ from collections.abc import Callable, Sequence
 from contextlib import suppress
 from functools import cache
 from random import Random
-from typing import Any, TypeVar
+from typing import Any
 
 from turnloom.blame import blaming_the_rules
 from turnloom.data import whole_number
@@ -25,8 +25,6 @@ MOST_LISTED = 10_000
 MOST_AT_ONCE = 10_000
 """Python answers Ctrl-C between calls of compiled code, so one call plays no more games than about this."""
 _COUNTS = range(1, 10**12)
-
-T = TypeVar("T")
 
 
 def playouts(
@@ -133,7 +131,7 @@ class Imagination:
         streams = [[rng.getrandbits(32) for _ in range(4)] for _ in range(seen.players + 1)]
         return cls(seen, observation._plan, chooser, level_outcome(game).payoffs[0], streams, compiled)
 
-    def explaining(self, work: Callable[[Imagination], T], again: Callable[[Imagination], object] | None = None) -> T:
+    def explaining[T](self, work: Callable[[Imagination], T], again: Callable[[Imagination], object] | None = None) -> T:
         """Do some work here. If compiled code fails, do it `again` plainly, which raises at the author's line."""
         try:
             return work(self)

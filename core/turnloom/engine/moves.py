@@ -1,12 +1,14 @@
 """Named moves with arguments, and the rules that say when each is legal."""
 
+from annotationlib import Format, ForwardRef, get_annotations
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from enum import IntEnum
-from inspect import get_annotations, getattr_static, signature
+from inspect import getattr_static
 from itertools import product
 from string import Formatter
 from typing import Annotated, Any, NamedTuple, overload
 
+from turnloom.agents import signature_of
 from turnloom.engine.arrays import is_enum
 from turnloom.engine.enums import GeneratedEnum
 from turnloom.engine.fields import ALL, OWNER, Field
@@ -166,8 +168,7 @@ def _kind(rules: type, method: str, function: Any, tests: list[str], fields: Map
     names, verb = _parameters(function), _hyphenated(method)
     if wrong := given.keys() - names:
         raise UsageError(f"@engine.move gives values for `{min(wrong)}`, which the method does not take")
-    annotations = get_annotations(function, eval_str=True)
-    arguments = [_argument(name, given.get(name, annotations.get(name)), fields) for name in names]
+    arguments = [_argument(name, given[name] if name in given else _annotation(function, name), fields) for name in names]
     notation = notation or " ".join([verb, *[f"{{{name}}}" for name in names]])
     if {name for _, name, _, _ in Formatter().parse(notation) if name is not None} != set(names):
         raise UsageError(f"the notation {quote(notation)} must have each argument in braces, and nothing else")
@@ -209,8 +210,14 @@ def _argument(name: str, values: Any, fields: Mapping[str, Field]) -> Argument:
     )
 
 
+def _annotation(function: Any, name: str) -> Any:
+    """Return what one parameter's annotation names. The others may name what is imported only for a type checker."""
+    annotation = get_annotations(function, format=Format.FORWARDREF).get(name)
+    return ForwardRef(annotation, owner=function).evaluate(format=Format.FORWARDREF) if type(annotation) is str else annotation
+
+
 def _parameters(function: Any) -> tuple[str, ...]:
-    return tuple(signature(function).parameters)[1:]
+    return tuple(signature_of(function).parameters)[1:]
 
 
 def _hyphenated(name: str) -> str:

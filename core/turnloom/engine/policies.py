@@ -7,6 +7,7 @@ from functools import cache
 from random import Random
 from typing import Any, ClassVar, overload
 
+from turnloom.agents import signature_of
 from turnloom.data import native
 from turnloom.engine import loops
 from turnloom.engine.fields import WORD_BYTES
@@ -126,7 +127,7 @@ def policy(function: Any = None, /, *, memory: int = 0, within: Any = None) -> A
     """
     if function is None:
         return lambda function: policy(function, memory=memory, within=within)  # type: ignore[call-overload]
-    options = list(inspect.signature(function).parameters.values())[2:]
+    options = list(signature_of(function).parameters.values())[2:]
     if function.__code__.co_argcount < 2 or any(type(each.default) not in (int, float, bool) for each in options):
         raise TypeError(f"{function.__name__} must take a view, an rng, and then only options that default to numbers")
     members = {

@@ -1,12 +1,11 @@
 """A sequence too long to list, such as millions of legal moves."""
 
 from collections.abc import Callable, Sequence
-from typing import TypeVar, overload
-
-T = TypeVar("T")
+from typing import overload
 
 
-class LazySequence(Sequence[T]):
+
+class LazySequence[T](Sequence[T]):
     """Its items are made only when asked for. Give `contains` to answer `in` without a search."""
 
     def __init__(self, length: int, item: Callable[[int], T], contains: Callable[[object], bool] | None = None) -> None:

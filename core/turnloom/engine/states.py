@@ -14,7 +14,7 @@ from turnloom.data import checksum, whole_number
 from turnloom.engine.cards.dealing import plan_for
 from turnloom.engine.cards.tracking import Known, knowledge_of
 from turnloom.engine.descriptors import cached
-from turnloom.engine.events import ToldInPrivate, told
+from turnloom.engine.events import EVERY_SEAT, ToldInPrivate, told
 from turnloom.engine.loops import step
 from turnloom.engine.narration import narrated
 from turnloom.engine.positions import END
@@ -48,15 +48,11 @@ class Entry(NamedTuple):
 _entry = partial(tuple.__new__, Entry)  # skips a constructor that is written in Python
 
 
-def _knowledge_field() -> Any:
-    """Declare what is known of a game's piles. It follows from the deal and the moves, so it is not compared."""
-    return attrs.field(default=(), kw_only=True, eq=False)
-
-
 class _Value:
     """Pickles its fields alone, and not what it has cached."""
 
     _knowledge: Known
+    """What is known of the game's piles. It follows from the deal and the moves, so it is not compared."""
 
     def __reduce__(self) -> tuple[Any, ...]:
         fields = [field.name for field in attrs.fields(type(self)) if field.name != "_knowledge"]  # type: ignore[arg-type]
@@ -72,7 +68,7 @@ class Deal(_Value):
     words: bytes
     """Of the first position."""
     recordable: bool
-    _knowledge: Known = _knowledge_field()
+    _knowledge: Known = attrs.field(default=(), kw_only=True, eq=False)
 
     @property
     def setup(self) -> Data:
@@ -109,9 +105,8 @@ class _Progress(_Value):
 
     def _result_with_events(self, entry: Entry) -> Data:
         result: Data = self.game.result(entry._replace(report=entry.report.report))
-        return (
-            {**result, "events": [dict(event) for _, event in entry.report.events]} if entry.report.events else result
-        )
+        events = [event.to_data_in(self.game.position_type) for event in entry.report.events]
+        return {**result, "events": events} if events else result
 
     @property
     def settled_history_length(self) -> int:
@@ -138,7 +133,7 @@ class State(_Progress):
     deal: Any
     words: bytes
     past: tuple[Entry, ...]
-    _knowledge: Known = _knowledge_field()
+    _knowledge: Known = attrs.field(default=(), kw_only=True, eq=False)
 
     @_kept
     def outcome(self) -> Outcome | None:
@@ -232,7 +227,8 @@ def _without_secrets(player: int | None, past: tuple[Entry, ...], game: Any) -> 
     secrets, entries = game.secret_moves, list(past)
     for place in [place for place, each in enumerate(past) if each[1] in secrets or type(each[2]) is ToldInPrivate]:
         seat, action, report, seal = past[place]
-        report = told(report.report, report.events, (player,)) if type(report) is ToldInPrivate else report
+        if type(report) is ToldInPrivate:
+            report = told(report.report, [event for event in report.events if event.seat in (EVERY_SEAT, player)])
         entries[place] = _entry((seat, action if seat == player else secrets.get(action, action), report, seal))
     return tuple(entries)
 
@@ -257,7 +253,7 @@ class Observation(_Progress):
     words: bytes
     past: tuple[Entry, ...]
     outcome: Outcome | None
-    _knowledge: Known = _knowledge_field()
+    _knowledge: Known = attrs.field(default=(), kw_only=True, eq=False)
     """A spectator's, and then the seat's own."""
 
     @classmethod

@@ -16,13 +16,16 @@ def check(
     game: Annotated[str | None, typer.Argument(metavar="[GAME]", help="Default: every game.")] = None,
     bot: Annotated[list[str] | None, typer.Option(metavar="NAME", help="Check this bot, not the game.")] = None,
     option: options.Options = None,
-    games: Annotated[int, typer.Option(min=1, max=10**6, metavar="N", help="How many to play.")] = 10,
+    games: Annotated[
+        int | None, typer.Option(min=1, max=10**6, metavar="N", help="How many to play. Default: 10, or 3 with `python`.")
+    ] = None,
     engine: Annotated[Engine, typer.Option(help="`python` leaves out all that needs compiling, and is quick.")] = "auto",
 ) -> None:
     """Hold a game, or a bot, to the contracts."""
     if (bot or option) and not game:
         raise UsageError("name the game too: sim check GAME --bot NAME")
     loaded = [turnloom.load(name, **options.read_options(option)) for name in ([game] if game else registry().games())]
+    games = games or (3 if engine == "python" else 10)
     kept = [_keeps(each, name, games, engine) for each in loaded for name in bot or [""]]
     raise typer.Exit(0 if all(kept) and (game or not registry().failures) else 1)
 

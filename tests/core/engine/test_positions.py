@@ -7,7 +7,7 @@ from collections import namedtuple
 import numba
 import pytest
 
-from installing import STARTER, install
+from installing import BY_NUMBERS, install
 from turnloom import SetupError, UsageError, engine
 from turnloom.errors import NotPortable
 from turnloom.portable.reach import digest_of, reach
@@ -30,7 +30,7 @@ def first_move(game):
     ],
 )
 def test_a_store_that_would_differ_is_refused_by_both(line, advice, tmp_path, monkeypatch):
-    game = install(STARTER, [(LINE, line)], tmp_path, monkeypatch)
+    game = install(BY_NUMBERS, [(LINE, line)], tmp_path, monkeypatch)
     with pytest.raises(TypeError):
         first_move(game)
     with pytest.raises(NotPortable, match=advice) as refusal:
@@ -48,11 +48,11 @@ def test_a_store_that_would_differ_is_refused_by_both(line, advice, tmp_path, mo
 def test_a_method_that_cannot_be_compiled_is_explained(method, advice, tmp_path, monkeypatch):
     edits = [(LINE, "self.extra(card)"), ("def score(", f"{method}\n    def score(")]
     with pytest.raises(NotPortable, match=f"tricks.py, line .*{advice}"):
-        first_move(install(STARTER, edits, tmp_path, monkeypatch).compiled())
+        first_move(install(BY_NUMBERS, edits, tmp_path, monkeypatch).compiled())
 
 
 def test_a_wrong_index_in_compiled_rules_shows_the_authors_line(tmp_path, monkeypatch):
-    game = install(STARTER, [(LINE, "self.tricks[card + 2] = 1")], tmp_path, monkeypatch)
+    game = install(BY_NUMBERS, [(LINE, "self.tricks[card + 2] = 1")], tmp_path, monkeypatch)
     with pytest.raises(IndexError) as raised:
         first_move(game.compiled())
     assert raised.traceback[-1].path.name == "tricks.py"
@@ -60,7 +60,7 @@ def test_a_wrong_index_in_compiled_rules_shows_the_authors_line(tmp_path, monkey
 
 @pytest.mark.slow
 def test_a_batch_keeps_64_bits(tmp_path, monkeypatch):
-    install(STARTER, [(LINE, "self.played |= 1 << 60")], tmp_path, monkeypatch)
+    install(BY_NUMBERS, [(LINE, "self.played |= 1 << 60")], tmp_path, monkeypatch)
     envs = VectorEnv("tricks", 1)
     envs.step(envs.reset()[1]["action_mask"].argmax(1))
     assert envs.batch.position(0).played == 1 << 60
@@ -68,7 +68,7 @@ def test_a_batch_keeps_64_bits(tmp_path, monkeypatch):
 
 @pytest.mark.slow
 def test_a_batch_refuses_a_mover_who_is_not_there(tmp_path, monkeypatch):
-    install(STARTER, [("self.led = 0 ", "self.mover = 2 ")], tmp_path, monkeypatch)
+    install(BY_NUMBERS, [("self.led = 0 ", "self.mover = 2 ")], tmp_path, monkeypatch)
     monkeypatch.setattr("turnloom.engine.encodings._SAMPLED_MOVES", 1)  # or making the encoding meets the fault first
     envs = VectorEnv("tricks", 1)
     *_, info = envs.step(envs.reset()[1]["action_mask"].argmax(1))
@@ -87,7 +87,7 @@ def test_a_field_that_cannot_work_is_refused_where_it_is_declared(field, error):
 @pytest.mark.parametrize("setup", [[1], {"hnad": 1}, {"hand": [1, 2]}, {"led": 0.5}, {"mover": 2}])
 def test_a_setup_of_the_wrong_shape_is_refused(setup, tmp_path, monkeypatch):
     with pytest.raises(SetupError, match="impossible setup"):
-        install(STARTER, [], tmp_path, monkeypatch).start(1, setup)
+        install(BY_NUMBERS, [], tmp_path, monkeypatch).start(1, setup)
 
 
 @pytest.mark.parametrize(
@@ -106,7 +106,7 @@ def test_an_edit_to_any_kind_of_constant_changes_the_fingerprint(before, after):
 
 def test_a_helper_whose_constant_has_changed_is_not_compiled_stale(tmp_path, monkeypatch):
     edits = [(LINE, "self.played += step()"), ("@frozen", "STEP = 1\ndef step(): return STEP\n@frozen")]
-    game = install(STARTER, edits, tmp_path, monkeypatch)
+    game = install(BY_NUMBERS, edits, tmp_path, monkeypatch)
     assert first_move(game.compiled()).position.played == 1
     sys.modules["tricks"].STEP = 2
     again = type("Again", (type(game),), {"position_type": type("Table", (game.position_type,), {})})

@@ -2,7 +2,7 @@
 
 import pytest
 
-from installing import BY_HAND, STARTER, install
+from installing import BY_HAND, BY_NUMBERS, install
 from turnloom.kit.contracts import Breach, check_game
 
 SEEN = "self.history, self.turn, self.outcome)"
@@ -114,7 +114,7 @@ ON_THE_ENGINE = [
 ]
 
 
-@pytest.mark.parametrize(("source", "edits"), [(BY_HAND, encoded()), (STARTER, [])], ids=["by hand", "engine"])
+@pytest.mark.parametrize(("source", "edits"), [(BY_HAND, encoded()), (BY_NUMBERS, [])], ids=["by hand", "engine"])
 @pytest.mark.slow
 def test_the_sound_games_pass(source, edits, tmp_path, monkeypatch):
     assert check_game(install(source, edits, tmp_path, monkeypatch), 10) is None
@@ -124,7 +124,7 @@ def test_the_sound_games_pass(source, edits, tmp_path, monkeypatch):
     ("source", "words", "edits"),
     [
         pytest.param(source, *bug, id=bug[0])
-        for source, bugs in ((BY_HAND, HAND_WRITTEN), (STARTER, ON_THE_ENGINE))
+        for source, bugs in ((BY_HAND, HAND_WRITTEN), (BY_NUMBERS, ON_THE_ENGINE))
         for bug in bugs
     ],
 )

@@ -32,7 +32,8 @@ GAME_CONTRACTS = (
     "offers", "determinism", "immutability", "actions", "notation", "records", "sample", "no leaks", "endings",
     "front ends", "encoding", "compiled",
 )  # fmt: skip
-_CLOSELY_CHECKED = 60  # positions of each game; later ones are only played through
+_THOROUGH, _QUICK = 10, 1
+"""After every so many moves of a game, the gap between the positions that are checked closely grows by one."""
 _SAMPLED = 80
 _NONSENSE = ("", " ", "no such move", "-1 -1", "9" * 30, "é")
 
@@ -43,7 +44,10 @@ def game_contracts(engine: Engine) -> tuple[str, ...]:
 
 
 def check_game(game: Game, games: int = 20, *, engine: Engine = "auto") -> None:
-    """Play at random, and raise Breach unless every position keeps every contract. `python` compiles nothing."""
+    """Play at random, and raise Breach unless every position keeps every contract. 
+
+    With the engine `python`, nothing is compiled, and fewer positions are checked closely.
+    """
     compiles = wants_compiled(engine)
     installed = registry().games().get(game.name) is type(game)
     if installed and (faults := faults_of_offers(game.name)):
@@ -54,11 +58,12 @@ def check_game(game: Game, games: int = 20, *, engine: Engine = "auto") -> None:
     _check_refusals(game)
     encoding = installed and engine != "python" and ENCODING.find(game.name)
     met, endings = list[State](), list[State]()
+    density = _QUICK if engine == "python" else _THOROUGH
     for number in range(games):
         seed = derive_seed("check", number)
         rng = Random(seed)
         # Every other game keeps to the first few actions, as one kind of move may outnumber all the rest.
-        for state, tried, played in _walk(game, seed, rng, 8 if number % 2 else None):
+        for state, tried, played in _walk(game, seed, rng, 8 if number % 2 else None, density, number):
             check_position(state, tried, rng, played)
             met.append(state)
             if encoding:
@@ -82,9 +87,14 @@ def check_game(game: Game, games: int = 20, *, engine: Engine = "auto") -> None:
         check_compiled(game, endings)
 
 
-def _walk(game: Game, seed: int, rng: Random, reach: int | None) -> Iterator[tuple[State, list[Action], list[Action]]]:
-    """The first positions of a random game and its last, each with some actions to try and the moves so far."""
-    met, played = list[Action](), list[Action]()
+def _walk(
+    game: Game, seed: int, rng: Random, reach: int | None, density: int, offset: int
+) -> Iterator[tuple[State, list[Action], list[Action]]]:
+    """Give some positions of a random game and its last, each with some actions to try and the moves so far.
+
+    They lie further and further apart, and the `offset` makes them other ones in each game.
+    """
+    met, played, due = list[Action](), list[Action](), 0
     with contract("determinism", seed):
         state = game.start(seed)
         require(image(game.start(seed)) == image(state), "one seed gave two different states")
@@ -101,7 +111,8 @@ def _walk(game: Game, seed: int, rng: Random, reach: int | None) -> Iterator[tup
             actions = state.observe(turn.player).actions
             require(len(actions) > 0, "the player to move has no action")
             action, *others = [actions[rng.randrange(min(len(actions), reach or len(actions)))] for _ in range(4)]
-        if len(played) < _CLOSELY_CHECKED:
+        if len(played) == due:
+            due += 1 + (due + offset % _THOROUGH) // density
             yield state, [action, *others, *rng.sample(met, min(len(met), 6))], played
         with contract("actions", seed, played):
             state, met = state.apply(action), [*met[-200:], action, *others]

@@ -1,7 +1,8 @@
 """Whether samples are dealt afresh. No one position can show that they are not, so the evidence is added up."""
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from itertools import zip_longest
 from random import Random
 
 from turnloom import engine
@@ -30,8 +31,8 @@ class _Evidence:
         view = state.observe(seat)
         sample = view.sample(rng)
         fault = f"seat {seat}'s samples are all alike, and unlike the truth: draw what it cannot see from `rng`"
-        if fault not in self._cleared and (future := _future(sample)) != _future(state):
-            self._note(fault, cleared=any(_future(view.sample(rng)) != future for _ in range(_DRAWS)))
+        if fault not in self._cleared and _differ(sample, state):
+            self._note(fault, cleared=any(_differ(view.sample(rng), sample) for _ in range(_DRAWS)))
         if isinstance(state, engine.State) and isinstance(view, engine.Observation):
             for name in state.position.schema.own:
                 fault, unseen = f"`redeal` never fills in `{name}` for seat {seat}", view.position.get(name)
@@ -48,13 +49,16 @@ class _Evidence:
             self._cleared.add(fault)
 
 
-def _future(state: State) -> str:
-    """What all seats see, now and along one line of play."""
-    rng, seen = Random(0), []
+def _differ(state: State, other: State) -> bool:
+    return any(own != others for own, others in zip_longest(_future(state), _future(other)))
+
+
+def _future(state: State) -> Iterator[str]:
+    """Give a checksum of what each seat sees, now and along one line of play."""
+    rng = Random(0)
     for _ in range(_MOVES_AHEAD):
         views = [state.observe(seat) for seat in range(state.game.players)]
-        seen.append(checksum(to_data(views)))
+        yield from (checksum(to_data(view)) for view in views)
         if not state.turn:
             break
         state = state.apply(rng.choice(views[state.turn.player].actions))
-    return checksum(seen)
