@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Callable
 from fractions import Fraction
+from math import factorial, prod
 from typing import Any
 
 from attrs import evolve
@@ -45,8 +46,8 @@ def outcomes_of_move(state: State, action: Any, limit: int = MOST_OUTCOMES) -> O
 
 def _outcomes(run: Callable[[_Script], State], rng: Buffer, limit: int) -> Outcomes:
     """Run the rules by every script in turn, and add up the chances of the runs that end alike."""
-    script, found = _Script(), dict[object, tuple[Fraction, State]]()
-    for _ in range(whole_number(limit, "limit", range(1, 10**7))):
+    script, found = _Script(whole_number(limit, "limit", range(1, 10**7))), dict[object, tuple[Fraction, State]]()
+    for _ in range(limit):
         state = run(script)
         if list(state.position.rng) != list(rng):
             raise UsageError("chance can be enumerated only if the rules draw with `self.random` and `shuffle` alone")
@@ -54,14 +55,18 @@ def _outcomes(run: Callable[[_Script], State], rng: Buffer, limit: int) -> Outco
         found[alike] = script.chance + found.get(alike, (0,))[0], state
         if not script.advance():
             return list(found.values())
-    raise UsageError(f"chance can go over {limit:,} ways here. If that is meant, raise `limit`")
+    raise _too_many(limit)
+
+
+def _too_many(limit: int) -> UsageError:
+    return UsageError(f"chance can go over {limit:,} ways here. If that is meant, raise `limit`")
 
 
 class _Script:
     """Stands in for a position's luck. It goes through every sequence of draws as an odometer does."""
 
-    def __init__(self) -> None:
-        self.chance, self._made = Fraction(1), 0
+    def __init__(self, limit: int) -> None:
+        self.chance, self._made, self._limit = Fraction(1), 0, limit
         self._draws: list[list[int]] = []
         """For each draw of this run, the choice that it takes and how many there are."""
 
@@ -83,6 +88,8 @@ class _Script:
     def shuffle(self, items: Buffer) -> None:
         """Choose an order. Equal items are not told apart, so that each order is run once."""
         left = Counter(items)
+        if factorial(len(items)) > self._limit * prod(map(factorial, left.values())):
+            raise _too_many(self._limit)
         for index in range(len(items)):
             item = sorted(+left)[self._choose(len(+left))]
             self.chance *= Fraction(left[item], len(items) - index)
@@ -90,10 +97,10 @@ class _Script:
             left[item] -= 1
 
     def _choose(self, count: int) -> int:
+        if count > self._limit:
+            raise _too_many(self._limit)
         if self._made == _MOST_DRAWS:
-            raise UsageError(
-                f"the rules drew over {_MOST_DRAWS:,} times. A loop that draws until it is satisfied has no last outcome"
-            )
+            raise UsageError(f"the rules drew {_MOST_DRAWS:,} times: a loop that draws until it is satisfied has no end")
         if self._made == len(self._draws):
             self._draws.append([0, count])
         self._made += 1

@@ -72,7 +72,7 @@ def constant(*shape: Length) -> Any:
     """Declare a public array that only the deal sets, such as a level's map. Searches and playouts never copy it."""
     field = _field("public", shape)
     if not field.shape:
-        raise UsageError("a constant field is an array: give its length, as in constant(64)")
+        raise UsageError("a constant field is an array: give its length, as in constant(64) or constant(int, Cell)")
     return field._replace(is_constant=True)
 
 

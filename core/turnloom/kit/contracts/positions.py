@@ -42,6 +42,7 @@ def check_position(state: State, tried: list[Action], rng: Random, played: list[
             require(listed, f"`{action}` is not among the actions, but is accepted")
         with contract("immutability", seed, played):
             require(image(state) == before, f"`{action}` changed the state that it was applied to")
+            _check_constants(state, after)
         with contract("determinism", seed, played):
             require(state.apply(action) == after, f"`{action}` gave two different states")
     with contract("records", seed, played):
@@ -68,6 +69,13 @@ def check_position(state: State, tried: list[Action], rng: Random, played: list[
     if len(played) < _DRAWN or not state.turn:
         with contract("front ends", seed, played):
             _check_front(state, views[state.turn.player if state.turn else 0])
+
+
+def _check_constants(before: State, after: State) -> None:
+    if isinstance(before, engine.State) and isinstance(after, engine.State):
+        for name, field in before.position.schema.own.items():
+            is_kept = not field.is_constant or before.position.get(name) == after.position.get(name)
+            require(is_kept, f"a move changed `{name}`, which is constant: declare it `public`")
 
 
 def _check_front(state: State, view: Observation) -> None:
