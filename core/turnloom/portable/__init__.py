@@ -15,7 +15,7 @@ from typing import Any, Literal, get_args
 
 from turnloom.errors import MissingLibrary, UsageError, unknown
 from turnloom.portable.advice import unusable_numba
-from turnloom.portable.functions import Buffer, F, Ints, copied, overwrite, portable, zeros
+from turnloom.portable.functions import Buffer, Ints, copied, overwrite, portable, zeros
 from turnloom.protocols import Game
 
 __all__ = [
@@ -51,7 +51,7 @@ def wants_compiled(engine: Engine, worthwhile: bool = True) -> bool:
     return not JIT_DISABLED and (engine == "compiled" or (engine == "auto" and worthwhile and has_numba()))
 
 
-def runner(function: F, compiled: bool) -> F:
+def runner[F: Callable[..., Any]](function: F, compiled: bool) -> F:
     """A portable function, compiled or as it is. Both give the same results. Raises MissingLibrary."""
     return (_uncompiled if JIT_DISABLED else _compiled)(function) if compiled else function
 

@@ -2,9 +2,8 @@
 
 from collections.abc import Callable, MutableSequence, Sequence
 from functools import partial
-from typing import Any, TypeVar, overload
+from typing import Any, overload
 
-F = TypeVar("F", bound=Callable[..., Any])
 Ints = Sequence[int]
 Buffer = MutableSequence[int]
 
@@ -15,7 +14,7 @@ PORTABLE: dict[Callable[..., Any], bool] = {}
 @overload
 def portable[F: Callable[..., Any]](function: F, /) -> F: ...
 @overload
-def portable(*, allocates: bool) -> Callable[[F], F]: ...
+def portable[F: Callable[..., Any]](*, allocates: bool) -> Callable[[F], F]: ...
 def portable(function: Any = None, /, *, allocates: bool = True) -> Any:
     """Mark a function as one that needs no checks when it is compiled. It is returned unchanged.
 

@@ -6,7 +6,6 @@ is a copy. And a `while` loop answers Ctrl-C.
 
 import math
 import operator
-import sys
 from collections import defaultdict
 from functools import partial
 from typing import Any
@@ -246,13 +245,13 @@ class ExactLowering(ListLowering):
             if is_whole:
                 after, overflowed = self._with_overflow(operator.add, before, item)
                 self._refuse_if(overflowed, _OVERFLOW)
-            else:  # Knuth's two-sum gives exactly what the addition rounded away
+            else:  # Knuth's two-sum gives exactly what the addition rounded away, which Python adds back at the end
                 after = builder.fadd(before, item)
                 added = builder.fsub(after, before)
                 error = builder.fadd(builder.fsub(before, builder.fsub(after, added)), builder.fsub(item, added))
                 builder.store(builder.fadd(builder.load(lost), error), lost)
             builder.store(after, total)
-        if is_whole or sys.version_info < (3, 12):  # since 3.12, Python adds back what was rounded away
+        if is_whole:
             return builder.load(total)
         is_finite = self._is_below(builder.load(lost), math.inf)
         return builder.fadd(builder.load(total), builder.select(is_finite, builder.load(lost), zero))

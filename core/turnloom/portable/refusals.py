@@ -88,7 +88,7 @@ def refusals(function: Any, kinds: Any, signatures: Any) -> Iterator[tuple[int, 
     """
     is_core = function.func_id.modname.partition(".")[0] == "turnloom"
     for step, following in pairwise(dis.get_instructions(function.func_id.code)):
-        # Since Python 3.13 that is one instruction, which Numba skips.
+        # Python makes `not not` one instruction, which Numba skips.
         if step.opname == "TO_BOOL" and not following.opname.startswith(("POP_JUMP", "UNARY_NOT", "EXTENDED_ARG")):
             yield (
                 (step.positions and step.positions.lineno) or 0,

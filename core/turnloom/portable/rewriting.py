@@ -7,7 +7,6 @@ lambda that is given as `key=`. Constant lists, sets and dicts become tuples and
 import ast
 import builtins
 import math
-import sys
 from collections import Counter
 from collections.abc import Iterator
 from copy import deepcopy
@@ -31,11 +30,6 @@ if _found:
     return _best
 OTHERWISE"""
 _SUM = """
-_total = START
-for _item in ITEMS:
-    _total = _total + _item
-return _total"""
-_COMPENSATED_SUM = """
 _total, _lost = START, 0
 for _item in ITEMS:
     _total, _lost = _total + _item, _lost + _rounded_away(_total, _item)
@@ -43,7 +37,7 @@ return _total + _lost"""
 _LOOPS = {
     "any": "for _item in ITEMS:\n    if _item:\n        return True\nreturn False",
     "all": "for _item in ITEMS:\n    if not _item:\n        return False\nreturn True",
-    "sum": _SUM if sys.version_info < (3, 12) else _COMPENSATED_SUM,
+    "sum": _SUM,
     "min": _EXTREME.format("<"),
     "max": _EXTREME.format(">"),
     "next": "for _item in ITEMS:\n    return _item\nOTHERWISE",
@@ -63,7 +57,7 @@ _SCOPES = (ast.GeneratorExp, ast.ListComp, ast.SetComp, ast.DictComp)
 
 
 def rounded_away(total: Any, item: Any) -> Any:
-    """Return what adding an item loses to rounding, which since Python 3.12 `sum` adds back. It is Knuth's two-sum."""
+    """Return what adding an item loses to rounding, which Python's `sum` adds back. It is Knuth's two-sum."""
     added = (total + item) - total
     lost = (total - ((total + item) - added)) + (item - added)
     return lost if math.isfinite(lost) else 0

@@ -20,7 +20,7 @@ from turnloom.portable.sources import definition_of
 _STALE = "this slice is read after its field has changed, but it is a view and no copy: write `list(...)` around it"
 _WRITTEN = "a write to this slice would change its field: write `list(...)` around it for a copy, or index the field"
 _UNREAD = "a slice of a field is a view, and this source cannot be read to check it: write `list(...)` around it"
-_SLICING = {dis.opmap[name] for name in ("BUILD_SLICE", "BINARY_SLICE") if name in dis.opmap}
+_SLICING = ("BUILD_SLICE", "BINARY_SLICE")
 _PASSING_ON = ("enumerate", "zip", "reversed", "iter")
 
 
@@ -292,17 +292,21 @@ def _is_core(function: Any) -> bool:
     return (function.__module__ or "").partition(".")[0] == "turnloom"
 
 
+def _steps_of(function: Any) -> list[dis.Instruction]:
+    return [step for code in codes_in(function.__code__) for step in dis.get_instructions(code)]
+
+
+def _is_slicing(step: dis.Instruction) -> bool:
+    return step.opname in _SLICING or isinstance(step.argval, slice)  # a slice with constant bounds is a constant
+
+
 def _has_slice(function: Any) -> bool:
-    return any(
-        _SLICING.intersection(code.co_code[::2]) or any(isinstance(each, slice) for each in code.co_consts)
-        for code in codes_in(function.__code__)
-    )
+    return any(map(_is_slicing, _steps_of(function)))
 
 
 def _first_kept_slice(function: Any) -> int | None:
-    """Find the line at which a function that has no source, as in an interactive session, gives a slice a name."""
-    steps = [each for each in dis.get_instructions(function) if each.opname != "BINARY_SUBSCR"]
-    for step, following in pairwise(steps):
-        if step.opcode in _SLICING and following.opname.startswith("STORE_FAST") and step.positions:
-            return step.positions.lineno
+    """Find the line at which a function that has no source, as in a piped script, gives a slice a name."""
+    for step, following in pairwise(each for each in _steps_of(function) if each.argrepr != "[]"):
+        if _is_slicing(step) and following.opname.startswith(("STORE_FAST", "STORE_DEREF")):
+            return step.line_number
     return None

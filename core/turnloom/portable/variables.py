@@ -54,7 +54,7 @@ class CheckAssignments(FunctionPass):
         blocks = state.func_ir.blocks
         first, doubtful = blocks[min(blocks)], sorted(_live_variables(blocks)[min(blocks)])
         flags = {name: first.scope.redefine(f"${name}_is_set", first.loc) for name in doubtful}
-        # Since Python 3.12, a comprehension sets aside any variable that has the name of its own, assigned or not.
+        # A comprehension sets aside any variable that has the name of its own, assigned or not.
         steps = dis.get_instructions(state.func_id.code) if flags else ()
         shadowed = {each.argval for each in steps if each.opname == "LOAD_FAST_AND_CLEAR"}
         for block in blocks.values() if flags else ():

@@ -1,8 +1,5 @@
 """Each construct means the same plain and compiled, or is refused at the author's line."""
 
-import subprocess
-import sys
-
 import numba
 import numpy as np
 import pytest
@@ -132,18 +129,12 @@ def test_a_slice_is_followed_through_the_methods_that_return_it_and_change_its_f
         check_rules(Helped)
 
 
-def test_rules_whose_source_cannot_be_read_keep_no_slice():
-    source = (
-        "from turnloom.engine import *\nclass R(Position):\n a = public(2)\n def apply(self, move):\n  b = self.a[:]\n"
-    )
-    script = f"{source}from turnloom.engine.positions import check_rules\ncheck_rules(R)"
-    done = subprocess.run(
-        [sys.executable],
-        input=f"{script}\n  \n".replace("self.a[:]\n", "self.a[:]; b[0] = 1\n"),
-        capture_output=True,
-        text=True,
-    )
-    assert "line 5" in done.stderr.splitlines()[-1]
+@pytest.mark.parametrize("part", [":", "1:", "move:", "::move"])
+def test_rules_whose_source_cannot_be_read_keep_no_slice(part):
+    scope = {"engine": engine, "__name__": "piped"}
+    exec(f"class Rules(engine.Position):\n a = engine.public(2)\n def apply(self, move):\n  b = self.a[{part}]", scope)
+    with pytest.raises(NotPortable, match=r"line 4: .*this source cannot be read"):
+        check_rules(scope["Rules"])
 
 
 def scaled(weights):
