@@ -16,9 +16,15 @@ from turnloom.portable import copied, zeros
 class Suit(IntEnum):
     CLUBS, HEARTS, SPADES = range(3)
 
+    def beats(self, other):
+        return self > other
+
 
 class Phase(Enum):
     BID, PLAY = range(2)
+
+    def following(self):
+        return Phase.PLAY
 
 
 CONSTANTS = {
@@ -37,6 +43,8 @@ CONSTANTS = {
 
 class Sample(engine.Position):
     LIMITS = [2, 5]  # noqa: RUF012
+    PRICES = {3: 1, 0: 4, -1: 9}  # noqa: RUF012
+    SUITS = {Suit.HEARTS: [1, 2], Suit.CLUBS: [3, 4]}  # noqa: RUF012
     a = engine.public(3)
     b = engine.public(3)
     rows = engine.public(2, 3)

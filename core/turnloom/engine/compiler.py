@@ -4,7 +4,7 @@ Fields become loads and stores at constant offsets, and methods are inlined, so 
 """
 
 import inspect
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Collection, Sequence
 from functools import cache, wraps
 from typing import Any
 
@@ -32,15 +32,24 @@ from turnloom.engine.views import View, view_of
 from turnloom.portable import portable
 from turnloom.portable.compiler import has_compiled_form, kernel_for, options_for, wrapping
 from turnloom.portable.constants import as_constant
+from turnloom.portable.dicts import type_of_constant
 from turnloom.portable.enums import with_our_enums
 from turnloom.portable.pipeline import INLINED
 from turnloom.portable.reach import describe_constant
 from turnloom.portable.refusals import FieldArray
+from turnloom.portable.wide import needs_wide
 
 _WORD = ir.IntType(64)
 _WORDS = FieldArray(types.int64, 1, "C")
 _POLICY_ARGUMENTS = (types.int64,) * 6
 """The addresses of the words, the stream, the options, the memory and the room for moves; and that room's length."""
+_CALLED_BY_THE_ENGINE = {
+    **dict.fromkeys(["deal", "most_moves", "count_moves"], ()),
+    **dict.fromkeys(["is_legal", "apply", "score", "redeal", "payoff", "is_winner", "move_at"], (types.int64,)),
+    "list_moves": (_MOVES := types.int64[::1],),
+    "candidates": (_MOVES, _MOVES),
+}
+"""The types of each such method's arguments. When one kernel is refused, the faults of all of these are listed."""
 
 
 def compile_loop(loop: Callable[..., Any], rules: type[Position], functions: Sequence[Callable[..., Any]]) -> Any:
@@ -57,10 +66,9 @@ def policy_address(choose: Callable[..., Any], kinds: tuple[type, ...], memory: 
     source = f"""def entry(words, rng, options_at, memory, moves, room):
         position, options = at(words), floats_at(options_at, {len(kinds)})
         view = view_of(position, position.mover, array_at(moves, room), array_at(memory, {memory}))
-        return int(choose(view, array_at(rng, 4){options}))"""
-    kernel = _kernel(
-        choose.__name__, source, rules, choose=choose, view_of=view_of, array_at=_array_at, floats_at=_floats_at
-    )
+        return word(int(choose(view, array_at(rng, 4){options})))"""
+    names = {"view_of": view_of, "array_at": _array_at, "floats_at": _floats_at, "word": _word}
+    kernel = _kernel(choose.__name__, source, rules, choose=choose, **names)
     kernel.compile(_POLICY_ARGUMENTS)
     result = kernel.overloads[_POLICY_ARGUMENTS]
     _kept_alive.append(kernel)
@@ -82,7 +90,19 @@ def _kernel(name: str, source: str, rules: type[Position], **names: Any) -> Any:
     methods = [function_of(member) for _, member in members if function_of(member)] + methods_of_fields(rules.schema)
     constants = [(name, describe_constant(function_of(member) or member)) for name, member in members]
     key = describe_fields(rules.schema), constants
-    return kernel_for(scope["entry"], f"{rules.__name__}.{name}", _compile_sound_rules, methods, key)
+    others = [
+        (method, (kind, *arguments))
+        for each, arguments in _CALLED_BY_THE_ENGINE.items()
+        if (method := getattr(rules, each)) is not getattr(Position, each)
+    ]
+    label = f"{rules.__name__}.{name}"
+    return kernel_for(scope["entry"], label, _compile_sound_rules, methods, key, is_wide=_is_wide(rules), others=others)
+
+
+def _is_wide(rules: type[Position]) -> bool:
+    """Say whether the rules have a bit board, or a constant of over 63 bits on their class."""
+    kinds = [field_type(field, in_view=False) for field in rules.schema.fields.values()]
+    return types.uint64 in [getattr(each, "dtype", each) for each in kinds] or needs_wide(members_of(rules))
 
 
 def _compile_sound_rules() -> None:
@@ -101,12 +121,15 @@ def _compile_sound_rules() -> None:
 class _PositionType(types.Type):
     rules: type[Position]
     view: _ViewType
+    assignable: Collection[str]
+    """The fields of one number."""
     at: Any
     """Makes one from the address of its words."""
 
 
 class _ViewType(types.Type):
     position: _PositionType
+    assignable = ()
     engine_only = ("_position",)
     """The whole position, with the other seats' secrets."""
 
@@ -118,6 +141,7 @@ def _type_of(rules: type[Position]) -> _PositionType:
     position = type("Position", (_PositionType,), {})(f"position({name})")
     view = type("View", (_ViewType,), {})(f"view({name})")
     position.rules, position.view, view.position = rules, view, position
+    position.assignable = rules._numbers.keys()
     parts = {"_position": position, "player": types.int64, "_moves": _WORDS, "memory": _WORDS}
     register_model(type(position))(lambda manager, kind: models.PrimitiveModel(manager, kind, _WORD.as_pointer()))
     register_model(type(view))(lambda manager, kind: models.StructModel(manager, kind, list(parts.items())))
@@ -148,7 +172,7 @@ def _add_attributes(kind: Any, rules: type[Position], members: dict[str, Any], v
         if name not in constants:
             return _WORDS if name == "words" else view_parts.get(name)
         try:
-            return numba.typeof(constants[name])
+            return type_of_constant(constants[name])
         except ValueError as error:  # as a TypingError, it gets the author's line
             raise errors.TypingError(str(error)) from error
 
@@ -173,9 +197,14 @@ def _add_attributes(kind: Any, rules: type[Position], members: dict[str, Any], v
 
     @lower_setattr_generic(type(kind))
     def put(context: Any, builder: Any, signature: Any, given: Any, name: str) -> None:
-        if view_parts or name not in rules._numbers:
-            raise errors.TypingError(f"Cannot resolve setattr: ({'view' if view_parts else 'position'}).{name}")
-        BufferAccess(context, builder, given[0], fields).store(fields[name], given[1], signature.args[1])
+        value = context.cast(builder, given[1], signature.args[1], type_of(name))
+        BufferAccess(context, builder, given[0], fields).store(fields[name], value, type_of(name))
+
+
+@intrinsic
+def _word(_: Any, number: Any) -> Any:
+    """Give a whole number as one word, even if it is a wide one."""
+    return types.int64(types.int64), lambda _, __, ___, given: given[0]
 
 
 @intrinsic

@@ -2,14 +2,13 @@
 
 import linecache
 import re
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from importlib.metadata import version
-from typing import Any
+from typing import Any, NamedTuple
 
 from turnloom.errors import MissingLibrary, NotPortable, describe
 from turnloom.portable.reach import codes_in, names_in
 
-WHOLE_ROW = "a row cannot be assigned whole: set its items one by one"
 FRACTION = "fields and arrays hold only whole numbers: divide with `//`, or use `int(...)`"
 NOT_A_NUMBER = "`{}` is not a field of one number: declare it, or if it is an array, set its items"
 _USE_RNG = "draw with `self.random(n)` in the rules, or with `turnloom.rng.below(rng, n)` in a policy"
@@ -26,18 +25,36 @@ _ADVICE = (
     (r"Cannot resolve setattr: \([^)]*\)\.(\w+)", NOT_A_NUMBER),
     (r"Cannot modify readonly array", "a view cannot be changed: keep notes in `view.memory`, or use `copied(...)`"),
     (r"Unknown attribute '(\w+)' of type (?:position|view)", "there is no field, method or constant `{}`"),
+    (r"(?:setitem\(|'(?:pop|update|clear|setdefault)' of type )constant dict", "a constant cannot be changed"),
     (r"Unknown attribute '(\w+)'", "`.{}` cannot be compiled here: write a loop"),
     (
-        r"Untyped global name '(super)'",
-        "`{}()` cannot be compiled: give the parent's method a second name in the class",
+        r"Untyped global name 'super'|LOAD_SUPER_ATTR",
+        "`super()` cannot be compiled: give the parent's method a second name in the class",
     ),
     (r"Untyped global name '(\w+)'", "`{}` cannot be compiled: make it a number, a tuple, a list or a plain function"),
+    (r"<class 'tuple'>", "a compiled tuple has a fixed length: use `list(...)`"),
+    (r"cell variable", "move this function's inner functions out of it, and each `:=` out of its generators"),
+    (r"context manager", "`with` cannot be compiled: do its work outside the rules"),
+    (r"'get'\) for constant dict", "give `get` a default, such as -1"),
     (r"yield in a closure|generator", "a generator must stand in a call such as `any` or `sum`: put it in [brackets]"),
     (
         r"Cannot unify|Can't unify|No conversion from",
         "give each variable, and each `return`, one type: -1 serves for None",
     ),
 )
+
+
+class Fault(NamedTuple):
+    """A line that cannot be compiled with Python's meaning, and what to write there."""
+
+    file: str
+    line: int
+    advice: str
+
+    def __str__(self) -> str:
+        source = linecache.getline(self.file, self.line).strip()
+        return f"{self.file}, line {self.line}{f' ({source})' if source else ''}: {self.advice}"
+
 
 CHECKED: dict[Callable[..., Any], str] = {}
 """Each function that is compiled with checks, as an unmarked one is, and the digest of its code."""
@@ -47,6 +64,11 @@ ORIGINALS: dict[Callable[..., Any], Callable[..., Any]] = {}
 
 def original_of(function: Callable[..., Any]) -> Callable[..., Any]:
     return ORIGINALS.get(function, function)
+
+
+def is_authors(function: Callable[..., Any]) -> bool:
+    """Say whether a function is a game's or a bot's, and not Turnloom's own or Numba's."""
+    return (original_of(function).__module__ or "turnloom").partition(".")[0] not in ("turnloom", "numba")
 
 
 class RefusedAtRunTime(NotPortable):
@@ -73,8 +95,8 @@ def _lines_of(function: Any) -> list[int]:
     return [line or code.co_firstlineno for code in codes_in(function.__code__) for line, *_ in code.co_positions()]
 
 
-def check_sources_of_chance(functions: Sequence[Callable[..., Any]]) -> None:
-    """Numba would compile `random`, with a generator of its own that no seed of ours reaches."""
+def unseeded_chance(functions: Sequence[Callable[..., Any]]) -> Iterator[Fault]:
+    """Find each use of `random`. Numba would compile it, with a generator of its own that no seed of ours reaches."""
     for function in functions:
         for name, value in names_in(function):
             home = getattr(value, "__module__", None) or type(getattr(value, "__self__", None)).__module__
@@ -83,28 +105,26 @@ def check_sources_of_chance(functions: Sequence[Callable[..., Any]]) -> None:
                 lines = sorted({line for _, _, line in function.__code__.co_lines() if line})
                 file = function.__code__.co_filename
                 line = next((line for line in lines if name in linecache.getline(file, line)), first)
-                raise refusal_at(file, line, f"`{name}` would not repeat from a seed: {_USE_RNG}")
+                yield Fault(file, line, f"`{name}` would not repeat from a seed: {_USE_RNG}")
 
 
-def explain(error: Exception, functions: Sequence[Callable[..., Any]]) -> NotPortable | None:
-    """Blame the innermost of the author's lines that Numba's error names, or return None if it names none.
+def advice_for(error: Exception) -> str:
+    """Return what to write in place of the line at which Numba raised this error."""
+    advice = (form.format(*found.groups()) for pattern, form in _ADVICE if (found := re.search(pattern, _text(error))))
+    return next(advice, f"this cannot be compiled: {_USE_LOOPS}")
 
-    `functions` are all that the kernel reaches.
-    """
-    text = re.sub(r"\x1b\[[0-9;]*m", "", str(error))
-    own = [each for each in functions if (each.__module__ or "turnloom").partition(".")[0] != "turnloom"]
-    files = {each.__code__.co_filename for each in own}
-    places = re.findall(r'File "([^"]+)", line (\d+)|(?:at|Raised from) (\S+?)(?: \(|:)(\d+)', text)
+
+def explain(error: Exception, functions: Sequence[Callable[..., Any]]) -> Fault | None:
+    """Blame the innermost line that Numba's error names in the author's files, or return None if it names none."""
+    files = {each.__code__.co_filename for each in functions if is_authors(each)}
+    places = re.findall(r'File "([^"]+)", line (\d+)|(?:at|Raised from) (\S+?)(?: \(|:)(\d+)', _text(error))
     named = [(path or other, int(line or number)) for path, line, other, number in places]
     blamed = [(file, line) for path, line in named for file in files if file.endswith(path.lstrip("./"))]
-    if not blamed:
-        return None
-    file, line = blamed[0]
-    advice = (form.format(*found.groups()) for pattern, form in _ADVICE if (found := re.search(pattern, text)))
-    for each in own:
-        if each.__code__.co_firstlineno == line and each.__name__ in each.__code__.co_names:
-            return refusal_at(file, line, next(advice, "a function that calls itself cannot be compiled: write a loop"))
-    return refusal_at(file, line, next(advice, f"this cannot be compiled: {_USE_LOOPS}"))
+    return Fault(*blamed[0], advice_for(error)) if blamed else None
+
+
+def _text(error: Exception) -> str:
+    return re.sub(r"\x1b\[[0-9;]*m", "", str(error))
 
 
 def unusable_numba(error: Exception) -> MissingLibrary:
@@ -122,5 +142,10 @@ def outdated(function: Any) -> NotPortable:
 
 def refusal_at(file: str, line: int, advice: str) -> NotPortable:
     """Make the error that quotes a line of the author's, and says what to write there."""
-    source = linecache.getline(file, line).strip()
-    return NotPortable(f"{file}, line {line}{f' ({source})' if source else ''}: {advice}")
+    return refusal_of([Fault(file, line, advice)])
+
+
+def refusal_of(faults: Iterable[Fault]) -> NotPortable:
+    """Make the error that lists some faults in the order of their lines, with the first that was found on each."""
+    first = {fault[:2]: fault for fault in reversed(list(faults))}
+    return NotPortable("\n".join(map(str, sorted(first.values()))))

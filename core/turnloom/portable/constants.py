@@ -8,6 +8,7 @@ from numba.extending import typeof_impl
 
 from turnloom.portable.enums import with_our_enums
 from turnloom.portable.refusals import FieldArray
+from turnloom.portable.wide import BOARD
 
 
 class _WholeNumbers(np.ndarray[Any, Any]):
@@ -16,7 +17,7 @@ class _WholeNumbers(np.ndarray[Any, Any]):
 
 @typeof_impl.register(_WholeNumbers)
 def _type_of(array: _WholeNumbers, _: Any) -> Any:
-    return FieldArray(types.int64, array.ndim, "C", readonly=True)
+    return FieldArray(BOARD if array.dtype == np.uint64 else types.int64, array.ndim, "C", readonly=True)
 
 
 def as_constant(value: Any) -> Any:
@@ -26,8 +27,9 @@ def as_constant(value: Any) -> Any:
     if type(value) is list and (members := with_our_enums(value)) is not value:
         return members
     rows = value if value and all(type(row) is list and len(row) == len(value[0]) for row in value) else [value]
-    if type(value) is list and all(type(each) is int and abs(each) < 2**63 for row in rows for each in row):
-        return np.array(value, np.int64).view(_WholeNumbers)
+    for word, numbers in ((np.int64, range(-(2**63), 2**63)), (np.uint64, range(2**64))):
+        if type(value) is list and all(type(each) is int and each in numbers for row in rows for each in row):
+            return np.array(value, word).view(_WholeNumbers)
     items = tuple(map(as_constant, value))
     return value if type(value) is tuple and all(new is old for new, old in zip(items, value, strict=True)) else items
 

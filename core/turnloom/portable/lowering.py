@@ -17,37 +17,61 @@ from numba.core.imputils import for_iter
 from numba.core.lowering import Lower
 
 from turnloom.portable import functions
-from turnloom.portable.advice import RefusedAtRunTime, place_of
+from turnloom.portable.advice import place_of
+from turnloom.portable.arithmetic import MODULAR, OVERFLOW, compare, is_unsigned_word, modular, refuse_if, shifted_right
 from turnloom.portable.lists import empty_list
-from turnloom.portable.refusals import MemberType, PlainArray
+from turnloom.portable.recursion import add_entrance
+from turnloom.portable.refusals import MemberType, PlainArray, is_part
+from turnloom.portable.signals import poll_signals
+from turnloom.portable.stores import store_part
+from turnloom.portable.wide import WIDE, WideType
 
-_OVERFLOW = "this number needs over 64 bits, which is all that compiled code has: mask it with `&`, or keep it smaller"
-_NEGATIVE_SHIFT = "a shift needs a count of 0 or more"
-_NEGATIVE_POWER = "a negative power of a whole number is a fraction: write the base as a float, such as 2.0"
 _NO_REAL_RESULT = "this has no finite result for these numbers"
 _INEXACT = "a whole number of over 53 bits is rounded where it meets a float: keep to whole numbers here"
-_OTHER_LENGTH = "a slice can only be given as many items as it has"
 
 _WORD, _FLOAT, _TRUTH = llvm.IntType(64), llvm.DoubleType(), llvm.IntType(1)
 _LOWEST = _WORD(-(2**63))
-_TURNS_BETWEEN_POLLS = 4096
 
-_OVERFLOWING = {operator.add: "sadd", operator.sub: "ssub", operator.mul: "smul"}
-_BITWISE = {operator.and_: "and_", operator.or_: "or_", operator.xor: "xor"}
-_MODULAR = {*_OVERFLOWING, *_BITWISE, operator.lshift, operator.pow, operator.neg, operator.invert}
-"""The operators whose lowest 64 bits follow from their operands' lowest 64 bits."""
 _COMPARISONS = {operator.eq, operator.ne, operator.lt, operator.le, operator.gt, operator.ge}
 _ROUNDINGS = (int, round, math.floor, math.ceil, math.trunc)
 
 
 class ListLowering(Lower):
-    """Copies each slice of a list, as Python does, and reuses empty lists. A marked function gets only these."""
+    """Gives lists, rows, slices and recursion Python's meaning. A marked function gets only this."""
+
+    def lower_normal_function(self, description: Any) -> None:
+        super().lower_normal_function(description)
+        if entrance := self.metadata["frame"].entrance:
+            add_entrance(self.context, self.function, entrance)
 
     def lower_inst(self, statement: Any) -> None:
         try:
-            super().lower_inst(statement)
+            if variables := self._part_store(statement):
+                kinds, values = ([each(name) for name in variables] for each in (self.typeof, self.loadvar))
+                store_part(self.context, self.builder, kinds, values)
+            else:
+                super().lower_inst(statement)
         except errors.TypingError as error:  # it may name only a line of Numba's own
             raise errors.TypingError(f"at {self.loc}: {error}", loc=self.loc) from error
+
+    def _part_store(self, statement: Any) -> list[str]:
+        """Return the variables of `array[index] = items`, if the statement assigns a row or a slice."""
+        if not isinstance(statement, ir.SetItem | ir.StaticSetItem):
+            return []
+        names = [
+            each.name for each in (statement.target, getattr(statement, "index_var", statement.index), statement.value)
+        ]
+        return names if is_part(self.typeof(names[0]), self.typeof(names[1])) else []
+
+    def lower_binop(self, kind: Any, expression: Any, function: Any) -> Any:
+        if self._is_wide(expression):  # Numba would give a constant exponent to its code for words
+            expression.static_rhs = ir.UNDEFINED
+        return super().lower_binop(kind, expression, function)
+
+    def _is_wide(self, value: Any) -> bool:
+        """Say whether a value comes from an operation on wide numbers."""
+        signature = self.fndesc.calltypes.get(value) if isinstance(value, ir.Expr) else None
+        return signature is not None and any(isinstance(each, WideType) for each in signature.args)
 
     def lower_expr(self, kind: Any, expression: Any) -> Any:
         if expression.op == "build_list" and not expression.items and type(kind) is types.List:
@@ -77,6 +101,7 @@ class ExactLowering(ListLowering):
 
     def pre_lower(self) -> None:
         super().pre_lower()
+        self.builder.locate = lambda: place_of(self.func_ir.func_id.func, self.loc.line)
         self._flags = {name: cgutils.alloca_once_value(self.builder, _TRUTH(0)) for name in _maskable(self.blocks)}
         self._turns = cgutils.alloca_once_value(self.builder, _WORD(0))
         headers = [self.blocks[label] for label in compute_cfg_from_blocks(self.blocks).loops()]
@@ -85,22 +110,22 @@ class ExactLowering(ListLowering):
     def pre_block(self, block: Any) -> None:
         super().pre_block(block)
         if id(block) in self._while_loops:
-            self._poll_signals()
+            self.builder.store(turns := self.builder.add(self.builder.load(self._turns), _WORD(1)), self._turns)
+            poll_signals(self.context, self.builder, turns)
 
     def lower_inst(self, statement: Any) -> None:
         if not isinstance(statement, ir.Assign):
             self._require_exact(statement.list_vars())
-            if isinstance(statement, ir.SetItem | ir.StaticSetItem):
-                self._require_one_length(statement)
         super().lower_inst(statement)
 
     def lower_assign(self, kind: Any, statement: Any) -> Any:
         given, (function, operands) = statement.value, _operation(statement.value)
         if isinstance(given, ir.Var) and _is_whole(kind):
             value, overflowed = super().lower_assign(kind, statement), self._overflowed(given)
-        elif function in _MODULAR and _is_whole(kind) and all(map(self._fits_a_word, operands)):
-            value, overflowed = self._modular(function, operands)
-            value = self.context.cast(self.builder, value, types.int64, kind)
+        elif function in MODULAR and _is_whole(kind) and all(map(self._holds_whole, operands)):
+            width = WIDE if self._is_wide(given) else types.int64
+            value, overflowed = self._modular(function, operands, width)
+            value = self.context.cast(self.builder, value, width, kind)
         else:
             self._require_exact(given.list_vars() if isinstance(given, ir.Expr) else operands)
             value = self._guarded(kind, statement)
@@ -109,68 +134,30 @@ class ExactLowering(ListLowering):
         if flag := self._flags.get(statement.target.name):
             self.builder.store(overflowed or _TRUTH(0), flag)
         elif overflowed:
-            self._refuse_if(overflowed, _OVERFLOW)
+            self._refuse_if(overflowed, OVERFLOW)
         return value
 
     # Whole numbers.
 
-    def _modular(self, function: Any, operands: list[Any]) -> tuple[Any, Any]:
-        """Return the lowest 64 bits of an operator's result, and whether they are not all of it."""
-        builder, (left, *rest) = self.builder, [self._load(each, types.int64) for each in operands]
+    def _modular(self, function: Any, operands: list[Any], width: Any) -> tuple[Any, Any]:
+        """Return an operator's result in the type `width`, and whether only its lowest 64 bits are right."""
+        builder, values = self.builder, [self._load(each, width) for each in operands]
         flags = [self._overflowed(each) or _TRUTH(0) for each in operands]
-        right, inherited = rest[0] if rest else left, builder.or_(flags[0], flags[-1])
-        if function is operator.and_:
-            # An exact operand that is not negative clears all the bits that the other one has lost.
-            masks = [
-                builder.and_(builder.not_(flag), self._is(">=", each, 0))
-                for flag, each in zip(flags, (left, right), strict=True)
-            ]
-            return builder.and_(left, right), builder.and_(inherited, builder.not_(builder.or_(*masks)))
-        if function in _BITWISE:
-            return getattr(builder, _BITWISE[function])(left, right), inherited
-        if function is operator.invert:
-            return builder.not_(left), inherited
         if function in (operator.lshift, operator.pow):
             self._require_exact(operands[1:])
-        if function is operator.lshift:
-            self._refuse_if(self._is("<", right, 0), _NEGATIVE_SHIFT)
-            value = builder.select(self._is(">", right, 63), _WORD(0), builder.shl(left, self._at_most_63(right)))
-            lost = builder.icmp_signed("!=", builder.ashr(value, self._at_most_63(right)), left)
-        elif function is operator.pow:
-            value, lost = self._power(left, right)
-        elif function is operator.neg:
-            value, lost = self._with_overflow(operator.sub, _WORD(0), left)
-        else:
-            value, lost = self._with_overflow(function, left, right)
+        (value, lost), inherited = modular(self.context, builder, function, values), builder.or_(flags[0], flags[-1])
+        if function is operator.and_:
+            # An exact operand from 0 to 2**64 - 1 clears all the bits that the other one has lost.
+            for flag, each in zip(flags, values, strict=True):
+                inherited = builder.and_(inherited, builder.or_(flag, builder.not_(is_unsigned_word(builder, each))))
         return value, builder.or_(inherited, lost)
-
-    def _with_overflow(self, function: Any, left: Any, right: Any) -> tuple[Any, Any]:
-        result = getattr(self.builder, f"{_OVERFLOWING[function]}_with_overflow")(left, right)
-        return self.builder.extract_value(result, 0), self.builder.extract_value(result, 1)
-
-    def _power(self, base: Any, exponent: Any) -> tuple[Any, Any]:
-        """Square and multiply, from the exponent's highest bit down."""
-        builder = self.builder
-        self._refuse_if(self._is("<", exponent, 0), _NEGATIVE_POWER)
-        power, lost = (cgutils.alloca_once_value(builder, each) for each in (_WORD(1), _TRUTH(0)))
-        bits = builder.sub(_WORD(64), builder.ctlz(exponent, _TRUTH(0)))
-        with cgutils.for_range(builder, bits) as loop:
-            is_set = builder.trunc(builder.lshr(exponent, builder.sub(builder.sub(bits, _WORD(1)), loop.index)), _TRUTH)
-            square, first = self._with_overflow(operator.mul, builder.load(power), builder.load(power))
-            product, second = self._with_overflow(operator.mul, square, builder.select(is_set, base, _WORD(1)))
-            builder.store(product, power)
-            builder.store(builder.or_(builder.load(lost), builder.or_(first, second)), lost)
-        return builder.load(power), builder.load(lost)
-
-    def _at_most_63(self, count: Any) -> Any:
-        return self.builder.select(self._is(">", count, 63), _WORD(63), count)
 
     def _overflowed(self, variable: Any) -> Any:
         return self.builder.load(self._flags[variable.name]) if variable.name in self._flags else None
 
     def _require_exact(self, variables: list[Any]) -> None:
         for overflowed in filter(None, map(self._overflowed, variables)):
-            self._refuse_if(overflowed, _OVERFLOW)
+            self._refuse_if(overflowed, OVERFLOW)
 
     # All other operations.
 
@@ -182,30 +169,29 @@ class ExactLowering(ListLowering):
                 getattr(self.typeof(statement.value.func.name), "typing_key", None),
                 statement.value.args,
             )
-        whole = [each for each in operands if self._fits_a_word(each)]
+        whole = [each for each in operands if self._holds_whole(each)]
         floats = [each for each in operands if isinstance(self.typeof(each.name), types.Float)]
         is_numeric, gives_float = len(whole) + len(floats) == len(operands), isinstance(kind, types.Float)
         is_uniform = bool(operands) and isinstance(types.unliteral(self.typeof(operands[0].name)), types.IterableType)
         if function is sum and len(operands) == 1 and is_uniform and (_is_whole(kind) or kind == types.float64):
             return self._sum(kind, operands[0])
-        if not (operands and is_numeric):
+        if not (operands and is_numeric) or self._is_wide(statement.value):
             return super().lower_assign(kind, statement)
         if function is operator.rshift:
             number, count = (self._load(each, types.int64) for each in operands)
-            self._refuse_if(self._is("<", count, 0), _NEGATIVE_SHIFT)
-            return self.context.cast(builder, builder.ashr(number, self._at_most_63(count)), types.int64, kind)
+            return self.context.cast(builder, shifted_right(self.context, builder, number, count), types.int64, kind)
         if function in _ROUNDINGS and len(whole) == 1 == len(operands):  # Numba would go by way of a float
             return self._load(operands[0], kind)
         if function is pow and len(whole) == 2 == len(operands):
-            value, overflowed = self._modular(operator.pow, operands)
-            self._refuse_if(overflowed, _OVERFLOW)
+            value, overflowed = self._modular(operator.pow, operands, types.int64)
+            self._refuse_if(overflowed, OVERFLOW)
             return self.context.cast(builder, value, types.int64, kind)
         if function in (abs, operator.floordiv, divmod) and not floats:
             divisor = _WORD(-1) if function is abs else self._load(operands[1], types.int64)
             is_lowest = builder.icmp_signed("==", self._load(operands[0], types.int64), _LOWEST)
-            self._refuse_if(builder.and_(is_lowest, self._is("==", divisor, -1)), _OVERFLOW)
+            self._refuse_if(builder.and_(is_lowest, self._is("==", divisor, -1)), OVERFLOW)
         elif function in _ROUNDINGS and floats:
-            self._refuse_if(builder.not_(self._is_below(self._load(floats[0], types.float64), 2.0**63)), _OVERFLOW)
+            self._refuse_if(builder.not_(self._is_below(self._load(floats[0], types.float64), 2.0**63)), OVERFLOW)
         elif function in (None, min, max) and gives_float:
             self._require_floats_hold(whole, _TRUTH(1))
         elif function in _COMPARISONS and whole and floats:
@@ -235,7 +221,7 @@ class ExactLowering(ListLowering):
 
     def _sum(self, kind: Any, items: Any) -> Any:
         builder, given, is_whole = self.builder, types.unliteral(self.typeof(items.name)), _is_whole(kind)
-        zero = _WORD(0) if is_whole else _FLOAT(0)
+        zero = self.context.get_constant_null(kind)
         total, lost = cgutils.alloca_once_value(builder, zero), cgutils.alloca_once_value(builder, zero)
         with for_iter(self.context, builder, given, self._load(items, given)) as loop:
             before, item = (
@@ -243,8 +229,8 @@ class ExactLowering(ListLowering):
                 self.context.cast(builder, loop.value, given.iterator_type.yield_type, kind),
             )
             if is_whole:
-                after, overflowed = self._with_overflow(operator.add, before, item)
-                self._refuse_if(overflowed, _OVERFLOW)
+                after, overflowed = modular(self.context, builder, operator.add, [before, item])
+                self._refuse_if(overflowed, OVERFLOW)
             else:  # Knuth's two-sum gives exactly what the addition rounded away, which Python adds back at the end
                 after = builder.fadd(before, item)
                 added = builder.fsub(after, before)
@@ -263,18 +249,9 @@ class ExactLowering(ListLowering):
             back = builder.select(self._is_below(rounded, 2.0**63), builder.fptosi(rounded, _WORD), _LOWEST)
             self._refuse_if(builder.and_(matters, builder.icmp_signed("!=", back, number)), _INEXACT)
 
-    def _require_one_length(self, store: Any) -> None:
-        """Refuse a store into a slice of another length, where Numba would repeat a single item."""
-        variables = store.target, getattr(store, "index_var", store.index), store.value
-        kinds = [self.typeof(each.name) for each in variables if each]
-        if isinstance(kinds[0], PlainArray) and isinstance(kinds[1], types.SliceType):
-            values = [self.loadvar(each.name) for each in variables]
-            differ = self.context.compile_internal(self.builder, _lengths_differ, types.boolean(*kinds), values)
-            self._refuse_if(differ, _OTHER_LENGTH)
-
     # Helpers that write instructions.
 
-    def _fits_a_word(self, variable: Any) -> bool:
+    def _holds_whole(self, variable: Any) -> bool:
         kind = self.typeof(variable.name)
         return isinstance(kind, types.Boolean | types.IntEnumMember) or _is_whole(kind)
 
@@ -282,7 +259,7 @@ class ExactLowering(ListLowering):
         return self.context.cast(self.builder, self.loadvar(variable.name), self.typeof(variable.name), kind)
 
     def _is(self, comparison: str, value: Any, constant: int) -> Any:
-        return self.builder.icmp_signed(comparison, value, _WORD(constant))
+        return compare(self.builder, comparison, value, constant)
 
     def _is_below(self, value: Any, size: float) -> Any:
         """Test that a float's size is below this one, which NaN's is not."""
@@ -290,32 +267,11 @@ class ExactLowering(ListLowering):
         return self.builder.fcmp_ordered("<", magnitude, _FLOAT(size))
 
     def _refuse_if(self, condition: Any, advice: str) -> None:
-        with self.builder.if_then(condition, likely=False):
-            place = place_of(self.func_ir.func_id.func, self.loc.line)
-            self.call_conv.return_user_exc(self.builder, RefusedAtRunTime, (*place, advice))
-
-    def _poll_signals(self) -> None:
-        """Run Python's signal handlers now and then, and pass on the KeyboardInterrupt that one may raise."""
-        builder, python = self.builder, self.context.get_python_api(self.builder)
-        turns = builder.add(builder.load(self._turns), _WORD(1))
-        builder.store(turns, self._turns)
-        with builder.if_then(self._is("==", builder.and_(turns, _WORD(_TURNS_BETWEEN_POLLS - 1)), 0), likely=False):
-            check = cgutils.get_or_insert_function(
-                builder.module, llvm.FunctionType(llvm.IntType(32), []), "PyErr_CheckSignals"
-            )
-            lock = python.gil_ensure()
-            status = builder.call(check, [])
-            python.gil_release(lock)
-            with builder.if_then(cgutils.is_not_null(builder, status), likely=False):
-                self.call_conv.return_exc(builder)
-
-
-def _lengths_differ(array: Any, part: Any, values: Any) -> bool:
-    return len(array[part]) != len(values)
+        refuse_if(self.context, self.builder, condition, advice)
 
 
 def _is_whole(kind: Any) -> bool:
-    return types.unliteral(kind) in (types.int64, types.uint64) or isinstance(kind, MemberType)
+    return types.unliteral(kind) in (types.int64, types.uint64) or isinstance(kind, MemberType | WideType)
 
 
 def _operation(value: Any) -> tuple[Any, list[Any]]:
@@ -333,7 +289,7 @@ def _maskable(blocks: Any) -> set[str]:
     for block in blocks.values():
         for statement in block.find_insts(ir.Assign):
             function, operands = _operation(statement.value)
-            if function is None or function in _MODULAR:
+            if function is None or function in MODULAR:
                 sources[statement.target.name] += [each.name for each in operands]
             if function is operator.and_:
                 waiting += [each.name for each in operands]

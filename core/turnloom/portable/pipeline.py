@@ -2,25 +2,54 @@
 
 from typing import Any
 
+from numba.core import errors
 from numba.core.codegen import JITCodeLibrary
 from numba.core.compiler import Compiler, DefaultPassBuilder
-from numba.core.compiler_machinery import FunctionPass, register_pass
+from numba.core.compiler_machinery import register_pass
 from numba.core.typed_passes import BaseNativeLowering, NativeLowering, NopythonTypeInference
 from numba.core.untyped_passes import InlineClosureLikes, IRProcessing
 from numba.extending import register_jitable
 
-from turnloom.portable.advice import CHECKED, original_of, refusal_at
+from turnloom.portable.advice import CHECKED, Fault, advice_for, explain, is_authors, original_of
+from turnloom.portable.bytecode import MendedByteCode
 from turnloom.portable.enums import WrapEnums
+from turnloom.portable.faults import Report, reports_in
+from turnloom.portable.inference import InferTypes
 from turnloom.portable.lowering import ExactLowering, ListLowering
-from turnloom.portable.refusals import refusals
+from turnloom.portable.recursion import compiling, frame_of
 from turnloom.portable.rewriting import CALLED, rewritten
 from turnloom.portable.variables import CheckAssignments, KeepUnusedValues
+from turnloom.portable.wide import WideFlags, is_compiling_wide
 
 
 class KernelCompiler(Compiler):
     """Compiles a function that Python calls. No other Numba code in the process meets these passes."""
 
     def compile_extra(self, function: Any) -> Any:
+        state = self.state
+        if is_compiling_wide():
+            state.flags = WideFlags(state.flags)
+        if frame := frame_of(function, state.args):
+            function = frame.stand_in()
+        with compiling(function, state.args, state.typingctx) as state.metadata["frame"]:
+            try:
+                return self._compile_rewritten(function)
+            except errors.ForceLiteralArg:
+                raise
+            except Exception as error:
+                if reports_in(error) or not (fault := self._fault_in(function, error)):
+                    raise
+                raise Report((fault,), is_numbas=True, returns=state.return_type).as_error() from error
+
+    def _fault_in(self, function: Any, error: Exception) -> Fault | None:
+        """Find the author's line at which a pass has failed. One that reads the bytecode may name none."""
+        fault, code = explain(error, [function]), function.__code__
+        is_unread = isinstance(error, NotImplementedError | errors.UnsupportedBytecodeError) and not self.state.typemap
+        if not fault and is_unread and is_authors(function):
+            return Fault(code.co_filename, code.co_firstlineno, advice_for(error))
+        return fault
+
+    def _compile_rewritten(self, function: Any) -> Any:
         own, *helpers = rewritten(function)
         flags = self.state.flags
         options = {"_nrt": flags.nrt, "boundscheck": flags.boundscheck, "forceinline": True}
@@ -30,6 +59,11 @@ class KernelCompiler(Compiler):
         self.state.typingctx.refresh()
         return super().compile_extra(own)
 
+    def _compile_bytecode(self) -> Any:
+        if self.state.bc.exception_entries:
+            self.state.bc = MendedByteCode(self.state.func_id)
+        return super()._compile_bytecode()
+
     def define_pipelines(self) -> Any:
         pipeline = DefaultPassBuilder.define_nopython_pipeline(self.state)
         is_checked = original_of(self.state.func_id.func) in CHECKED
@@ -37,9 +71,8 @@ class KernelCompiler(Compiler):
         if is_checked:
             pipeline.add_pass_after(KeepUnusedValues, IRProcessing)
             pipeline.add_pass_after(CheckAssignments, InlineClosureLikes)
-        pipeline.add_pass_after(_RefuseOtherMeanings, NopythonTypeInference)
-        lowering = _LowerExactly if is_checked else _LowerLists
-        pipeline.passes = [(lowering if each is NativeLowering else each, name) for each, name in pipeline.passes]
+        ours = {NopythonTypeInference: InferTypes, NativeLowering: _LowerExactly if is_checked else _LowerLists}
+        pipeline.passes = [(ours.get(each, each), name) for each, name in pipeline.passes]
         pipeline.finalize()
         return [pipeline]
 
@@ -59,19 +92,6 @@ INLINED: Any = {"_nrt": False, "forceinline": True, "no_cfunc_wrapper": True, "p
 _registered_helpers = set[Any]()
 for _called in CALLED:
     register_jitable(**INLINED | {"_nrt": True})(_called)
-
-
-@register_pass(mutates_CFG=False, analysis_only=True)
-class _RefuseOtherMeanings(FunctionPass):
-    _name = "turnloom_refuse_other_meanings"
-
-    def __init__(self) -> None:
-        FunctionPass.__init__(self)
-
-    def run_pass(self, state: Any) -> bool:
-        if found := min(refusals(state.func_ir, state.typemap, state.calltypes), default=None):
-            raise refusal_at(state.func_id.code.co_filename, *found)
-        return False
 
 
 @register_pass(mutates_CFG=True, analysis_only=False)

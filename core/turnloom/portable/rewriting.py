@@ -14,7 +14,7 @@ from functools import cache
 from types import FunctionType, ModuleType
 from typing import Any
 
-from turnloom.portable.advice import ORIGINALS
+from turnloom.portable.advice import ORIGINALS, is_authors
 from turnloom.portable.constants import as_constant, look_up, look_up_or
 from turnloom.portable.sources import definition_of, is_unedited
 
@@ -52,7 +52,7 @@ return [_items[_step * _pair[1]] for _pair in _keys[::_step]]""",
 """The body of the helper that stands for each built-in function. A word in capitals is filled in from the call."""
 _KEYWORDS = {"sum": {"start"}, "min": {"key", "default"}, "max": {"key", "default"}, "sorted": {"key", "reverse"}}
 _WHEN_EMPTY = {"min": "ValueError", "max": "ValueError", "next": "StopIteration"}
-_TAKE_ANY_ITERABLE = ("list", "set", "sorted")
+_TAKE_ANY_ITERABLE = ("list", "set", "sorted", "tuple")
 _SCOPES = (ast.GeneratorExp, ast.ListComp, ast.SetComp, ast.DictComp)
 
 
@@ -70,7 +70,7 @@ CALLED = (look_up, look_up_or, rounded_away)
 @cache
 def rewritten(function: Any) -> list[Any]:
     """Return the function to compile in place of this one, and then any new helpers that it calls."""
-    is_final = function in ORIGINALS or (function.__module__ or "turnloom").partition(".")[0] in ("turnloom", "numba")
+    is_final = function in ORIGINALS or not is_authors(function)
     if is_final or not isinstance(definition := definition_of(function), ast.FunctionDef) or not is_unedited(function):
         return [function]
     cells = zip(function.__code__.co_freevars, function.__closure__ or (), strict=True)
@@ -78,7 +78,8 @@ def rewritten(function: Any) -> list[Any]:
     scope |= {f"_{each.__name__}": each for each in CALLED}
     rewriter, own = _Rewriter(definition, scope), deepcopy(definition)
     own.body = [rewriter.visit(statement) for statement in own.body]
-    if ast.dump(own) == ast.dump(definition):
+    # Outside its class, `super` is a mere name. Numba then refuses that line alone, and not all the method's bytecode.
+    if ast.dump(own) == ast.dump(definition) and "__class__" not in function.__code__.co_freevars:
         return [function]
     main, *helpers = made = [_defined(each, function, scope) for each in (own, *rewriter.helpers)]
     main.__defaults__, main.__kwdefaults__ = function.__defaults__, function.__kwdefaults__

@@ -34,7 +34,7 @@ class KeepUnusedValues(FunctionPass):
                     if is_computed and not target.is_temp and target.name not in live:
                         body += reversed(calling(_keep, [target], statement.loc))
                     live.discard(target.name)
-                live |= _read_by(statement)
+                live |= read_by(statement)
                 body.append(statement)
             block.body = body[::-1]
         state.func_ir._definitions = ir_utils.build_definitions(blocks)
@@ -60,7 +60,7 @@ class CheckAssignments(FunctionPass):
         for block in blocks.values() if flags else ():
             body = [ir.Assign(ir.Const(False, first.loc), flag, first.loc) for flag in flags.values() if block is first]
             for statement in block.body:
-                for name in sorted(flags.keys() & _read_by(statement)):
+                for name in sorted(flags.keys() & read_by(statement)):
                     if not (
                         name in shadowed
                         and isinstance(statement, ir.Assign)
@@ -88,7 +88,8 @@ def _live_variables(blocks: Any) -> Any:
     return live
 
 
-def _read_by(statement: Any) -> set[str]:
+def read_by(statement: Any) -> set[str]:
+    """Return the names of the variables that a statement reads."""
     read = statement.value if isinstance(statement, ir.Assign) else statement
     variables = [read] if isinstance(read, ir.Var) else read.list_vars() if isinstance(read, ir.Inst) else []
     return {each.name for each in variables}

@@ -16,14 +16,14 @@ def helper(number):
     return len({number, 2 * number}) + (hash(str(number)) == hash("3")) + math.gamma(number)
 
 def kernel(number):
-    return helper(number)
+    return kernel(number - 1) if number > 3 else helper(number)
 
-print(runner(kernel, True)(3))
+print(runner(kernel, True)(5))
 """
 
 
 @pytest.mark.slow
-def test_printing_and_numbas_own_libraries_work_when_compiled_and_when_cached(tmp_path):
+def test_printing_and_numbas_own_libraries_and_recursion_work_when_compiled_and_when_cached(tmp_path):
     (tmp_path / "mine.py").write_text(SOURCE)
     env = os.environ | {"NUMBA_CACHE_DIR": str(tmp_path / "cache")}
     for is_first in (True, False):

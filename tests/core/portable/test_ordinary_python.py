@@ -27,6 +27,9 @@ USUAL = [(3, -1, True, 0.5)]
         "return sorted(range(6), key=lambda each: each % 2, reverse=flag), sorted(-each for each in self.a)",
         "return POINTS[n], m in POINTS, GRID[n][1], len(NEIGHBOURS[n]), sum(a * b for a, b in STEPS), self.LIMITS[n]",
         "return WORTH[m], WORTH.get(n, -1), n in WORTH, [a + b for a, b in WORTH.items()], max(WORTH, key=abs)",
+        "return self.PRICES[m], self.PRICES.get(n, -1), n in self.PRICES, len(self.PRICES), self.SUITS[Suit.HEARTS][1]",
+        "return [a * b for a, b in self.PRICES.items()], sum(self.PRICES.values()), max(self.PRICES, key=abs)",
+        "return [[cell for cell in row if cell and cell != m] for row in self.rows if 0 < row[1] < 9 or flag]",
         "return m in CORNERS, n in {1, 9}, m not in [n, 3], WEIGHTS[n], TRUMPS.get(self.a[0], 0)",
         "return self.a[n] in (Suit.HEARTS, Suit.SPADES), Suit.HEARTS * m",
         "match self.a[n]:\n case Suit.CLUBS | Suit.SPADES: return 1\n case other if flag: return other\nreturn 0",
@@ -52,6 +55,12 @@ def test_these_compile_and_give_pythons_results(body):
         ("return STEPS == ((0, 1), (1, -1))", "cannot be compiled"),
         ("return next(each for each in CORNERS)", "another order"),
         ("POINTS[0] = m", "cannot be changed"),
+        ("self.PRICES[0] = m", "a constant cannot be changed"),
+        ("return Suit(m).beats(Suit.CLUBS)", "make `beats` a property, or a plain function"),
+        ("return Phase.BID.following()", "make `following` a property, or a plain function"),
+        ("return tuple(each for each in self.a)", "use `list(...)`"),
+        ("return self.PRICES.get(m)", "give `get` a default"),
+        ("self.LIMITS = m", "`LIMITS` is not a field of one number"),
     ],
 )
 def test_these_are_refused_with_their_line(line, advice):
@@ -61,10 +70,23 @@ def test_these_are_refused_with_their_line(line, advice):
     assert advice in str(refusal)
 
 
-@pytest.mark.parametrize("line", ["return min(each for each in self.a if each > m)", "return WORTH[n]"])
+@pytest.mark.parametrize(
+    "line", ["return min(each for each in self.a if each > m)", "return WORTH[n]", "return self.PRICES[m + 1]"]
+)
 def test_these_raise_as_python_does(line):
     (plain,), (compiled,) = (results(define(line), way, USUAL) for way in (False, True))
     assert type(compiled) is type(plain) in (ValueError, KeyError)
+
+
+@pytest.mark.parametrize(
+    ("body", "advice"),
+    [("return any((last := each) > 1 for each in self.a)", "each `:=`"), ("with m as file:\n    return 1", "`with`")],
+)
+def test_bytecode_that_numba_cannot_read_is_refused_at_its_function(body, advice):
+    (refusal,) = results(define(body), True, USUAL)
+    assert isinstance(refusal, NotPortable)
+    assert "line 1 (def snippet(" in str(refusal)
+    assert advice in str(refusal)
 
 
 def test_threads_never_share_a_list():

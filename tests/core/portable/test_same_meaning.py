@@ -39,7 +39,7 @@ def test_these_compile_and_give_pythons_results(body):
         ("return 1 if self.a else 0", "whole array"),
         ("return self.a.sum()", "no `.sum`"),
         ("return self.rows[0, 1]", "one whole number at a time"),
-        ("self.a[:] = 0", "set its items one by one"),
+        ("self.a[:] = 0", "takes a list, a tuple or an array"),
         ("self.a[:] = self.b[:1]", "as many items"),
         ("return 2**n", "negative power"),
         ("return 7 & ~flag", "write `not`"),
@@ -57,6 +57,13 @@ def test_these_are_refused_with_their_line(line, advice):
     assert isinstance(refusal, NotPortable)
     assert f"line 3 ({line}): " in str(refusal)
     assert advice in str(refusal)
+
+
+def test_a_try_is_refused_once_even_around_a_comprehension():
+    body = "try:\n    kept = [each for each in self.a if each]\nexcept Exception:\n    kept = [1]\nreturn kept"
+    (refusal,) = results(define(body), True, USUAL)
+    (fault,) = str(refusal).splitlines()
+    assert "line 3 (kept = [each for each in self.a if each]): `try` catches other errors" in fault
 
 
 def test_a_variable_that_has_no_value_raises_both_ways():
