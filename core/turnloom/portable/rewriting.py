@@ -7,7 +7,6 @@ lambda that is given as `key=`. Constant lists, sets and dicts become tuples and
 import ast
 import builtins
 import math
-import sys
 from collections import Counter
 from collections.abc import Iterator
 from copy import deepcopy
@@ -15,7 +14,7 @@ from functools import cache
 from types import FunctionType, ModuleType
 from typing import Any
 
-from turnloom.portable.advice import ORIGINALS
+from turnloom.portable.advice import ORIGINALS, is_authors
 from turnloom.portable.constants import as_constant, look_up, look_up_or
 from turnloom.portable.sources import definition_of, is_unedited
 
@@ -31,11 +30,6 @@ if _found:
     return _best
 OTHERWISE"""
 _SUM = """
-_total = START
-for _item in ITEMS:
-    _total = _total + _item
-return _total"""
-_COMPENSATED_SUM = """
 _total, _lost = START, 0
 for _item in ITEMS:
     _total, _lost = _total + _item, _lost + _rounded_away(_total, _item)
@@ -43,7 +37,7 @@ return _total + _lost"""
 _LOOPS = {
     "any": "for _item in ITEMS:\n    if _item:\n        return True\nreturn False",
     "all": "for _item in ITEMS:\n    if not _item:\n        return False\nreturn True",
-    "sum": _SUM if sys.version_info < (3, 12) else _COMPENSATED_SUM,
+    "sum": _SUM,
     "min": _EXTREME.format("<"),
     "max": _EXTREME.format(">"),
     "next": "for _item in ITEMS:\n    return _item\nOTHERWISE",
@@ -58,12 +52,12 @@ return [_items[_step * _pair[1]] for _pair in _keys[::_step]]""",
 """The body of the helper that stands for each built-in function. A word in capitals is filled in from the call."""
 _KEYWORDS = {"sum": {"start"}, "min": {"key", "default"}, "max": {"key", "default"}, "sorted": {"key", "reverse"}}
 _WHEN_EMPTY = {"min": "ValueError", "max": "ValueError", "next": "StopIteration"}
-_TAKE_ANY_ITERABLE = ("list", "set", "sorted")
+_TAKE_ANY_ITERABLE = ("list", "set", "sorted", "tuple")
 _SCOPES = (ast.GeneratorExp, ast.ListComp, ast.SetComp, ast.DictComp)
 
 
 def rounded_away(total: Any, item: Any) -> Any:
-    """Return what adding an item loses to rounding, which since Python 3.12 `sum` adds back. It is Knuth's two-sum."""
+    """Return what adding an item loses to rounding, which Python's `sum` adds back. It is Knuth's two-sum."""
     added = (total + item) - total
     lost = (total - ((total + item) - added)) + (item - added)
     return lost if math.isfinite(lost) else 0
@@ -76,7 +70,7 @@ CALLED = (look_up, look_up_or, rounded_away)
 @cache
 def rewritten(function: Any) -> list[Any]:
     """Return the function to compile in place of this one, and then any new helpers that it calls."""
-    is_final = function in ORIGINALS or (function.__module__ or "turnloom").partition(".")[0] in ("turnloom", "numba")
+    is_final = function in ORIGINALS or not is_authors(function)
     if is_final or not isinstance(definition := definition_of(function), ast.FunctionDef) or not is_unedited(function):
         return [function]
     cells = zip(function.__code__.co_freevars, function.__closure__ or (), strict=True)
@@ -84,7 +78,8 @@ def rewritten(function: Any) -> list[Any]:
     scope |= {f"_{each.__name__}": each for each in CALLED}
     rewriter, own = _Rewriter(definition, scope), deepcopy(definition)
     own.body = [rewriter.visit(statement) for statement in own.body]
-    if ast.dump(own) == ast.dump(definition):
+    # Outside its class, `super` is a mere name. Numba then refuses that line alone, and not all the method's bytecode.
+    if ast.dump(own) == ast.dump(definition) and "__class__" not in function.__code__.co_freevars:
         return [function]
     main, *helpers = made = [_defined(each, function, scope) for each in (own, *rewriter.helpers)]
     main.__defaults__, main.__kwdefaults__ = function.__defaults__, function.__kwdefaults__

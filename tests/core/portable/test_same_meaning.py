@@ -1,8 +1,5 @@
 """Each construct means the same plain and compiled, or is refused at the author's line."""
 
-import subprocess
-import sys
-
 import numba
 import numpy as np
 import pytest
@@ -42,7 +39,7 @@ def test_these_compile_and_give_pythons_results(body):
         ("return 1 if self.a else 0", "whole array"),
         ("return self.a.sum()", "no `.sum`"),
         ("return self.rows[0, 1]", "one whole number at a time"),
-        ("self.a[:] = 0", "set its items one by one"),
+        ("self.a[:] = 0", "takes a list, a tuple or an array"),
         ("self.a[:] = self.b[:1]", "as many items"),
         ("return 2**n", "negative power"),
         ("return 7 & ~flag", "write `not`"),
@@ -60,6 +57,13 @@ def test_these_are_refused_with_their_line(line, advice):
     assert isinstance(refusal, NotPortable)
     assert f"line 3 ({line}): " in str(refusal)
     assert advice in str(refusal)
+
+
+def test_a_try_is_refused_once_even_around_a_comprehension():
+    body = "try:\n    kept = [each for each in self.a if each]\nexcept Exception:\n    kept = [1]\nreturn kept"
+    (refusal,) = results(define(body), True, USUAL)
+    (fault,) = str(refusal).splitlines()
+    assert "line 3 (kept = [each for each in self.a if each]): `try` catches other errors" in fault
 
 
 def test_a_variable_that_has_no_value_raises_both_ways():
@@ -132,18 +136,12 @@ def test_a_slice_is_followed_through_the_methods_that_return_it_and_change_its_f
         check_rules(Helped)
 
 
-def test_rules_whose_source_cannot_be_read_keep_no_slice():
-    source = (
-        "from turnloom.engine import *\nclass R(Position):\n a = public(2)\n def apply(self, move):\n  b = self.a[:]\n"
-    )
-    script = f"{source}from turnloom.engine.positions import check_rules\ncheck_rules(R)"
-    done = subprocess.run(
-        [sys.executable],
-        input=f"{script}\n  \n".replace("self.a[:]\n", "self.a[:]; b[0] = 1\n"),
-        capture_output=True,
-        text=True,
-    )
-    assert "line 5" in done.stderr.splitlines()[-1]
+@pytest.mark.parametrize("part", [":", "1:", "move:", "::move"])
+def test_rules_whose_source_cannot_be_read_keep_no_slice(part):
+    scope = {"engine": engine, "__name__": "piped"}
+    exec(f"class Rules(engine.Position):\n a = engine.public(2)\n def apply(self, move):\n  b = self.a[{part}]", scope)
+    with pytest.raises(NotPortable, match=r"line 4: .*this source cannot be read"):
+        check_rules(scope["Rules"])
 
 
 def scaled(weights):
