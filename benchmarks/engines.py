@@ -9,9 +9,9 @@ from functools import partial
 from pathlib import Path
 from typing import Any
 
+import classics
 import orjson
 
-import classics
 import turnloom
 from kit import beside, random_play, vector_steps
 from timing import Rows, first_sim, measure, sim

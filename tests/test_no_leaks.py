@@ -122,7 +122,7 @@ def test_no_view_of_an_imagined_game_or_a_batch_holds_another_seats_moves():
 def test_a_compiled_view_does_not_lead_to_the_position():
     @engine.policy
     def reaching(view, rng):
-        return view._position.card[1 - view.player]
+        return view._position.hand[1 - view.player][0]
 
     with pytest.raises(NotPortable, match="`_position` is the engine's own"):
         api.run("leduc", [reaching, "random"], 1, engine="compiled")

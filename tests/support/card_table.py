@@ -133,7 +133,9 @@ def every_history(cards, steps):
             picks = sorted(set(arrangement(before)[source])) if operation in BY_FACE else [number]
             for pick in picks:
                 for luck, after in engine.outcomes_of_move(before, move_of(operation, source, target, pick)):
-                    now = {seat: (*saw[seat], seen(before, after, seat, operation, source, target, pick)) for seat in saw}
+                    now = {
+                        seat: (*saw[seat], seen(before, after, seat, operation, source, target, pick)) for seat in saw
+                    }
                     alike = after.words, *now.values()
                     later[alike] = chance * luck / len(picks) + later.get(alike, (0,))[0], after, now
         histories = list(later.values())

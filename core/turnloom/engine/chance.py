@@ -25,8 +25,8 @@ def outcomes_of_deal(game: Game, limit: int = MOST_OUTCOMES) -> Outcomes:
     """Return each first state that a game can have, with its probability. Raises UsageError if there are over `limit`.
 
     >>> game = turnloom.load("goofspiel", cards=2)
-    >>> [(str(chance), state.observe(0).prize) for chance, state in outcomes_of_deal(game)]
-    [('1/2', 1), ('1/2', 2)]
+    >>> sorted((state.observe(0).prize, str(chance)) for chance, state in outcomes_of_deal(game))
+    [(1, '1/2'), (2, '1/2')]
     """
     if not isinstance(game, Game) or game.deals_in_python:
         raise UsageError("only a deal that is made by a position's `deal` can be enumerated")
@@ -100,7 +100,9 @@ class _Script:
         if count > self._limit:
             raise _too_many(self._limit)
         if self._made == _MOST_DRAWS:
-            raise UsageError(f"the rules drew {_MOST_DRAWS:,} times: a loop that draws until it is satisfied has no end")
+            raise UsageError(
+                f"the rules drew {_MOST_DRAWS:,} times: a loop that draws until it is satisfied has no end"
+            )
         if self._made == len(self._draws):
             self._draws.append([0, count])
         self._made += 1

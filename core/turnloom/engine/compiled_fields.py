@@ -10,8 +10,7 @@ from turnloom.engine.arrays import BitBoard, is_enum
 from turnloom.engine.fields import Field
 from turnloom.engine.schema import Schema
 from turnloom.portable.reach import describe_constant
-from turnloom.portable.enums import MemberType
-from turnloom.portable.refusals import FieldArray
+from turnloom.portable.refusals import FieldArray, MemberType
 from turnloom.portable.sequences import WORD, array_at
 
 

@@ -22,11 +22,11 @@ from numba.extending import (
 
 from turnloom.engine.arrays import is_enum
 from turnloom.engine.cards.piles import LENGTH, SLOTS, Pile, SeenPile, trait_named
+from turnloom.portable.advice import OWN_ADVICE
 from turnloom.portable.attributes import attributes_of, enums_within
 from turnloom.portable.functions import PORTABLE
 from turnloom.portable.pipeline import INLINED
-from turnloom.portable.enums import MemberType
-from turnloom.portable.refusals import FieldArray
+from turnloom.portable.refusals import FieldArray, MemberType
 from turnloom.portable.sequences import WORD, SequenceType, array_at, call, checked_index
 
 _WORDS, _POINTER = FieldArray(types.int64, 1, "C"), types.CPointer(types.int64)
@@ -178,11 +178,11 @@ def _is_wanted(self, number, wanted):  # type: ignore[no-untyped-def]
     if enum is self.cards or not (enum or _has_traits(self.cards)):
         return lambda self, number, wanted: number == wanted
     if not enum:  # it may be a card in plain Python, or a trait
-        raise errors.TypingError(f"{_ADVICE}say what this number is, as in `{self.cards.__name__}(number)`")
+        raise errors.TypingError(f"{OWN_ADVICE}say what this number is, as in `{self.cards.__name__}(number)`")
     try:
         values = attributes_of(self.cards)[trait_named(self.cards, enum)]
     except TypeError as error:
-        raise errors.TypingError(f"{_ADVICE}{error}") from error
+        raise errors.TypingError(f"{OWN_ADVICE}{error}") from error
     traits = np.array([values.get(card, min(enum) - 2) for card in range(-1, max(self.cards) + 1)], np.int64)
     return lambda self, number, wanted: traits[np.uint64(number + 1)] == wanted
 
@@ -190,13 +190,10 @@ def _is_wanted(self, number, wanted):  # type: ignore[no-untyped-def]
 @overload_method(_PileType, "_require_like", jit_options=INLINED)
 def _require_like(self, other):  # type: ignore[no-untyped-def]
     if other != self:
-        raise errors.TypingError(f"{_ADVICE}cards can move only to a pile of the same kind of card")
+        raise errors.TypingError(f"{OWN_ADVICE}cards can move only to a pile of the same kind of card")
     return lambda self, other: None
 
 
 def _has_traits(cards: Any) -> bool:
     columns = attributes_of(cards).values() if is_enum(cards) else ()
     return bool(enums_within([value for column in columns for value in column.values()]) - {cards})
-
-
-_ADVICE = "advice: "

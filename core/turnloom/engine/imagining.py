@@ -131,7 +131,9 @@ class Imagination:
         streams = [[rng.getrandbits(32) for _ in range(4)] for _ in range(seen.players + 1)]
         return cls(seen, observation._plan, chooser, level_outcome(game).payoffs[0], streams, compiled)
 
-    def explaining[T](self, work: Callable[[Imagination], T], again: Callable[[Imagination], object] | None = None) -> T:
+    def explaining[T](
+        self, work: Callable[[Imagination], T], again: Callable[[Imagination], object] | None = None
+    ) -> T:
         """Do some work here. If compiled code fails, do it `again` plainly, which raises at the author's line."""
         try:
             return work(self)

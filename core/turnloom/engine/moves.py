@@ -168,7 +168,9 @@ def _kind(rules: type, method: str, function: Any, tests: list[str], fields: Map
     names, verb = _parameters(function), _hyphenated(method)
     if wrong := given.keys() - names:
         raise UsageError(f"@engine.move gives values for `{min(wrong)}`, which the method does not take")
-    arguments = [_argument(name, given[name] if name in given else _annotation(function, name), fields) for name in names]
+    arguments = [
+        _argument(name, given[name] if name in given else _annotation(function, name), fields) for name in names
+    ]
     notation = notation or " ".join([verb, *[f"{{{name}}}" for name in names]])
     if {name for _, name, _, _ in Formatter().parse(notation) if name is not None} != set(names):
         raise UsageError(f"the notation {quote(notation)} must have each argument in braces, and nothing else")
@@ -213,7 +215,11 @@ def _argument(name: str, values: Any, fields: Mapping[str, Field]) -> Argument:
 def _annotation(function: Any, name: str) -> Any:
     """Return what one parameter's annotation names. The others may name what is imported only for a type checker."""
     annotation = get_annotations(function, format=Format.FORWARDREF).get(name)
-    return ForwardRef(annotation, owner=function).evaluate(format=Format.FORWARDREF) if type(annotation) is str else annotation
+    return (
+        ForwardRef(annotation, owner=function).evaluate(format=Format.FORWARDREF)
+        if type(annotation) is str
+        else annotation
+    )
 
 
 def _parameters(function: Any) -> tuple[str, ...]:

@@ -4,7 +4,6 @@ from collections.abc import Callable, Sequence
 from typing import overload
 
 
-
 class LazySequence[T](Sequence[T]):
     """Its items are made only when asked for. Give `contains` to answer `in` without a search."""
 

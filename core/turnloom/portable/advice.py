@@ -13,12 +13,18 @@ FRACTION = "fields and arrays hold only whole numbers: divide with `//`, or use 
 NOT_A_NUMBER = "`{}` is not a field of one number: declare it, or if it is an array, set its items"
 _USE_RNG = "draw with `self.random(n)` in the rules, or with `turnloom.rng.below(rng, n)` in a policy"
 _USE_LOOPS = "use whole numbers, floats, tuples, the position's arrays, and ordinary loops"
+OWN_ADVICE = "what to write: "
+"""A TypingError of Turnloom's own begins with this, and the rest of its line is told to the author as it is."""
 _ADVICE = (
+    (OWN_ADVICE + "(.*)", "{}"),
     (
         r"'staticmethod'|'classmethod'",
         "a static method cannot be compiled: make it a plain function, or give it `self`",
     ),
-    (r"get(?:item|iter)\(int64", "that is one number, not an array; in a view, a private field is the seat's own"),
+    (
+        r"get(?:item|iter)\((?:int64|i0+8)",
+        "that is one number, not an array; in a view, a private field is the seat's own",
+    ),
     (r"make_function|key=", "a function can be passed on only as `key=` of `min`, `max` or `sorted`: write a loop"),
     (r"'(\w+)' is hidden", "`{}` is hidden from this seat: use only what it may see"),
     (r"Cannot resolve setattr: \((?:view)[^)]*\)\.(\w+)", "a policy cannot change `{}`: keep notes in `view.memory`"),

@@ -27,8 +27,7 @@ from numba.extending import (
 )
 
 from turnloom.portable.attributes import attributes_of
-from turnloom.portable import refusals
-from turnloom.portable.refusals import FieldArray
+from turnloom.portable.refusals import FieldArray, MemberType
 from turnloom.portable.sequences import (
     WORD,
     call,
@@ -42,20 +41,6 @@ _WIDEST = 2**16
 """The widest spread of values for which an enum's attributes are tabulated."""
 _INLINED: Any = {"_nrt": False, "forceinline": True}
 _NO_MEMBER = "that number is no member of {}"
-
-
-class MemberType(refusals.MemberType):
-    def __init__(self, enum: Any) -> None:
-        self.enum = enum
-        # Numba tells many types apart by their parts' names alone, and hands a number's name to NumPy. So each enum
-        # gets its own way to spell NumPy's `i8`.
-        types.Integer.__init__(self, f"i{'0' * _numbers.setdefault(enum, 1 + len(_numbers))}8", 64, True)
-
-    def cast_python_value(self, value: int) -> Any:
-        return np.int64(value)
-
-
-_numbers: dict[type, int] = {}
 
 
 class _Member(int):

@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from inspect import getattr_static
 from itertools import pairwise
 from types import FunctionType
-from typing import Any
+from typing import Any, ClassVar
 
 import numpy as np
 from numba.core import ir, types
@@ -71,19 +71,18 @@ lower_cast(FieldArray, FieldArray)(lambda *given: given[-1])  # Numba's own cast
 
 
 class MemberType(types.Integer):
-    """A member of an `IntEnum`. It has the name `int64`, by which Numba finds what a whole number can do."""
+    """A member of an `IntEnum`: a whole number that also has its enum's attributes."""
+
+    _numbers: ClassVar[dict[type, int]] = {}
 
     def __init__(self, enum: Any) -> None:
         self.enum = enum
-        super().__init__("int64")
+        # Numba tells many types apart by their parts' names alone, and hands a number's name to NumPy. So each enum
+        # gets its own way to spell NumPy's `i8`.
+        super().__init__(f"i{'0' * self._numbers.setdefault(enum, 1 + len(self._numbers))}8", 64, True)
 
-    @property
-    def key(self) -> Any:
-        return self.enum
-
-    @property
-    def mangling_args(self) -> Any:
-        return f"member{id(self.enum)}", ()
+    def cast_python_value(self, value: int) -> Any:
+        return types.int64.cast_python_value(value)
 
     def can_convert_to(self, context: Any, other: Any) -> Any:
         conversion = None if isinstance(other, MemberType) else context.can_convert(types.int64, other)

@@ -17,9 +17,12 @@ def check(
     bot: Annotated[list[str] | None, typer.Option(metavar="NAME", help="Check this bot, not the game.")] = None,
     option: options.Options = None,
     games: Annotated[
-        int | None, typer.Option(min=1, max=10**6, metavar="N", help="How many to play. Default: 10, or 3 with `python`.")
+        int | None,
+        typer.Option(min=1, max=10**6, metavar="N", help="How many to play. Default: 10, or 3 with `python`."),
     ] = None,
-    engine: Annotated[Engine, typer.Option(help="`python` leaves out all that needs compiling, and is quick.")] = "auto",
+    engine: Annotated[
+        Engine, typer.Option(help="`python` leaves out all that needs compiling, and is quick.")
+    ] = "auto",
 ) -> None:
     """Hold a game, or a bot, to the contracts."""
     if (bot or option) and not game:
@@ -32,6 +35,7 @@ def check(
 
 def _keeps(game: Game, bot: str, games: int, engine: Engine) -> bool:
     from turnloom.kit import contracts
+    from turnloom.kit.contracts.slow_lines import slow_lines
     from turnloom_sim.bots.seating import Seating
 
     subject = f"{bot} in {game.name}" if bot else game.name
@@ -44,5 +48,10 @@ def _keeps(game: Game, bot: str, games: int, engine: Engine) -> bool:
     except contracts.Breach as breach:
         show(*f"{subject} FAILS {breach}".splitlines(), style="red")
         return False
-    show(f"{subject} keeps: {', '.join(contracts.BOT_CONTRACTS if bot else contracts.game_contracts(engine))}.", style="green")
+    show(
+        f"{subject} keeps: {', '.join(contracts.BOT_CONTRACTS if bot else contracts.game_contracts(engine))}.",
+        style="green",
+    )
+    for notice in [] if bot or engine == "python" else slow_lines(game):
+        show(f"Slow: {notice}", style="yellow")
     return True

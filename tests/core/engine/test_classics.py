@@ -49,7 +49,7 @@ def test_othello_has_its_published_counts_of_lines_of_play():
 
 def test_othellos_shortest_game_ends_when_neither_can_move():
     """Maruo's wipe-out in nine moves (1957)."""
-    state = after(turnloom.load("othello").start(), *"d3 c3 b3 d2 e1 d6 d7 e3 f4".split())
+    state = after(turnloom.load("othello").start(), *["d3", "c3", "b3", "d2", "e1", "d6", "d7", "e3", "f4"])
     assert state.outcome.scores == (13, 0)
 
 
@@ -63,7 +63,7 @@ def test_gomoku_is_won_by_five_or_more_in_each_direction(line):
 
 
 def test_a_line_of_gomoku_does_not_run_round_the_edge():
-    assert after(turnloom.load("gomoku").start(), *"m1 a9 n1 c9 o1 e9 a2 g9 b2".split()).turn
+    assert after(turnloom.load("gomoku").start(), *["m1", "a9", "n1", "c9", "o1", "e9", "a2", "g9", "b2"]).turn
 
 
 def test_leduc_has_288_information_sets_and_its_chips_add_up():

@@ -177,7 +177,10 @@ def play(self, card): ...
         ({"place": lambda: engine.move(phase=1)(place)}, "needs a field such as `phase"),
         ({"place": lambda: engine.move(square=range(3))(place)}, "`square`, which the method does not take"),
         ({"place": lambda: engine.move(place), "can_place": lambda self, square: 1}, "`can_place` takes `square`"),
-        ({"place": lambda: engine.move(place), "apply": lambda self, move: 1}, "cannot also have `is_legal` or `apply`"),
+        (
+            {"place": lambda: engine.move(place), "apply": lambda self, move: 1},
+            "cannot also have `is_legal` or `apply`",
+        ),
         (
             {"deck": engine.pile(Card, seen_by=engine.NOBODY), "play": lambda: engine.move(card="deck")(play)},
             "no pile that the mover sees",
@@ -185,6 +188,8 @@ def play(self, card): ...
     ],
 )
 def test_a_wrong_declaration_is_named(members, words):
-    made = {name: each() if callable(each) and not each.__code__.co_argcount else each for name, each in members.items()}
+    made = {
+        name: each() if callable(each) and not each.__code__.co_argcount else each for name, each in members.items()
+    }
     with pytest.raises(UsageError, match=words):
         type("Rules", (engine.Position,), made)

@@ -19,17 +19,17 @@ from turnloom.rng import below
 def bold(view, rng, luck=0.5, most=3):
     view.memory[0] += 1
     moves = view.legal_moves()
-    if view.card > 1 and view.memory[0] <= most and below(rng, 100) < 100 * luck:
+    if view.hand[view.player][0] > 1 and view.memory[0] <= most and below(rng, 100) < 100 * luck:
         return moves[len(moves) - 1]
     return view.random_move(rng)
 
 @engine.policy
 def shaky(view, rng):
-    return (1, 2)[view.raises] if view.card != 3 else 0
+    return (1, 2)[view.raises] if view.hand[view.player][0] != 3 else 0
 
 class Tidy:
     positional = True
-    def act(self, view): return view.actions[view.card % len(view.actions)]
+    def act(self, view): return view.actions[view.hand[view.player][0] % len(view.actions)]
 
 class Plain:
     def act(self, view): return "call"
@@ -76,13 +76,18 @@ def test_a_tournament_times_compiled_bots_by_the_batch(sim, tmp_path):
         ("return view.rng[0] % 3", "`rng` is hidden from this seat"),
         ("return view.stakes", "there is no field, method or constant `stakes`"),
         ("view.stake = 0; return 1", "a policy cannot change `stake`: keep notes in `view.memory`"),
+        ("view.deck.shuffle(); return 1", "`.shuffle` cannot be compiled here"),
+        ("return view.deck._words[5]", "`_words` is the engine's own"),
         ("view.staked[0] = 0; return 1", "a view cannot be changed"),
         ("return random.randrange(3)", "`random` would not repeat from a seed"),
         ("moves = (move for move in view.legal_moves()); return max(moves)", "put it in [brackets]"),
         ("view.memory[0] = 1 / 2; return 1", "divide with `//`"),
         ("return sum(each for each in view.rng)", "`rng` is hidden from this seat"),
-        ("return view.card[view.player]", "a private field is the seat's own"),
-        ("return WORTH.pop(view.card)", "`WORTH` cannot be compiled: make it a number, a tuple, a list or a plain"),
+        ("return view.stake[view.player]", "a private field is the seat's own"),
+        (
+            "return WORTH.pop(view.hand[view.player][0])",
+            "`WORTH` cannot be compiled: make it a number, a tuple, a list or a plain",
+        ),
     ],
 )
 def test_what_cannot_be_compiled_is_named_with_its_line(line, advice, tmp_path):

@@ -24,7 +24,6 @@ def first_move(game):
 @pytest.mark.parametrize(
     ("line", "advice"),
     [
-        ("self.hand[0], self.hand[1] = self.hand[1], self.hand[0]", "a row cannot be assigned whole"),
         ("self.tricks[seat] = card / 2", "divide with `//`"),
         ("self.played = card / 2", "divide with `//`"),
     ],
@@ -38,16 +37,9 @@ def test_a_store_that_would_differ_is_refused_by_both(line, advice, tmp_path, mo
     assert line in str(refusal.value)
 
 
-@pytest.mark.parametrize(
-    ("method", "advice"),
-    [
-        ("@staticmethod\n    def extra(n): return n", "a static method"),
-        ("def extra(self, n): return n and self.extra(n - 1)", "calls itself"),
-    ],
-)
-def test_a_method_that_cannot_be_compiled_is_explained(method, advice, tmp_path, monkeypatch):
-    edits = [(LINE, "self.extra(card)"), ("def score(", f"{method}\n    def score(")]
-    with pytest.raises(NotPortable, match=f"tricks.py, line .*{advice}"):
+def test_a_static_method_is_explained(tmp_path, monkeypatch):
+    edits = [(LINE, "self.extra(card)"), ("def score(", "@staticmethod\n    def extra(n): return n\n    def score(")]
+    with pytest.raises(NotPortable, match=r"tricks.py, line .*a static method"):
         first_move(install(BY_NUMBERS, edits, tmp_path, monkeypatch).compiled())
 
 

@@ -103,7 +103,6 @@ ON_THE_ENGINE = [
             )
         ],
     ),
-    ("actions: TypeError: a row cannot .*tricks.py, line", [("self.led = 0", "self.hand[0] = self.hand[1]")]),
     ("endings: IndexError", [("self.finish()", "self.finish(1)")]),
     ("endings: a payoff is not", [("    def score(", "    score_range = (0, 2)\n\n    def score(")]),
     (

@@ -44,7 +44,7 @@ def game_contracts(engine: Engine) -> tuple[str, ...]:
 
 
 def check_game(game: Game, games: int = 20, *, engine: Engine = "auto") -> None:
-    """Play at random, and raise Breach unless every position keeps every contract. 
+    """Play at random, and raise Breach unless every position keeps every contract.
 
     With the engine `python`, nothing is compiled, and fewer positions are checked closely.
     """
@@ -158,7 +158,12 @@ def _is_policy(game: Game, bot: str) -> bool:
 
 
 def check_bot(
-    game: Game, bot: str, games: int = 10, make: Callable[[Game, Sequence[str], Sequence[int]], list[Agent]] = _agents, *, engine: Engine = "auto"
+    game: Game,
+    bot: str,
+    games: int = 10,
+    make: Callable[[Game, Sequence[str], Sequence[int]], list[Agent]] = _agents,
+    *,
+    engine: Engine = "auto",
 ) -> None:
     """Play the bot in each seat against `random`, twice over; a policy the second time compiled. Raises Breach."""
     for number in range(games):
