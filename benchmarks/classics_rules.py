@@ -1,4 +1,4 @@
-"""Random games of the examples go to OpenSpiel, which must offer the same moves at each turn and give the same result."""
+"""Random games of the examples go to OpenSpiel, which must offer the same moves and give the same result."""
 
 import random
 from argparse import Namespace

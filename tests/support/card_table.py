@@ -122,7 +122,7 @@ def seen(before, after, seat, operation, source, target, number):
 
 
 def every_history(cards, steps):
-    """Play the steps from every deal, by every shuffle and pick. Give each end with its chance and what each seat saw."""
+    """Play the steps from every deal, by every shuffle and pick. Give each end, its chance, and what the seats saw."""
     game = Cards(Options(cards))
     histories = [(chance, state, {None: (), 0: (), 1: ()}) for chance, state in engine.outcomes_of_deal(game)]
     for operation, source, target, number in steps:

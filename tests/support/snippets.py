@@ -8,7 +8,7 @@ from itertools import count
 from hypothesis import strategies as st
 
 from turnloom import engine
-from turnloom.engine.positions import check_rules
+from turnloom.engine.members import check_rules
 from turnloom.errors import NotPortable
 from turnloom.portable import copied, zeros
 

@@ -25,7 +25,7 @@ from turnloom.engine.views import View
 
 __all__ = [
     "ALL", "END", "NOBODY", "OTHERS", "OWNER", "UNSEEN", "BitBoard", "Cards", "Deal", "Entry", "Game", "HexGrid",
-    "LazySequence", "Move", "Observation", "Pile", "Policy", "Position", "Seat", "SquareGrid", "State", "View", "between",
-    "cached", "candidates", "constant", "event", "final_values", "follow", "hidden", "move", "outcomes_of_deal",
-    "outcomes_of_move", "pile", "playouts", "policy", "private", "public", "rule", "runner",
+    "LazySequence", "Move", "Observation", "Pile", "Policy", "Position", "Seat", "SquareGrid", "State", "View",
+    "between", "cached", "candidates", "constant", "event", "final_values", "follow", "hidden", "move",
+    "outcomes_of_deal", "outcomes_of_move", "pile", "playouts", "policy", "private", "public", "rule", "runner",
 ]  # fmt: skip

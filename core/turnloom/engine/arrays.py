@@ -1,4 +1,4 @@
-"""A field's words as plain Python reads them: truth values, enums, bit boards, and arrays whose rows can be assigned."""
+"""A field's words as plain Python reads them: truth values, enums, bit boards, and rows that can be assigned."""
 
 import dis
 from collections.abc import Callable, Iterable, Iterator
@@ -67,7 +67,7 @@ class Items:
 class Rows(tuple[Any, ...]):
     """An array of rows. Assigning to a row copies the items into it."""
 
-    def __setitem__(self, index: int, items: Iterable[int]) -> None:
+    def __setitem__(self, index: Any, items: Iterable[int]) -> None:
         if type(index) is slice:
             raise TypeError("assign rows one at a time")
         assign(self[index], items)

@@ -21,7 +21,8 @@ from numba.extending import (
 )
 
 from turnloom.engine.arrays import is_enum
-from turnloom.engine.cards.piles import LENGTH, SLOTS, Pile, SeenPile, trait_named
+from turnloom.engine.cards.piles import Pile, SeenPile, trait_named
+from turnloom.engine.cards.slots import LENGTH, SLOTS
 from turnloom.portable.advice import OWN_ADVICE
 from turnloom.portable.attributes import attributes_of, enums_within
 from turnloom.portable.functions import PORTABLE

@@ -27,7 +27,8 @@ from numba.extending import (
 from turnloom.engine import loops
 from turnloom.engine.compiled_fields import BufferAccess, describe_fields, field_type, methods_of_fields
 from turnloom.engine.fields import WORD_BYTES, public
-from turnloom.engine.positions import Position, check_rules, function_of, members_of, position_at
+from turnloom.engine.members import check_rules, function_of, members_of
+from turnloom.engine.positions import Position, position_at
 from turnloom.engine.views import View, view_of
 from turnloom.portable import portable
 from turnloom.portable.compiler import has_compiled_form, kernel_for, options_for, wrapping

@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from turnloom.engine.arrays import is_enum
-from turnloom.engine.cards import piles
+from turnloom.engine.cards.slots import CAPACITY, KINDS, starts
 from turnloom.engine.cards.views import cells_for
 from turnloom.engine.games import Game
 from turnloom.engine.policies import RandomAgent
@@ -99,8 +99,9 @@ class Encoding:
 class FieldEncoding(Encoding):
     """Any game's visible fields end to end, then its piles as `flatten_piles` writes them, and then the seat.
 
-    Some random games, from fixed seeds, show each field's range. An enum or a number with few values has a cell for each but the
-    lowest, of which one is set. Any other is scaled to its range. A value outside that shows beyond 0 or 1.
+    Some random games, from fixed seeds, show each field's range. An enum or a number with few values has a cell
+    for each but the lowest, of which one is set. Any other is scaled to its range. A value outside that shows beyond 0
+    or 1.
     """
 
     def __init__(self, game: Game) -> None:
@@ -109,10 +110,11 @@ class FieldEncoding(Encoding):
         self._lows, self._spans = np.zeros((2, seen.shape[1]), np.int64)
         is_named = np.zeros(seen.shape[1], np.bool_)
         for words, kind in _words_by_field(game):
-            values = np.array(list(kind)) if is_enum(kind) and len(kind) <= _MOST_MEMBERS else ()
-            met = np.append(seen[:, words], values).astype(np.int64) if len(values) else seen[:, words]
-            self._lows[words], self._spans[words] = met.min(), max(1, np.ptp(met))
-            is_named[words] = len(values) > 0 and np.ptp(met) <= _MOST_MEMBERS
+            members = list(kind) if is_enum(kind) and max(kind) - min(kind) < _MOST_MEMBERS else []
+            met = np.append(seen[:, words], np.array(members, np.int64))
+            span = np.ptp(met)
+            self._lows[words], self._spans[words] = met.min(), np.maximum(1, span)
+            is_named[words] = bool(members) and span <= _MOST_MEMBERS
         self._is_scaled = (self._spans >= _MOST_CATEGORIES) & ~is_named | (self._spans < 0)  # the last has overflowed
         pile_spans, seat_span = _spans_of_piles(game.start(0).position), max(1, game.players - 1)
         self._lows = np.append(self._lows, [0] * (len(pile_spans) + 1))
@@ -165,7 +167,7 @@ def _sampled_words(game: Game) -> Iterator[list[int]]:
             state, moves = state.apply(bot.act(state.observe(state.turn.player))), moves + 1
 
 
-def _words_by_field(game: Game) -> Iterator[tuple[slice, type]]:
+def _words_by_field(game: Game) -> Iterator[tuple[slice, Any]]:
     """Give where each visible field lies in what `_flatten` writes, and the type of its values."""
     position, start = game.start(0).position, 0
     fields = [(name, field) for name, field in position.schema.own.items() if field.visibility != "hidden"]
@@ -180,9 +182,9 @@ def _words_by_field(game: Game) -> Iterator[tuple[slice, type]]:
 def _spans_of_piles(position: Any) -> list[int]:
     """Return the number by which each cell of the piles is divided: a pile's capacity for its length, and else 1."""
     words, spans = position.words, []
-    for start in piles.starts(words, position._piles_start) if position.schema.has_piles else ():
-        capacity = words[start + piles.CAPACITY]
-        spans += [max(1, capacity)] + [1] * (cells_for(capacity, words[start + piles.KINDS]) - 1)
+    for start in starts(words, position._piles_start) if position.schema.has_piles else ():
+        capacity = words[start + CAPACITY]
+        spans += [max(1, capacity)] + [1] * (cells_for(capacity, words[start + KINDS]) - 1)
     return spans
 
 

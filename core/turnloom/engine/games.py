@@ -11,12 +11,13 @@ from turnloom.blame import blaming_the_rules
 from turnloom.data import native, to_data
 from turnloom.engine import bulk, loops, outcomes
 from turnloom.engine.actions import SEALED, Move, named_moves
-from turnloom.engine.cards.tracking import after_pinning
+from turnloom.engine.cards.tracking import Known, after_pinning
 from turnloom.engine.descriptors import cached
+from turnloom.engine.members import check_rules
 from turnloom.engine.narration import narrated
 from turnloom.engine.notations import Notations, notations
 from turnloom.engine.policies import RandomAgent
-from turnloom.engine.positions import Position, check_rules
+from turnloom.engine.positions import Position
 from turnloom.engine.running import buffer, kernel, words_in
 from turnloom.engine.states import Deal, Entry, Observation, State
 from turnloom.engine.values import as_data, from_setup
@@ -144,7 +145,7 @@ class Game:
         story = narrated(self, words := bytearray(self.blank), (), chance)
         story.position.set("rng", stream(self.name, seed))
         story.position.deal()
-        known = story.knowledge
+        known: Known = story.knowledge
         if setup is not None:
             dealt, position = self.position_type(bytes(words)), self.position_type(words)
             self.pin(position, setup)

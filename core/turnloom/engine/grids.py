@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from itertools import count, takewhile
 from string import ascii_lowercase
-from typing import Any, Self
+from typing import Any
 
 from turnloom.engine.enums import GeneratedEnum
 from turnloom.errors import UsageError
@@ -13,6 +13,7 @@ _DIAGONAL = ((1, 1), (-1, 1))
 _HEXAGONAL = ((1, 0), (0, 1), (-1, 1))
 _MOST_ROWS = 99
 
+Ray = tuple[Any, ...]
 Places = list[tuple[int, int]]
 """The column and the row of each cell, from 0."""
 
@@ -22,11 +23,11 @@ class Grid(GeneratedEnum):
 
     column: int
     row: int
-    rays: tuple[tuple[Self, ...], ...]
+    rays: tuple[Ray, ...]
     """For each direction, the cells that lie that way, from the nearest. At the edge a ray is empty."""
-    lines: tuple[tuple[tuple[Self, ...], tuple[Self, ...]], ...]
+    lines: tuple[tuple[Ray, Ray], ...]
     """The straight lines through the cell, each as two opposite rays."""
-    neighbours: tuple[Self, ...]
+    neighbours: Ray
 
     @classmethod
     def _shape(cls, **keywords: Any) -> tuple[Places, Sequence[tuple[int, int]]]:
@@ -42,7 +43,7 @@ class Grid(GeneratedEnum):
         places, directions = cls._shape(**keywords)
         cells = dict(zip(places, cls, strict=True))
 
-        def ray(column: int, row: int, across: int, up: int) -> tuple[Any, ...]:
+        def ray(column: int, row: int, across: int, up: int) -> Ray:
             onward = ((column + steps * across, row + steps * up) for steps in count(1))
             return tuple(map(cells.__getitem__, takewhile(cells.__contains__, onward)))
 

@@ -67,7 +67,7 @@ class _Writer:
 
     def unpack(self) -> Lines:
         yield "def unpack(self, move):"
-        yield '    """Return the index of a move\'s kind, and then its arguments as numbers, with 0 for any that it lacks."""'
+        # It gives the index of a move's kind, and then its arguments as numbers, with 0 for any that it lacks.
         width = max(len(kind.arguments) for kind in self._kinds)
         for index, kind in enumerate(self._kinds):
             yield from self._decoding(kind)

@@ -40,8 +40,8 @@ def move(notation: Any = "", /, *, phase: Any = None, secret: bool = False, **ar
 
     An argument's values are its annotation's: an `IntEnum`, `bool` or `Seat`. A keyword of its name may give them
     instead: a `range`, `between(...)`, a list, or the name of a pile from which the mover picks a card. `notation` is
-    like `"move {piece} to {cell}"`, and by default the name and then the arguments. With `phase`, the move is legal only
-    while the field `phase` is that value, or one of those. Other seats never see the arguments of a `secret` move.
+    like `"move {piece} to {cell}"`, and by default the name and then the arguments. With `phase`, the move is legal
+    only while the field `phase` is that value, or one of those. Other seats never see a `secret` move's arguments.
     """
     if callable(notation):
         return move()(notation)
@@ -119,7 +119,7 @@ class MoveKind(NamedTuple):
 
     def notation_of(self, values: Sequence[Any] | None) -> str:
         """Return a move's notation; or with None, what is seen of a secret one."""
-        texts = map(Argument.notation_of, self.arguments, values) if values else "?" * len(self.arguments)
+        texts = map(Argument.notation_of, self.arguments, values, strict=True) if values else "?" * len(self.arguments)
         return self.notation.format_map(dict(zip([each.name for each in self.arguments], texts, strict=True)))
 
     def steps(self) -> Iterator[Argument | Test]:

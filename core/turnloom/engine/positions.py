@@ -2,26 +2,20 @@
 
 from array import array
 from collections.abc import Sequence
-from functools import cache, partial
-from inspect import getattr_static
 from math import prod
-from types import FunctionType
 from typing import Any, ClassVar, Self
 
-from turnloom.engine.arrays import BitBoard, assign, assign_slices
-from turnloom.engine.cards.dealing import deal_unseen
+from turnloom.engine.arrays import assign
 from turnloom.engine.cards.piles import Pile
-from turnloom.engine.cards.views import flatten_piles, hash_piles, mix_in
-from turnloom.engine.descriptors import descriptor_of
+from turnloom.engine.cards.views import mix_in
+from turnloom.engine.deriving import derive_methods, lay_out
 from turnloom.engine.fields import Field, hidden, public
-from turnloom.engine.move_methods import methods_for
-from turnloom.engine.moves import Between, MoveKind, kinds_of
+from turnloom.engine.members import members_of
+from turnloom.engine.moves import MoveKind, kinds_of
 from turnloom.engine.schema import Schema
 from turnloom.engine.values import frozen
-from turnloom.errors import UsageError
 from turnloom.portable import Buffer, portable
 from turnloom.portable.advice import NOT_A_NUMBER
-from turnloom.portable.slices import check_slices
 from turnloom.rng import below, shuffle
 
 END = -1
@@ -29,7 +23,8 @@ END = -1
 MOST_CANDIDATES = 64
 
 _SEEN_AS = (
-    "player", "turn", "outcome", "history", "actions", "options", "game", "past", "position", "sample", "memory", "words"
+    "player", "turn", "outcome", "history", "actions", "options", "game", "past", "position", "sample", "memory",
+    "words",
 )  # fmt: skip
 """An observation's and a view's own attributes."""
 _YIELDING = frozenset(["copy", "key"])
@@ -39,8 +34,8 @@ _YIELDING = frozenset(["copy", "key"])
 class Position:
     """All that there is to know of a game at one moment, as whole numbers; and the rules that change it.
 
-    Declare fields with `public`, `private`, `hidden` and `pile`. Write `deal`, `score`, and methods that are marked with
-    `move`; or in their place `is_legal` and `apply`, which take a move's number. docs/engine.md has the whole contract.
+    Declare fields with `public`, `private`, `hidden` and `pile`. Write `deal`, `score`, and methods that are marked
+    `move`; or in their place `is_legal` and `apply`, which take a move's number. docs/engine.md has the contract.
     """
 
     schema: ClassVar[Schema]
@@ -173,7 +168,7 @@ class Position:
 
     @portable(allocates=False)
     def key(self) -> int:
-        """Return a hash of 62 bits, which is the same for positions that are alike but for their past and their luck."""
+        """Return a hash of 62 bits, which is the same for positions that are alike but for their past and luck."""
         hashed = mix_in(self.mover, self.ending)
         for start, end in ((self._own_start, self._public_end), (self._public_end + len(self.rng), self._size)):
             for word in self.words[start:end]:
@@ -216,7 +211,7 @@ class Position:
 
     @portable(allocates=False)
     def _tried_move(self, rng: Buffer, moves: Buffer) -> int:
-        """Return any legal move, each equally likely. Trying moves at random usually finds one sooner than listing all."""
+        """Return any legal move, each equally likely. Trying some at random is usually quicker than listing all."""
         offers = self._count_offers()
         for _ in range(offers):
             move = self._offer(below(rng, offers))
@@ -315,8 +310,8 @@ class Position:
         if taken := own.keys() & {*dir(Position), *_SEEN_AS} - _YIELDING:
             raise TypeError(f"{cls.__name__}.{min(taken)}: the engine uses that name, so choose another")
         cls._move_kinds = kinds_of(cls, own := {**cls.schema.own, **own})
-        _lay_out(cls, own)
-        _derive_methods(cls)
+        lay_out(cls, _ENGINE_FIELDS, own)
+        derive_methods(cls)
         cls.lists_moves = cls.count_moves is Position.count_moves
         teams = getattr(cls, "teams", None)
         cls._teams = teams if type(teams) is int and teams > 0 else 0
@@ -376,85 +371,9 @@ class Position:
     _whole_numbers: ClassVar[frozenset[str]]
 
 
-def _lay_out(cls: type[Position], own: dict[str, Field]) -> None:
-    """Give a class its schema, and an attribute for each field."""
-    ranges = [argument.values for kind in cls._move_kinds for argument in kind.arguments]
-    sizes = {str(each.highest) for each in ranges if isinstance(each, Between)} - {"players"}
-    schema = cls.schema = Schema(_ENGINE_FIELDS, own, sorted(sizes))
-    single = {name: field for name, field in schema.fields.items() if not (field.shape or field.is_sized)}
-    cls._numbers = {name: field.offset for name, field in single.items()}
-    cls._plain_numbers = {name: field.offset for name, field in single.items() if field.kind not in (bool, BitBoard)}
-    cls._whole_numbers = frozenset(name for name, field in single.items() if field.kind is int)
-
-    def getter(name: str) -> Any:
-        return schema.getter(schema.fields[name], name in own and _assigns_slices(cls))
-
-    for name, field in schema.fields.items():
-        setattr(cls, name, descriptor_of(name, field, partial(getter, name)))
-
-
-@cache
-def _assigns_slices(rules: type[Position]) -> bool:
-    return assign_slices(filter(None, map(function_of, members_of(rules).values())))
-
-
-def _derive_methods(cls: type[Position]) -> None:
-    """Give a class the methods that follow from its moves and its fields. Whatever its author wrote stays."""
-
-    def is_authors(name: str) -> bool:
-        member = getattr_static(cls, name, None)
-        return member is not None and not str(getattr(member, "__module__", "")).startswith("turnloom.engine.")
-
-    derived = methods_for(cls.__name__, cls._move_kinds, cls.schema.own) if cls._move_kinds else {}
-    if derived and (is_authors("is_legal") or is_authors("apply")):
-        raise UsageError(f"{cls.__name__} has named moves, so it cannot also have `is_legal` or `apply`")
-    if cls.schema.has_piles:
-        derived |= {"_deal_unseen": deal_unseen, "_hash_piles": hash_piles, "_flatten_piles": flatten_piles}
-    if cls.schema.has_constants:
-        derived["_reload"] = Position._reload_all_but_constants
-    lists_its_own = is_authors("list_moves") or is_authors("count_moves")
-    derived["_any_move"] = Position._listed_move if lists_its_own else Position._tried_move
-    has_candidates = is_authors("candidates") or is_authors("count_moves")
-    derived["_any_candidate"] = Position._random_candidate if has_candidates else derived["_any_move"]
-    for name, method in derived.items():
-        if not is_authors(name) and name not in cls.schema.fields:
-            setattr(cls, name, method)
-
-
 _ENGINE_FIELDS = {name: value for name, value in vars(Position).items() if isinstance(value, Field)}
 _PLAYED = ("mover", "ending", "move_limit", "rng", "sealed", "revealed")
-PLAIN_ONLY = frozenset([
-    "schema", "words", "blank", "changed", "copy_from", "set", "place_of", "get", "_numbers", "_plain_numbers",
-    "_whole_numbers", "_move_kinds", "_events", "_is_narrated",
-])  # fmt: skip
-_lay_out(Position, {})
-
-
-def members_of(cls: type) -> dict[str, Any]:
-    """Return a class's methods, properties and constants by name, but for those that only plain Python may use."""
-    skipped = PLAIN_ONLY.union(cls.schema.fields) if issubclass(cls, Position) else ()
-    members = {name: getattr_static(cls, name) for name in dir(cls) if name[:2] != "__" and name not in skipped}
-    return {name: member for name, member in members.items() if member is not Position.copy}
-
-
-def function_of(member: Any) -> Any:
-    """Return the function behind a method or a property, or None for a constant."""
-    return member.fget if isinstance(member, property) else member if isinstance(member, FunctionType) else None
-
-
-def check_rules(rules: type[Position]) -> None:
-    """Raise NotPortable if the rules keep a slice of a field where it would matter that the slice is no copy."""
-    if rules in _sound_rules:
-        return
-    members, fields = members_of(rules), rules.schema.own.items()
-    dimensions = {
-        name: len(field.shape) + (field.visibility == "private") for name, field in fields if not field.seen_by
-    }
-    check_slices(filter(None, map(function_of, members.values())), dimensions, members)
-    _sound_rules.add(rules)
-
-
-_sound_rules = set[type[Position]]()
+lay_out(Position, _ENGINE_FIELDS, {})
 
 
 def position_at(like: Position, words: Any, start: int) -> Position:

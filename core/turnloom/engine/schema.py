@@ -12,7 +12,7 @@ from math import prod
 from typing import Any
 
 from turnloom.engine.arrays import Rows, typed
-from turnloom.engine.cards import piles
+from turnloom.engine.cards.slots import EVERYONE, MOST_SEATS, bit_of, empty, size_of
 from turnloom.engine.fields import ALL, NOBODY, OWNER, WORD_BYTES, Field, public
 from turnloom.errors import UsageError
 
@@ -71,7 +71,7 @@ class Schema:
             for field in filter(wanted, self.own.values()):
                 shape = [lengths[each] if isinstance(each, str) else each for each in field.shape] or [1]
                 content = _empty_piles(field, shape, players) if field.seen_by else [0] * prod(shape)
-                shape[-1] = piles.size_of(shape[-1]) if field.seen_by else shape[-1]
+                shape[-1] = size_of(shape[-1]) if field.seen_by else shape[-1]
                 words[field.offset : field.offset + 1 + len(shape)] = array("q", [len(words), *shape[::-1]])
                 words.extend(content)
             return len(words)
@@ -121,14 +121,14 @@ class Schema:
 
 
 def _empty_piles(field: Field, shape: list[int], players: int) -> list[int]:
-    if players > piles.MOST_SEATS:
-        raise UsageError(f"a game with piles has at most {piles.MOST_SEATS} players")
+    if players > MOST_SEATS:
+        raise UsageError(f"a game with piles has at most {MOST_SEATS} players")
     words = []
     for seat in range(prod(shape[:-1])):
         if field.seen_by in (ALL, NOBODY):
-            viewers = piles.EVERYONE if field.seen_by is ALL else 0
+            viewers = EVERYONE if field.seen_by is ALL else 0
         else:  # a spectator is none of the others, or else a player could watch their own hand
-            others = sum(map(piles.bit_of, range(players))) - piles.bit_of(seat)
-            viewers = piles.bit_of(seat) if field.seen_by is OWNER else others
-        words += piles.empty(shape[-1], viewers, max(field.kind) + 1)
+            others = sum(map(bit_of, range(players))) - bit_of(seat)
+            viewers = bit_of(seat) if field.seen_by is OWNER else others
+        words += empty(shape[-1], viewers, max(field.kind) + 1)
     return words

@@ -4,7 +4,8 @@ from functools import partial
 from types import FunctionType, MethodType
 from typing import Any
 
-from turnloom.engine.cards.piles import SeenPile, bit_of
+from turnloom.engine.cards.piles import SeenPile
+from turnloom.engine.cards.slots import bit_of
 from turnloom.engine.descriptors import piles_of
 from turnloom.engine.positions import Position
 from turnloom.portable import Buffer, Ints

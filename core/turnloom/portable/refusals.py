@@ -81,7 +81,7 @@ class MemberType(types.Integer):
         # gets its own way to spell NumPy's `i8`.
         super().__init__(f"i{'0' * self._numbers.setdefault(enum, 1 + len(self._numbers))}8", 64, True)
 
-    def cast_python_value(self, value: int) -> Any:
+    def cast_python_value(self, value: Any) -> Any:
         return types.int64.cast_python_value(value)
 
     def can_convert_to(self, context: Any, other: Any) -> Any:

@@ -1,1 +1,1 @@
-"""Eight games, a module each. Read them in this order: Pig, Connect Four, Gomoku, Othello, Goofspiel, Leduc, Hearts, Hanabi."""
+"""Eight games. Read them in this order: Pig, Connect Four, Gomoku, Othello, Goofspiel, Leduc, Hearts, Hanabi."""

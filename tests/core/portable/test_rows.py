@@ -4,7 +4,7 @@ import pytest
 
 from snippets import INPUTS, Sample, define, results
 from turnloom import engine
-from turnloom.engine.positions import check_rules
+from turnloom.engine.members import check_rules
 from turnloom.errors import NotPortable
 
 USUAL = [(3, -1, True, 0.5)]

@@ -7,7 +7,7 @@ from hypothesis import given, settings
 
 from snippets import INPUTS, SNIPPETS, define, disagreements, results
 from turnloom import engine
-from turnloom.engine.positions import check_rules
+from turnloom.engine.members import check_rules
 from turnloom.errors import InternalError, MissingLibrary, NotPortable
 from turnloom.portable import runner
 

@@ -1,9 +1,9 @@
 """Deals the cards that a seat does not know, so that each deal that fits its knowledge is equally likely.
 
-Plain Python makes a plan once for each observation, and a portable function then deals by it as often as a search needs.
-Slots that allow the same tokens form a class. The plan counts, token by token, the ways in which the classes can still be
-filled, and so gives each token's chance of going to each class. That never reaches a dead end, and is never biased.
-Where there are too many classes to count, the most alike are merged, and a deal that breaks a slot's own set is made again.
+Plain Python makes a plan once for each observation, and a portable function deals by it as often as a search needs.
+Slots that allow the same tokens form a class. The plan counts, token by token, the ways in which the classes can still
+be filled, and so gives each token's chance of going to each class. That has no dead end and no bias. Where there are
+too many classes to count, the most alike are merged, and a deal that breaks a slot's own set is made again.
 """
 
 from collections import Counter
@@ -11,9 +11,8 @@ from itertools import combinations
 from math import log, prod
 from typing import Any
 
-from turnloom.engine.cards import piles
 from turnloom.engine.cards.knowledge import Knowledge, bits_of, connected
-from turnloom.engine.cards.piles import FACE, JUMBLED, LENGTH, SLOTS, VIEWERS
+from turnloom.engine.cards.slots import FACE, JUMBLED, LENGTH, SLOTS, VIEWERS, bit_of, starts
 from turnloom.errors import RulesError
 from turnloom.portable import Buffer, portable
 from turnloom.rng import below, shuffle
@@ -37,13 +36,13 @@ def plan_for(words: Any, first_pile: int, knowledge: Knowledge, seat: int) -> li
     """Return the plan by which `deal` fills in a seat's view of the words."""
     classes: Classes = {}
     remembered, jumbles = list[tuple[int, int]](), list[int]()
-    for start in piles.starts(words, first_pile):
+    for start in starts(words, first_pile):
         for place, slot in _unknown_slots(words, start, knowledge):
             if slot < 0:
                 remembered.append((place, ~slot))
             else:
                 classes.setdefault(slot & ~knowledge.located, []).append((place, slot & ~knowledge.located))
-        if words[start + JUMBLED] and not words[start + VIEWERS] & piles.bit_of(seat):
+        if words[start + JUMBLED] and not words[start + VIEWERS] & bit_of(seat):
             jumbles += start + SLOTS, words[start + JUMBLED]
     edges, places, tokens, barred = list[int](), list[int](), list[int](), list[int]()
     for union in connected(classes):
@@ -92,7 +91,7 @@ def _merged(classes: Classes) -> Classes:
 
 
 def _add_edges(edges: list[int], tokens: list[int], sizes: dict[int, int], first_slot: int) -> None:
-    """Add the edges that deal some tokens to classes of these sizes. The last of them lead to whatever is added next."""
+    """Add the edges that deal some tokens to classes of these sizes. The last lead to whatever is added next."""
     # A state is one number, whose digits are how many tokens each class has.
     classes, stride = [], 1
     for allowed, size in sizes.items():

@@ -1,12 +1,4 @@
-"""A pile of cards, as the rules use it. Its methods run as plain Python or compiled.
-
-A pile's words are a header, a slot for each card, and for each slot a bit set of the cards that it was shown not to be.
-A slot holds the card plus 1, the seats that know it, and those of them that are publicly known to.
-
-Picking a card by its face hides from the other seats where it lay. So the cards that remain are *jumbled*: a seat that
-does not see the pile keeps what it knew of them, but not their order. Using a jumbled card by its index *settles* the
-pile, and that knowledge then leaves the slots. `knowledge.py` keeps what can still be deduced.
-"""
+"""A pile of cards, as the rules use it. Its methods run as plain Python or compiled."""
 
 from array import array
 from collections.abc import Iterator, Sequence
@@ -15,22 +7,27 @@ from functools import cache
 from typing import Any
 
 from turnloom.engine.arrays import is_enum, members_by_value
+from turnloom.engine.cards.slots import (
+    CAPACITY,
+    EVERYONE,
+    FACE,
+    JUMBLED,
+    KINDS,
+    KNOWN,
+    KNOWN_BOTH_WAYS,
+    LENGTH,
+    MOST_RULED_OUT,
+    MOST_SEATS,
+    PUBLICLY_KNOWN,
+    SLOTS,
+    VIEWERS,
+    bit_of,
+    known_slot,
+)
 from turnloom.portable import Buffer, portable
 from turnloom.portable.attributes import attributes_of
 from turnloom.rng import shuffle
 
-LENGTH, JUMBLED, VIEWERS, CAPACITY, KINDS, SLOTS = range(6)
-"""The header: the number of cards; how many are jumbled, from the bottom; the seats that see the pile; the most cards
-that it holds; and the highest card plus 1."""
-MOST_SEATS = 22
-EVERYONE = (1 << MOST_SEATS + 1) - 1
-"""A set of seats has a bit for a spectator, and then one for each seat."""
-FACE, KNOWN, PUBLICLY_KNOWN = 0xFFFF, 16, 16 + MOST_SEATS + 1
-"""The mask of a slot's card, and the places of its two sets of seats."""
-KNOWN_BOTH_WAYS = 1 << KNOWN | 1 << PUBLICLY_KNOWN
-"""A set of seats times this fills both of a slot's sets."""
-MOST_RULED_OUT = 63
-"""A slot's bit set has the cards below this. A seat's knowledge, and so its samples, has all of them."""
 EVERY_CARD = 2**62
 """In place of an index: the whole pile."""
 TOP = 2**62
@@ -38,28 +35,6 @@ TOP = 2**62
 UNSEEN = -1
 """In place of a card that a seat does not know."""
 CHANGED_IN_A_LOOP = "the pile changed during a loop over it: loop over `list(...)` of it"
-
-
-@portable(allocates=False)
-def bit_of(seat: int) -> int:
-    """Return the set of one seat. A spectator is seat -1."""
-    return 1 << seat + 1
-
-
-@portable(allocates=False)
-def size_of(capacity: int) -> int:
-    return SLOTS + 2 * capacity
-
-
-def empty(capacity: int, viewers: int, kinds: int) -> list[int]:
-    return [0, 0, viewers, capacity, kinds] + [0] * (2 * capacity)
-
-
-@portable(allocates=False)
-def as_known_to(slot: int, seats: int) -> int:
-    """Return what a set of one seat may know of a slot."""
-    publicly = slot >> PUBLICLY_KNOWN
-    return publicly * KNOWN_BOTH_WAYS | (slot & FACE | seats << KNOWN if slot >> KNOWN & seats else 0)
 
 
 @cache
@@ -80,7 +55,7 @@ def _with_trait(cards: Any, trait: type, value: int) -> frozenset[int]:
 class Pile:
     """An ordered list of cards whose top is its last. `engine.pile` declares one.
 
-    Where a method takes `which`, that is a card, a trait such as `Suit.HEARTS`, or a tuple or list of cards. A seat that
+    Where a method takes `which`, that is a card, a trait such as `Suit.HEARTS`, or a list of cards. A seat that
     knows a card keeps knowing it wherever it is moved, until it is shuffled or may have been picked in secret.
     """
 
@@ -268,7 +243,7 @@ class Pile:
         length = self._words[LENGTH]
         if not -length <= index < length:
             raise IndexError("the pile has no card at that index: it may be empty")
-        return index + length if index < 0 else int(index)  # type: ignore[no-any-return]
+        return index + length if index < 0 else int(index)
 
     @portable(allocates=False)
     def _indexes(self, index: int) -> range:
@@ -449,30 +424,3 @@ class SeenPile(Pile):
     @portable(allocates=False)
     def _number_at(self, index: int) -> int:
         return (known_slot(self._words, 0, index, self._seats) & FACE) - 1
-
-
-@portable(allocates=False)
-def known_slot(words: Any, pile: int, index: int, seats: int) -> int:
-    """Return what a set of one seat may know of a slot of the pile that begins at `pile`.
-
-    Of jumbled cards whose order it cannot know, the seat is given those that it knows first, from the highest slot down.
-    """
-    first, jumbled = pile + SLOTS, words[pile + JUMBLED]
-    if index >= jumbled or words[pile + VIEWERS] & seats:
-        return as_known_to(words[first + index], seats)
-    for place in range(first, first + jumbled):
-        if words[place] >> KNOWN & seats:
-            slot, rank = as_known_to(words[place], seats), 0
-            for other in range(first, first + jumbled):
-                rival = as_known_to(words[other], seats)
-                rank += rival & FACE != 0 and (rival > slot or (rival == slot and other < place))
-            if rank == index:
-                return slot
-    return words[pile + VIEWERS] * KNOWN_BOTH_WAYS  # type: ignore[no-any-return]
-
-
-def starts(words: Any, first: int) -> Iterator[int]:
-    """Give the place of each pile in a position's words, where the first is at `first`."""
-    while first < len(words):
-        yield first
-        first += size_of(words[first + CAPACITY])

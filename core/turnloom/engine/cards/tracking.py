@@ -4,9 +4,9 @@ from collections import Counter
 from collections.abc import Callable, Sequence
 from typing import Any
 
-from turnloom.engine.cards import piles
 from turnloom.engine.cards.knowledge import Knowledge, connected
-from turnloom.engine.cards.piles import EVERYONE, FACE, JUMBLED, KNOWN, LENGTH, SLOTS, VIEWERS, Pile
+from turnloom.engine.cards.piles import Pile
+from turnloom.engine.cards.slots import EVERYONE, FACE, JUMBLED, KNOWN, LENGTH, SLOTS, VIEWERS, starts
 from turnloom.portable import Buffer
 
 Known = Sequence[Knowledge | None]
@@ -111,7 +111,7 @@ def knowledge_of(position: Any, known: Known, observer: int) -> Knowledge:
     if known and (own := known[observer]):
         return own
     knowledge = (known[0] if known and known[0] else _pooled(position, None)).copy()
-    for start in piles.starts(position.words, position._piles_start):
+    for start in starts(position.words, position._piles_start):
         words = position.words[start:]
         for index in range(words[LENGTH]):
             if words[SLOTS + index] >> KNOWN + observer & 1:
@@ -152,7 +152,7 @@ def _pooled(position: Any, pools: list[list[tuple[int, int]]] | None) -> Knowled
         pools = list(by_type.values())
     # The tokens are numbered by card, as their order must not tell where each lies.
     knowledge.cards = tuple(card for pool in pools for card in sorted(cards[place] for place in pool))
-    slots, first = {}, 0
+    slots, first = dict[tuple[int, int], int](), 0
     for pool in pools:
         slots |= dict.fromkeys(pool, ~first if len(pool) == 1 else (1 << len(pool)) - 1 << first)
         knowledge.located |= (len(pool) == 1) << first
@@ -166,6 +166,6 @@ def _cards_by_place(position: Any) -> dict[tuple[int, int], int]:
     words = position.words
     return {
         (start, index): (words[start + SLOTS + index] & FACE) - 1
-        for start in piles.starts(words, position._piles_start)
+        for start in starts(words, position._piles_start)
         for index in range(words[start + LENGTH])
     }

@@ -3,7 +3,7 @@
 from array import array
 from typing import Any
 
-from turnloom.engine.cards.piles import (
+from turnloom.engine.cards.slots import (
     CAPACITY,
     EVERYONE,
     FACE,
@@ -64,8 +64,8 @@ def hash_piles(self: Any, hashed: int) -> int:
 def flatten_piles(self: Any, seat: int, cells: Any, count: int) -> int:
     """Write a position's piles to the cells from `count` on, which are 0, and return the new count.
 
-    A pile has its length, and how many of each card the seat knows it to hold. Then each encoded slot has a cell for each
-    card, which is 1 if it is that card, and -1 if it was shown not to be.
+    A pile has its length, and how many of each card the seat knows it to hold. Then each encoded slot has a cell for
+    each card, which is 1 if it is that card, and -1 if it was shown not to be.
     """
     words, start = self.words, self._piles_start
     while start < len(words):

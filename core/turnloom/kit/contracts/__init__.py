@@ -9,8 +9,8 @@ import turnloom
 from turnloom.agents import agent_factory
 from turnloom.endings import MAX_MOVES
 from turnloom.engine import Game as EngineGame
+from turnloom.engine.members import check_rules
 from turnloom.engine.policies import is_policy
-from turnloom.engine.positions import check_rules
 from turnloom.errors import NotationError, SetupError
 from turnloom.kit.contracts.breaches import BOT_CONTRACTS, Breach, contract, image, require
 from turnloom.kit.contracts.compiled import check_compiled

@@ -13,7 +13,7 @@ from types import CodeType
 
 from turnloom import engine
 from turnloom.endings import MAX_MOVES
-from turnloom.engine.positions import function_of, members_of
+from turnloom.engine.members import function_of, members_of
 from turnloom.engine.running import room_for_moves
 from turnloom.portable.advice import Fault, is_authors
 from turnloom.portable.reach import codes_in, reach
