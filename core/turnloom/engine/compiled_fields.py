@@ -21,7 +21,9 @@ def methods_of_fields(schema: Schema) -> list[Callable[..., Any]]:
 
 def describe_fields(schema: Schema) -> object:
     """Return all about the fields that compiled code depends on, for a kernel's fingerprint."""
-    return {name: field._replace(kind=describe_constant(field.kind)) for name, field in schema.fields.items()}
+    return {
+        name: field._replace(kind=describe_constant(field.kind), grid=None) for name, field in schema.fields.items()
+    }
 
 
 def field_type(field: Field, in_view: bool) -> Any:

@@ -4,6 +4,7 @@ from enum import Enum
 from typing import Any, Literal, NamedTuple
 
 from turnloom.engine.arrays import BitBoard, is_enum
+from turnloom.engine.grids import Grid
 from turnloom.errors import UsageError, quote
 
 WORD_BYTES = 8
@@ -33,6 +34,8 @@ class Field(NamedTuple):
     seen_by: SeenBy | None = None
     """Only a pile has this. The last length of a pile's shape is its capacity."""
     is_constant: bool = False
+    grid: type[Grid] | None = None
+    """The cells that index the field, if it is a board."""
     offset: int = 0
     """The place of the field's first word. A sized field has its start there, and then its lengths from the last."""
 
@@ -102,7 +105,8 @@ def _field(visibility: Visibility, shape: tuple[Length, ...]) -> Field:
     kind, lengths = (shape[0], shape[1:]) if shape and isinstance(shape[0], type) else (int, shape)
     if kind not in (int, bool, BitBoard) and not is_enum(kind):
         raise UsageError(f"a field holds int, bool, engine.BitBoard or an IntEnum, not {kind.__name__}")
-    return Field(visibility, tuple(map(_length, lengths)), kind=kind)
+    grid: Any = len(lengths) == 1 and isinstance(lengths[0], type) and issubclass(lengths[0], Grid) and lengths[0]
+    return Field(visibility, tuple(map(_length, lengths)), kind=kind, grid=grid or None)
 
 
 def _length(length: Any) -> Any:

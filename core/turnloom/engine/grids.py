@@ -1,6 +1,7 @@
 """Boards of square or hexagonal cells. A grid is an enum of its cells, whose attributes give its geometry."""
 
 from collections.abc import Sequence
+from enum import IntEnum
 from itertools import count, takewhile
 from string import ascii_lowercase
 from typing import Any
@@ -48,10 +49,10 @@ class Grid(GeneratedEnum):
             return tuple(map(cells.__getitem__, takewhile(cells.__contains__, onward)))
 
         for (column, row), cell in cells.items():
-            lines = tuple((ray(column, row, across, up), ray(column, row, -across, -up)) for across, up in directions)
-            rays = tuple(line[side] for side in range(2) for line in lines)
-            neighbours = tuple(each[0] for each in rays if each)
-            vars(cell).update(column=column, row=row, lines=lines, rays=rays, neighbours=neighbours)
+            pairs = tuple((ray(column, row, across, up), ray(column, row, -across, -up)) for across, up in directions)
+            each_way = tuple(pair[side] for side in range(2) for pair in pairs)
+            nearest = tuple(each[0] for each in each_way if each)
+            vars(cell).update(column=column, row=row, lines=pairs, rays=each_way, neighbours=nearest)
 
 
 class SquareGrid(Grid):
@@ -89,6 +90,25 @@ class HexGrid(Grid):
             raise UsageError("give a grid of hexagons either a side, or columns and rows")
         rhombus = _rectangle(2 * side - 1, 2 * side - 1)
         return [place for place in rhombus if side - 1 <= sum(place) <= 3 * (side - 1)], _HEXAGONAL
+
+
+def draw(grid: type[Grid], values: Sequence[Any]) -> str:
+    """Write a value for each cell as lines of text, with the last row first. A dot is 0, and a letter is a member."""
+    names = {value: value.name for value in values if isinstance(value, IntEnum) and value}
+    width = next(size for size in count(1) if len({name[:size] for name in names.values()}) == len(names))
+    texts = [names.get(value, "")[:width] or str(int(value)) if value else "." for value in values]
+    pitch = 2 * -(-(1 + max(map(len, texts))) // 2)  # even, so that a row of hexagons can be shifted by half
+    shift, rows = pitch // 2 * issubclass(grid, HexGrid), 1 + max(cell.row for cell in grid)
+    lines = [[""] * (1 + max(cell.column for cell in grid)) for _ in range(rows)]
+    for cell in grid:
+        lines[cell.row][cell.column] = texts[cell]
+    labelled = [*[(str(row + 1), row, line) for row, line in enumerate(lines)][::-1], ("", -1, ascii_lowercase)]
+    drawn = [
+        f"{label:>2}{' ' * shift * (row + 1)}{''.join(text.rjust(pitch) for text in line[: len(lines[0])])}".rstrip()
+        for label, row, line in labelled
+    ]
+    key = ", ".join(f"{name[:width]} is {name}" for _, name in sorted(names.items()) if len(name) > width)
+    return "\n".join([key, *drawn])
 
 
 def _rectangle(columns: int, rows: int) -> Places:

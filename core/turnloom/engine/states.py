@@ -11,6 +11,7 @@ import attrs
 from attrs import evolve, frozen
 
 from turnloom.data import checksum, whole_number
+from turnloom.engine import grids
 from turnloom.engine.cards.dealing import plan_for
 from turnloom.engine.cards.tracking import Known, knowledge_of
 from turnloom.engine.descriptors import cached
@@ -300,6 +301,10 @@ class Observation(_Progress):
         seen = [name for name in fields if hasattr(self, name)]
         data = {name: getattr(self, name) for name in ("player", "turn", "outcome", "options", *seen, "history")}
         return data | {name: as_data(data[name]) for name in seen if fields[name].kind is not int}
+
+    def _boards_as_text(self) -> dict[str, str]:
+        fields = self.game.position_type.schema.own.items()
+        return {name: grids.draw(f.grid, getattr(self, name)) for name, f in fields if f.grid and hasattr(self, name)}
 
     @cached
     def _plan(self) -> bytes:

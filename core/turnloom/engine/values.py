@@ -56,7 +56,9 @@ def _number(name: str, value: Any, field: Field) -> int:
         return int(member)
     if is_enum(kind) and value is None and not field.seen_by:
         return none_of(kind)
-    allowed: Container[int] = range(2**64) if kind is BitBoard else range(2) if kind is bool else range(1 - 2**63, 2**63)
+    allowed: Container[int] = (
+        range(2**64) if kind is BitBoard else range(2) if kind is bool else range(1 - 2**63, 2**63)
+    )
     allowed = (members_by_value(kind) or kind) if field.seen_by else allowed
     if type(value) not in (int, bool if kind is bool else int) or value not in allowed:
         raise SetupError(f"impossible setup: {name} cannot hold {quote(value)}")

@@ -56,8 +56,9 @@ class Words:
         data = to_data(view)
         known = data if isinstance(data, dict) else {"observation": data}
         apart = ("player", "turn", "outcome", "options", "history")
+        boards = view._boards_as_text() if hasattr(view, "_boards_as_text") else {}
         facts = [
-            f"{key.replace('_', ' ').capitalize()}: {format_field(key, known[key])}"
+            f"{key.replace('_', ' ').capitalize()}: {boards.get(key) or format_field(key, known[key])}"
             for key in known
             if key not in apart
         ]
@@ -66,7 +67,7 @@ class Words:
 
     def move(self, view: Any, action: Action) -> str:
         """A move that could be made now, as an order: "take the moon"."""
-        return f"play {action}"
+        return f"play {str(action).removeprefix('play ')}"
 
     def last_move(self, view: Any) -> str:
         """The latest move and what came of it, to follow a name: "took the moon. The tray is nearly full." """
@@ -186,7 +187,7 @@ def _tell(step: Step) -> str:
     is_told = type(data.get("events")) is list and all(type(each) is dict and "text" in each for each in data["events"])
     results = [event["text"] for event in data.pop("events")] if is_told else []
     results += [f"{key.replace('_', ' ')} {format_field(key, value)}" for key, value in data.items()]
-    move = "a hidden move" if str(step.move) == "?" else step.move
+    move = "a hidden move" if str(step.move) == "?" else str(step.move).removeprefix("play ")
     return f"played {move}: {('; ' if is_told else ', ').join(results)}." if results else f"played {move}."
 
 

@@ -122,6 +122,15 @@ def test_a_grids_cells_have_their_neighbours_and_lines():
     assert all(cell in other.neighbours for cell in Rhombus for other in cell.neighbours)
 
 
+def test_a_board_is_told_as_rows_of_text():
+    told = Words(GAME).position(after(GAME.start(1), "roll", "walk 1 to d1").observe(0))
+    assert "\n 3    . . . . .\n 2     . . . .\n 1      . 1 .\n   a b c d e\n" in told
+    game = turnloom.load("connect_four")
+    told = Words(game).position(after(game.start(), *"334").observe(0))
+    assert "Cells: R is RED, Y is YELLOW\n 6 . . . . . . .\n" in told
+    assert "\n 2 . . . Y . . .\n 1 . . . R R . .\n   a b c d e f g\n" in told
+
+
 def test_chance_is_enumerated_with_alike_outcomes_added_up():
     class Total(engine.Position):
         total = engine.public()
