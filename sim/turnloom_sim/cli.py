@@ -13,7 +13,7 @@ import typer
 from typer.core import TyperGroup
 
 from turnloom import TurnloomError, UsageError
-from turnloom.errors import printable
+from turnloom.errors import NotPortable, printable
 from turnloom.registry import registry
 from turnloom_sim.commands import (
     ask,
@@ -120,5 +120,6 @@ def main() -> None:
         if isinstance(error, OSError) and error.strerror:
             print(f"sim: {error.filename or 'cannot write the output'}: {error.strerror}", file=sys.stderr)
         else:
-            print(printable(f"sim: {error}"), file=sys.stderr)
+            lines = f"sim: {error}".split("\n") if isinstance(error, NotPortable) else [f"sim: {error}"]
+            print(*map(printable, lines), sep="\n", file=sys.stderr)
         sys.exit(2 if isinstance(error, UsageError | OSError) else 1)

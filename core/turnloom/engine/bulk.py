@@ -59,13 +59,14 @@ def play_many(
     openings = _opened(game, like, first_rows, starts, moves, *opening) if opening else []
     played = buffer((MAX_MOVES + _MOVES_A_GAME * count) * written, compiled)
     games, waiting = Games([None] * count, [0] * count, deals, [()] * count), list(range(count))
+    next_move = loops.played_or_recalled_move if answers else loops.played_move
+    play = kernel(loops.play_all, game.position_type, compiled, next_move)
     while waiting:
         rows = buffer(bytes(first_rows), compiled) if answers else first_rows
         begun = buffer([starts[each] for each in waiting], compiled)
         seeded = buffer([seat[each] for seat in bot_seeds for each in waiting], compiled)
         lengths = buffer(len(waiting), compiled)
         summaries = buffer((2 + 2 * game.players) * len(waiting), compiled, "d")
-        play = kernel(loops.play_all, game.position_type, compiled)
         done = play(like, rows, begun, seeded, players, moves, played, limit, lengths, summaries)
         tried, waiting = waiting[:done], waiting[done:]
         _note(games, tried, game, lengths.tolist(), bytes(summaries), played if written else None)

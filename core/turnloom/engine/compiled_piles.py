@@ -31,6 +31,8 @@ from turnloom.portable.refusals import FieldArray, MemberType
 from turnloom.portable.sequences import WORD, SequenceType, array_at, call, checked_index
 
 _WORDS, _POINTER = FieldArray(types.int64, 1, "C"), types.CPointer(types.int64)
+_OPTIONS = INLINED | {"_nrt": True}
+"""A method may be given a list of cards, whose references are counted."""
 _READING = ("index", "count", "matches", "may_be", "capacity", "_checked", "_number_at", "_find")
 """The methods that a view's piles have."""
 
@@ -131,7 +133,7 @@ for _kind, _members in (
         _function = getattr(_member, "fget", _member)
         if not _name.startswith("__"):
             _add = overload_attribute if isinstance(_member, property) else overload_method
-            _add(_kind, _name, jit_options=INLINED)(wraps(_function)(lambda *_, f=_function, **__: f))
+            _add(_kind, _name, jit_options=_OPTIONS)(wraps(_function)(lambda *_, f=_function, **__: f))
 
 
 # The compiled forms of the methods that are plain Python only. Numba wants their signatures to match to the letter.
@@ -166,15 +168,15 @@ def _card(self, number):  # type: ignore[no-untyped-def]
     return lambda self, number: _as_card(self, number)
 
 
-@overload_method(_AnyPileType, "_wanted", jit_options=INLINED)
+@overload_method(_AnyPileType, "_wanted", jit_options=_OPTIONS)
 def _wanted(self, which):  # type: ignore[no-untyped-def]
     return lambda self, which: which
 
 
-@overload_method(_AnyPileType, "_is_wanted", jit_options=INLINED)
+@overload_method(_AnyPileType, "_is_wanted", jit_options=_OPTIONS)
 def _is_wanted(self, number, wanted):  # type: ignore[no-untyped-def]
     if not isinstance(wanted, types.Integer):
-        return lambda self, number, wanted: number in wanted
+        return _is_among
     enum = getattr(wanted, "enum", None)
     if enum is self.cards or not (enum or _has_traits(self.cards)):
         return lambda self, number, wanted: number == wanted
@@ -193,6 +195,13 @@ def _require_like(self, other):  # type: ignore[no-untyped-def]
     if other != self:
         raise errors.TypingError(f"{OWN_ADVICE}cards can move only to a pile of the same kind of card")
     return lambda self, other: None
+
+
+def _is_among(self, number, wanted):  # type: ignore[no-untyped-def]
+    for card in wanted:  # noqa: SIM110
+        if card == number:
+            return True
+    return False
 
 
 def _has_traits(cards: Any) -> bool:

@@ -166,7 +166,8 @@ def _add_attributes(kind: Any, rules: type[Position], members: dict[str, Any], v
             constants[name] = with_our_enums(as_constant(member))
 
     def type_of(name: str) -> Any:
-        if view_parts and (name == "words" or (name in fields and fields[name].visibility == "hidden")):
+        is_hidden = name in fields and fields[name].visibility == "hidden" and not fields[name].seen_by
+        if view_parts and (name == "words" or is_hidden):
             raise errors.TypingError(f"'{name}' is hidden from this seat")
         if name in fields:
             return field_type(fields[name], in_view=bool(view_parts))

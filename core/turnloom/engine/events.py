@@ -26,7 +26,6 @@ def event(text: str) -> Callable[..., None]:
     scope: dict[str, Any] = {"__name__": __name__}
     head = f"({', '.join(['self', *names])}, to={EVERY_SEAT})"
     exec(f"def event{head}: pass\ndef arguments{head}: return [{', '.join([*names, 'to'])}]", scope)
-    scope["arguments"].__qualname__ = f"the event {quote(text)}"  # as an error in a call names it
     vars(scope["event"]).update(event_text=text, event_names=names, arguments=scope["arguments"])
     return portable(allocates=False)(scope["event"])  # type: ignore[no-any-return]
 
@@ -65,7 +64,13 @@ def told(report: Any, events: Iterable[Event]) -> Told:
 
 def tell(heard: list[Event], name: str, declared: Any, /, *values: Any, **named: Any) -> None:
     """Stand in for a declared event, and add the call to `heard`."""
-    *given, seat = declared.arguments(None, *values, **named)
+    try:
+        if len(values) > len(declared.event_names):  # or else one too many would be taken for `to`
+            raise TypeError
+        *given, seat = declared.arguments(None, *values, **named)
+    except TypeError:
+        call = f"self.{name}({', '.join(declared.event_names)})"
+        raise TypeError(f"call this event as `{call}`, or add `to=seat`") from None
     heard.append(Event(int(seat), name, _kept(given)))
 
 

@@ -85,7 +85,8 @@ class Game:
         action = self._by_text.get(text)
         if action is None and (action := self._by_text.get(" ".join(text.lower().split()))) is None:
             more = ", ..." if len(self.moves) > _MOST_NAMED else ""
-            raise NotationError(f"{quote(text)} is not a move: write {', '.join(self.moves[:_MOST_NAMED])}{more}")
+            forms = self.move_forms or ", ".join(self.moves[:_MOST_NAMED]) + more
+            raise NotationError(f"{quote(text)} is not a move: write {forms}")
         return action
 
     def refusal(self, position: Any, action: Any) -> str:
@@ -127,7 +128,7 @@ class Game:
         for name in names:
             value = to_data(setup[name]) if name in setup else as_data(blank.get(name))
             if name == "mover" and (type(value) is not int or value not in range(self.players)):
-                raise SetupError(f"impossible setup: mover must be like 0, not {quote(value)}")
+                raise SetupError(f"impossible setup: mover must be from 0 to {self.players - 1}, not {quote(value)}")
             position.set(name, from_setup(name, value, getattr(blank, name), blank.schema.fields[name]))
 
     def deal(self, seed: int, setup: Data | None) -> Any:
@@ -288,6 +289,15 @@ class Game:
     @cached
     def _kinds(self) -> dict[str, Any]:
         return {kind.name: kind for kind in self.position_type._move_kinds}
+
+    @cached
+    def move_forms(self) -> str:
+        """How each kind of named move is written, with an example; or nothing, if the moves are few or not named."""
+        if self._actions is not self._named_moves or len(self._actions) <= _MOST_NAMED:
+            return ""
+        examples = {move.name: move for move in self._named_moves}
+        forms = [(kind.form, examples[name].text) for name, kind in self._kinds.items() if name in examples]
+        return ", ".join(form if form == example else f"{form} (as in {example})" for form, example in forms)
 
     @cached
     def secret_moves(self) -> dict[int, Move]:

@@ -93,7 +93,7 @@ def choose(position: Position, policy: Any, rng: Buffer, options: Any, moves: Bu
     return call_policy(policy, position, rng, options, moves, memory)
 
 
-# Three ways to get the mover's move, or FAILED. A loop names the narrowest, which spares compiling the rest.
+# Four ways to get the mover's move, or FAILED. A loop names the narrowest, which spares compiling the rest.
 
 
 @portable(allocates=False)
@@ -114,13 +114,17 @@ def imagined_move(position: Position, players: Players, moves: Buffer) -> int:
 
 @portable(allocates=False)
 def played_move(position: Position, players: Players, moves: Buffer) -> int:
-    policy, answers = players.policies[position.mover], players.answers
-    if policy == RECALLED:
-        move: int = answers[answer_place(position, answers) + 1] - 1
-        return move if position.allows(move) else FAILED
-    if policy == RANDOM:
+    if players.policies[position.mover] == RANDOM:
         return position.random_move(players.streams[position.mover], moves)
     return policy_move(position, players, moves)
+
+
+@portable(allocates=False)
+def played_or_recalled_move(position: Position, players: Players, moves: Buffer) -> int:
+    if players.policies[position.mover] != RECALLED:
+        return played_move(position, players, moves)
+    move: int = players.answers[answer_place(position, players.answers) + 1] - 1
+    return move if position.allows(move) else FAILED
 
 
 @portable(allocates=False)
@@ -179,7 +183,7 @@ def open_all(
 
 @portable(allocates=False)
 def play_all(
-    like: Position, rows: Any, starts: Ints, seeds: Ints, players: Players, moves: Buffer, played: Any,
+    like: Position, next_move: Any, rows: Any, starts: Ints, seeds: Ints, players: Players, moves: Buffer, played: Any,
     limit: int, lengths: Buffer, summaries: Any,
 ) -> int:  # fmt: skip
     """Play the position at each start, with its seats' streams from `seeds`, until `played` may lack room.
@@ -195,7 +199,7 @@ def play_all(
             reseed(players.streams[seat], seeds[seat * len(starts) + game])
             if players.policies[seat] != RANDOM and players.policies[seat] != RECALLED:
                 _clear(players.rooms[seat])  # a policy that plays move by move begins each game with an empty one
-        lengths[game] = length = play_out(position, played_move, players, moves, played[written:], limit)
+        lengths[game] = length = play_out(position, next_move, players, moves, played[written:], limit)
         summarise(position, summaries[game * width : (game + 1) * width])
         written += max(0, length)
     return len(starts)

@@ -5,6 +5,7 @@ last varying fastest.
 """
 
 import linecache
+from collections import namedtuple
 from collections.abc import Iterator, Mapping, Sequence
 from functools import reduce
 from typing import Any
@@ -19,14 +20,17 @@ Lines = Iterator[str]
 
 
 def methods_for(name: str, kinds: Sequence[MoveKind], fields: Mapping[str, Field]) -> dict[str, Any]:
-    """Return the methods that a class of this name gets from its named moves."""
+    """Return the methods, and the constant `move_kinds`, that a class of this name gets from its named moves."""
     writer = _Writer(kinds, fields)
     methods = writer.is_legal, writer.apply, writer.list_moves, writer.unpack, writer._count_offers, writer._offer
     source = "".join(f"{line}\n" for method in methods for line in method())
     file = f"<the moves of {name}, {fingerprint(source)[:6]}>"
     linecache.cache[file] = len(source), None, source.splitlines(keepends=True), file
     exec(compile(source, file, "exec"), writer.scope)
-    return {method.__name__: writer.scope[method.__name__] for method in methods}
+    indexes: Any = namedtuple("MoveKinds", [kind.method for kind in kinds], rename=True)  # type: ignore[misc]
+    return {method.__name__: writer.scope[method.__name__] for method in methods} | {
+        "move_kinds": indexes(*range(len(kinds)))
+    }
 
 
 @portable(allocates=False)
@@ -118,10 +122,15 @@ class _Writer:
                     if is_last
                     else f"        index, {digit} = divmod(index, {self._choices(argument)})"
                 )
-                if argument.pile:
-                    yield f"        {value} = {self._pile(argument)}[{digit}]"
-                    yield f"        if {self._pile(argument)}.index({value}) != {digit}: return -1  # a second copy"
-            yield f"        return {self._number(kind)}"
+                picking = argument.pile and f"{value} = {self._pile(argument)}[{digit}]"
+                yield f"        {picking or self._reading(kind, argument, digit)}"
+            tests = [self._test(kind, step) for step in kind.steps() if isinstance(step, Test)]
+            tests += [  # a card of which the pile has several copies must be no more likely than the others
+                f"{self._pile(each)}.index({self._value(kind, each.name)}) == {self._digit(kind, each)}"
+                for each in kind.arguments
+                if each.pile
+            ]
+            yield f"        return {self._number(kind)} if {' and '.join(tests) or 'True'} else -1"
             yield "    index -= offers"
         yield "    return -1"
 

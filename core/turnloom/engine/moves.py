@@ -113,6 +113,11 @@ class MoveKind(NamedTuple):
     def name(self) -> str:
         return self.method.strip("_")
 
+    @property
+    def form(self) -> str:
+        """The notation, with each argument's name in capitals."""
+        return self.notation.format_map({each.name: each.name.upper() for each in self.arguments})
+
     def every_choice(self, sizes: Mapping[str, int]) -> Iterator[tuple[Any, ...]]:
         """Give the arguments of each move of this kind, in the order of their numbers."""
         return product(*[argument.values_for(sizes) for argument in self.arguments])

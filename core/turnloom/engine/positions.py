@@ -14,6 +14,7 @@ from turnloom.engine.members import members_of
 from turnloom.engine.moves import MoveKind, kinds_of
 from turnloom.engine.schema import Schema
 from turnloom.engine.values import frozen
+from turnloom.errors import quote
 from turnloom.portable import Buffer, portable
 from turnloom.portable.advice import NOT_A_NUMBER
 from turnloom.rng import below, shuffle
@@ -215,7 +216,7 @@ class Position:
         offers = self._count_offers()
         for _ in range(offers):
             move = self._offer(below(rng, offers))
-            if move >= 0 and self.is_legal(move):
+            if move >= 0:
                 return move
         return self.random_move(rng, moves)
 
@@ -225,7 +226,8 @@ class Position:
 
     @portable(allocates=False)
     def _offer(self, index: int) -> int:
-        return index
+        """Return one of the moves that may be legal, or -1 if it is not."""
+        return index if self.is_legal(index) else -1
 
     @portable(allocates=False)
     def _random_candidate(self, rng: Buffer, moves: Buffer) -> int:
@@ -297,9 +299,17 @@ class Position:
     def __setattr__(self, name: str, value: Any) -> None:
         offset = self._plain_numbers.get(name)
         if offset is not None:
-            self.words[offset] = value
+            try:
+                self.words[offset] = value
+            except TypeError:
+                if self.words.readonly:
+                    raise
+                raise TypeError(f"`{name}` holds a whole number or an enum's member, not {quote(value)}") from None
         elif name not in self._numbers:
-            raise AttributeError(NOT_A_NUMBER.format(name))
+            from difflib import get_close_matches  # it is slow to import
+
+            alike = [] if name in self.schema.fields else get_close_matches(name, self._numbers, 1)
+            raise AttributeError(NOT_A_NUMBER.format(name) + "".join(f". Did you mean `{each}`?" for each in alike))
         elif self.schema.fields[name].kind is bool:
             self.words[self._numbers[name]] = bool(value)
         else:

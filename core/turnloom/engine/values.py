@@ -40,10 +40,12 @@ def from_setup(name: str, value: Any, like: Any, field: Field) -> Any:
         if len(value) > like.capacity:
             raise SetupError(f"impossible setup: {name} holds at most {like.capacity} cards, not {len(value)}")
         return [_number(name, card, field) for card in value]
-    if not isinstance(value, list) or len(value) != len(like):
-        raise SetupError(
-            f"impossible setup: {name} must be like {quote(as_data(frozen(like, field)))}, not {quote(value)}"
-        )
+    if isinstance(value, dict) and field.grid and isinstance(like[0], int):
+        cells = {_number(name, cell, field._replace(kind=field.grid)): item for cell, item in value.items()}
+        return [_number(name, cells[cell], field) if cell in cells else 0 for cell in field.grid]
+    if not isinstance(value, list) or (not isinstance(like, Pile) and len(value) != len(like)):
+        wanted = "cards" if isinstance(like, Pile) else f"{len(like)}, like {quote(as_data(frozen(like, field)))}"
+        raise SetupError(f"impossible setup: {name} must be a list of {wanted}, not {quote(value)}")
     return [from_setup(name, item, each, field) for item, each in zip(value, like, strict=True)]
 
 
@@ -59,7 +61,8 @@ def _number(name: str, value: Any, field: Field) -> int:
     allowed: Container[int] = (
         range(2**64) if kind is BitBoard else range(2) if kind is bool else range(1 - 2**63, 2**63)
     )
-    allowed = (members_by_value(kind) or kind) if field.seen_by else allowed
+    if field.seen_by or is_enum(kind):
+        allowed = {*(members_by_value(kind) or kind), *[-1, 0] * (not field.seen_by)}
     if type(value) not in (int, bool if kind is bool else int) or value not in allowed:
         raise SetupError(f"impossible setup: {name} cannot hold {quote(value)}")
     return int(value)

@@ -14,7 +14,8 @@ from turnloom.portable import Buffer, Ints
 class View:
     """The game's public fields, and of each private one this seat's own; none can be changed.
 
-    It also has the position's constants, and any of its methods that read only public fields.
+    It also has the piles, with UNSEEN for each card that the seat does not know; the position's constants; and any of
+    its methods that read only public fields and piles.
     """
 
     player: int

@@ -48,7 +48,8 @@ class Words:
         told = [inspect.cleandoc(doc) for kind in dict.fromkeys(kinds) if (doc := vars(kind).get("__doc__"))]
         options, moves = to_data(self.game.options), getattr(self.game, "moves", ())
         told += [f"Options: {format_pairs(options)}."] * bool(options)
-        listed = f"Write a move as one of: {_some(moves)}." if moves else "Write a move just as it is listed."
+        forms = getattr(self.game, "move_forms", "") or _some(moves)
+        listed = f"Write a move as one of: {forms}." if moves else "Write a move just as it is listed."
         return "\n".join([f"{self.game.title}.", *told, listed])
 
     def position(self, view: Any) -> str:

@@ -10,7 +10,7 @@ from turnloom.errors import MissingLibrary, NotPortable, describe
 from turnloom.portable.reach import codes_in, names_in
 
 FRACTION = "fields and arrays hold only whole numbers: divide with `//`, or use `int(...)`"
-NOT_A_NUMBER = "`{}` is not a field of one number: declare it, or if it is an array, set its items"
+NOT_A_NUMBER = "`{}` is not a field of one number: declare it, or if it is an array, assign to its `[:]`"
 _USE_RNG = "draw with `self.random(n)` in the rules, or with `turnloom.rng.below(rng, n)` in a policy"
 _USE_LOOPS = "use whole numbers, floats, tuples, the position's arrays, and ordinary loops"
 OWN_ADVICE = "what to write: "
@@ -25,13 +25,19 @@ _ADVICE = (
         r"get(?:item|iter)\((?:int64|i0+8)",
         "that is one number, not an array; in a view, a private field is the seat's own",
     ),
-    (r"make_function|key=", "a function can be passed on only as `key=` of `min`, `max` or `sorted`: write a loop"),
+    (r"make_function|key=", "only a lambda, a method or a module's function can be passed on, and only as `key=`"),
     (r"'(\w+)' is hidden", "`{}` is hidden from this seat: use only what it may see"),
     (r"Cannot resolve setattr: \((?:view)[^)]*\)\.(\w+)", "a policy cannot change `{}`: keep notes in `view.memory`"),
     (r"Cannot resolve setattr: \([^)]*\)\.(\w+)", NOT_A_NUMBER),
     (r"Cannot modify readonly array", "a view cannot be changed: keep notes in `view.memory`, or use `copied(...)`"),
     (r"Unknown attribute '(\w+)' of type (?:position|view)", "there is no field, method or constant `{}`"),
     (r"(?:setitem\(|'(?:pop|update|clear|setdefault)' of type )constant dict", "a constant cannot be changed"),
+    (
+        r"Unknown attribute '(\w+)' of type int64",
+        "a bare number has no `.{}`: call its enum, as in `Cell(number)`, or annotate `cells: list[Cell] = []`",
+    ),
+    (r"imprecise type|list\(undefined\)", "say what an empty list will hold, as in `found: list[int] = []`"),
+    (r"UNPACK_EX", "`*rest` cannot be compiled: name each item, or take a slice"),
     (r"Unknown attribute '(\w+)'", "`.{}` cannot be compiled here: write a loop"),
     (
         r"Untyped global name 'super'|LOAD_SUPER_ATTR",
@@ -45,7 +51,7 @@ _ADVICE = (
     (r"yield in a closure|generator", "a generator must stand in a call such as `any` or `sum`: put it in [brackets]"),
     (
         r"Cannot unify|Can't unify|No conversion from",
-        "give each variable, and each `return`, one type: -1 serves for None",
+        "give each variable, and each `return`, one type: -1 serves for None, and `bool(...)` for a list in `and`",
     ),
 )
 

@@ -110,7 +110,25 @@ def connect_helpers(result: Any) -> None:
         result.library.codegen.set_env(environment.env_name, environment)
 
 
+_MOST_INLINED = 6000
+"""The most instructions, with all that is inlined into them, that are copied to each place that calls them."""
+_inlined_sizes: dict[str, int] = {}
+
+
 class _LinkedOnly(JITCodeLibrary):
+    def add_ir_module(self, module: Any) -> None:
+        """Call a large helper and do not inline it, or else the code could double with each level of calls."""
+        for function in module.functions:
+            if "alwaysinline" in function.attributes and function.blocks:
+                steps = [step for block in function.blocks for step in block.instructions]
+                callees = [getattr(step.callee, "name", "") for step in steps if step.opname == "call"]
+                size = len(steps) + sum(_inlined_sizes.get(name, 0) for name in callees)
+                if size > _MOST_INLINED:
+                    function.attributes.discard("alwaysinline")
+                else:
+                    _inlined_sizes[function.name] = size
+        super().add_ir_module(module)
+
     @property
     def codegen(self) -> Any:
         return self

@@ -10,6 +10,7 @@ import math
 from collections import Counter
 from collections.abc import Iterator
 from copy import deepcopy
+from enum import EnumType
 from functools import cache
 from types import FunctionType, ModuleType
 from typing import Any
@@ -103,6 +104,30 @@ class _Rewriter(ast.NodeTransformer):
         self.helpers, self._scope, self._name = list[ast.FunctionDef](), scope, definition.name
         self._locals = set(_names_bound(definition)) - {definition.name}
         self._empty_lists = _names_bound_only_to_empty_lists(definition)
+        self._lent_lists = self._empty_lists & _names_only_lent(definition)
+
+    def visit_Assign(self, node: ast.Assign | ast.AnnAssign) -> ast.AST:
+        """Show Numba the items' type for an empty list that only another function fills: its annotation's, or `int`."""
+        name = getattr(node.targets[0] if isinstance(node, ast.Assign) else node.target, "id", "")
+        if name not in self._lent_lists:
+            return self.generic_visit(node)
+        example = self._example_of(getattr(getattr(node, "annotation", None), "slice", None))
+        added = ast.parse(f"{name}.append({example}); {name}.pop()").body
+        for each in (inner for statement in added for inner in ast.walk(statement)):
+            ast.copy_location(each, node)
+        return ast.copy_location(ast.If(ast.Constant(True), [node, *added], []), node)
+
+    visit_AnnAssign = visit_Assign  # noqa: N815
+
+    def _example_of(self, annotation: ast.expr | None) -> str:
+        match annotation:
+            case ast.Subscript(ast.Name("tuple"), ast.Tuple(parts)):
+                return f"({', '.join(map(self._example_of, parts))},)"
+            case ast.Name("float" | "bool" as kind):
+                return f"{kind}(0)"
+            case ast.expr() if isinstance(enum := self._value_of(annotation), EnumType):
+                return ast.unparse(self._constant(next(iter(enum)), annotation))
+        return "0"
 
     def visit_AugAssign(self, node: ast.AugAssign) -> ast.stmt:
         """Turn `+=` on a list that began empty into `extend`, from which Numba can learn its items' type."""
@@ -145,6 +170,13 @@ class _Rewriter(ast.NodeTransformer):
         self.generic_visit(node)
         return node
 
+    def visit_UnaryOp(self, node: ast.UnaryOp) -> ast.AST:
+        """Turn `not (a and b)` into a condition, so that `a` and `b` need not have one type."""
+        self.generic_visit(node)
+        if isinstance(node.op, ast.Not) and isinstance(node.operand, ast.BoolOp):
+            return ast.copy_location(ast.IfExp(node.operand, ast.Constant(False), ast.Constant(True)), node)
+        return node
+
     def visit_BinOp(self, node: ast.BinOp) -> ast.expr:
         return self._with_lists_as_they_are(node)
 
@@ -156,6 +188,9 @@ class _Rewriter(ast.NodeTransformer):
 
     def visit_Name(self, node: ast.Name | ast.Attribute) -> ast.AST:
         value = self._value_of(node)
+        if type(value) is range:  # Numba has no constant of that type
+            self._scope["_range"], bounds = range, map(ast.Constant, (value.start, value.stop, value.step))
+            return ast.copy_location(ast.Call(ast.Name("_range", ast.Load()), list(bounds), []), node)
         return self.generic_visit(node) if as_constant(value) is value else self._constant(value, node)
 
     visit_Attribute = visit_Name  # noqa: N815
@@ -305,6 +340,21 @@ def _names_bound_only_to_empty_lists(definition: ast.FunctionDef) -> set[str]:
             case ast.AugAssign(ast.Name(name)):
                 others[name] -= 1
     return {name for name in emptied if not others[name]}
+
+
+def _names_only_lent(definition: ast.FunctionDef) -> set[str]:
+    """Return the names that a function passes to a call, and neither adds items to nor gives a second name."""
+    lent, filled = set[str](), set[str]()
+    for node in ast.walk(definition):
+        match node:
+            case ast.Attribute(ast.Name(name), "append" | "extend" | "insert") | ast.AugAssign(ast.Name(name)):
+                filled.add(name)
+            case ast.Assign(_, ast.Name(name)):
+                filled.add(name)
+            case ast.Call(_, arguments, keywords):
+                given = (*arguments, *[each.value for each in keywords])
+                lent.update(each.id for each in given if isinstance(each, ast.Name))
+    return lent - filled
 
 
 def _names_read(node: ast.AST) -> set[str]:

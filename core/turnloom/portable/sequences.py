@@ -8,7 +8,7 @@ from llvmlite import ir
 from numba.core import cgutils, types
 from numba.core.imputils import RefType, iternext_impl
 from numba.core.typing.templates import AbstractTemplate, infer_global
-from numba.extending import lower_builtin, models, register_model
+from numba.extending import lower_builtin, models, overload, register_model
 from numba.np.arrayobj import populate_array
 
 from turnloom.portable.refusals import FieldArray
@@ -85,6 +85,16 @@ def _is_not_empty(context: Any, builder: Any, signature: Any, given: list[Any]) 
 @lower_builtin(operator.not_, SequenceType)
 def _is_empty(context: Any, builder: Any, signature: Any, given: list[Any]) -> Any:
     return builder.not_(_is_not_empty(context, builder, signature, given))
+
+
+@overload(sum, jit_options={"_nrt": False, "forceinline": True})
+def _sum(iterable: Any, start: Any = 0) -> Any:
+    def add_up(iterable: Any, start: Any = 0) -> Any:
+        for item in iterable:
+            start = start + item
+        return start
+
+    return add_up if isinstance(iterable, SequenceType) else None
 
 
 def raise_unless(context: Any, builder: Any, condition: Any, error: type[Exception], message: str) -> None:

@@ -1,6 +1,7 @@
 """Typed fields, grids, named moves, events and chance, in games that are none of the examples."""
 
 import pickle
+from collections import Counter
 from fractions import Fraction
 from random import Random
 
@@ -13,9 +14,10 @@ from paths import ROOT
 from released.leduc import Leduc
 from turnloom import engine
 from turnloom.engine.cards import Card
-from turnloom.errors import IllegalAction, SetupError, UsageError
+from turnloom.errors import IllegalAction, NotationError, SetupError, UsageError
 from turnloom.front.words import Words
 from turnloom.kit.contracts import Breach, check_game
+from turnloom.rng import stream
 
 GAME = Caving(Options())
 SOURCE = (ROOT / "tests/support/cave.py").read_text().replace('"cave"', '"tricks"')
@@ -38,7 +40,9 @@ def test_moves_are_numbered_in_order_with_the_last_argument_fastest():
     assert len(Caving(Options(players=2, reach=3)).moves) == 1 + 3 * 19 + 2 * 2 * 2
     move = pickle.loads(pickle.dumps(GAME.parse("  SPY p2  Gold-Bar yes")))
     assert (move.name, move.arguments) == ("spy", (1, Loot.GOLD_BAR, True))
-    assert GAME.start().position.unpack(move) == (2, 1, 1, 1)
+    assert GAME.start().position.unpack(move) == (GAME.position_type.move_kinds.spy, 1, 1, 1)
+    with pytest.raises(NotationError, match=r"write roll, walk STEPS to CELL \(as in walk 2 to c5\), spy SEAT"):
+        GAME.parse("walk")
 
 
 @pytest.mark.parametrize(
@@ -81,7 +85,9 @@ def test_events_and_secret_moves_reach_only_those_who_may_know():
     ("setup", "words"),
     [
         ({"phase": "walkin"}, "phase: .*WALKING"),
-        ({"at": ["c1"]}, r"at must be like \['c1', 'c1', 'c1'\]"),
+        ({"at": ["c1"]}, r"at must be a list of 3, like \['c1', 'c1', 'c1'\]"),
+        ({"phase": 9}, "phase cannot hold 9"),
+        ({"visited": {"z9": True}}, "unknown cell 'z9'"),
         ({"is_dark": 2}, "is_dark cannot hold 2"),
         ({"trail": -1}, "trail cannot hold -1"),
         ({"key": True}, "key cannot hold"),
@@ -99,6 +105,26 @@ def test_a_wrong_setup_is_refused_by_name(setup, words):
 def test_a_wrong_pile_is_refused_by_name(setup, words):
     with pytest.raises(SetupError, match=words):
         turnloom.load("hearts").start(setup=setup)
+
+
+def test_a_setup_may_name_only_some_cells():
+    view = turnloom.load("gomoku").start(setup={"stones": {"B1": "white"}}).observe(0)
+    assert list(view.stones) == [0, 2] + [0] * 223
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "words"),
+    [
+        ("self.last = loot", "self.lats = loot", "Did you mean `last`"),
+        ("self.last = loot", "self.last = 'gem'", "`last` holds a whole number or an enum's member, not 'gem'"),
+        ("self.rolled(self.dice)", "self.rolled(*self.dice)", r"call this event as `self.rolled\(dice\)`"),
+        ("Phase.ROLLING, (self", "2, (self", r"no action: the moves are refused as wrong-phase \(51\)"),
+        ("self.last = loot", "self.depths[0] += 1", "changed `depths`, which is constant"),
+    ],
+)
+def test_a_slip_is_explained(old, new, words, tmp_path, monkeypatch):
+    with pytest.raises(Breach, match=words):
+        check_game(install(SOURCE, [(old, new)], tmp_path, monkeypatch), 4, engine="python")
 
 
 def test_a_setup_keeps_what_all_know_of_which_cards_were_shuffled_together():
@@ -120,6 +146,23 @@ def test_a_grids_cells_have_their_neighbours_and_lines():
     assert sorted(len(cell.neighbours) for cell in Cell) == [3] * 6 + [4] * 6 + [6] * 7
     assert {cell.name for cell in Rhombus.b2.neighbours} == {"a2", "c2", "b1", "b3", "c1", "a3"}
     assert all(cell in other.neighbours for cell in Rhombus for other in cell.neighbours)
+
+
+def test_a_playout_draws_each_legal_move_equally_often_though_a_hand_has_copies():
+    class Hand(engine.Position):
+        hand = engine.pile(range(3, 8), 6, seen_by=engine.OWNER)
+
+        @engine.move(card="hand")
+        def play(self, card, seat: engine.Seat): ...
+
+        def can_play(self, card):
+            return card != 4
+
+    position, rng, moves = Hand.blank(2), stream("test"), [0] * 10
+    position.set("hand", [[7, 3, 4, 7, 7], []])
+    assert moves[: position.list_moves(moves)] == [0, 1, 8, 9]
+    drawn = Counter(position._any_move(rng, moves) for _ in range(4000))
+    assert drawn == pytest.approx(dict.fromkeys([0, 1, 8, 9], 1000), abs=100)
 
 
 def test_a_board_is_told_as_rows_of_text():
@@ -165,12 +208,6 @@ def test_transpositions_have_one_key_and_a_copy_is_apart():
     assert one.position.key() == other.position.key() != after(start, *"021").position.key()
     (copy := start.position.copy()).apply(3)
     assert (copy.key(), start.position.discs) == (after(start, "3").position.key(), 0)
-
-
-def test_a_move_that_changes_a_constant_field_breaks_a_contract(tmp_path, monkeypatch):
-    game = install(SOURCE, [("self.last = loot", "self.depths[0] += 1")], tmp_path, monkeypatch)
-    with pytest.raises(Breach, match="changed `depths`, which is constant"):
-        check_game(game, 4, engine="python")
 
 
 def unannotated(self, cell): ...

@@ -4,6 +4,7 @@ from collections import Counter
 from math import sqrt
 from random import Random
 
+import numpy as np
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
@@ -90,6 +91,21 @@ def test_piles_are_the_same_compiled(cards, played, seed):
     position = first.position.copy()
     assert engine.follow(position, [step.move for step in last.history], True) == len(last.history)
     assert bytes(position.words) == last.words
+
+
+def read_piles(position, seat, moves):
+    view = view_of(position, seat, moves, moves)
+    numbers = [[card for card in view.pile(pile)] for pile in PILES]  # noqa: C416
+    return numbers, view.deck.count([0, seat + 1]), sum(view.face_up), not (seat and list(view.hand[1]))
+
+
+@pytest.mark.slow
+@settings(max_examples=30, deadline=None, derandomize=True)
+@given(decks, st.lists(steps, min_size=15, max_size=40), st.integers(0, 1))
+def test_a_compiled_policy_sees_of_the_piles_what_its_observation_does(cards, played, seat):
+    for state in play(Cards(Options(cards)).start(1), DEALT + played, Random(1)):
+        plain, compiled = (engine.runner(read_piles, Table, each) for each in (False, True))
+        assert compiled(state.words, seat, np.zeros(1, int)) == plain(state.observe(seat).words, seat, [0])
 
 
 STORIES = {

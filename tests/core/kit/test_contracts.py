@@ -13,6 +13,7 @@ GAMES = [
     *[(name, {}) for name in ("connect_four", "goofspiel")],
     ("pig", {"goal": 20}),
     ("leduc", {"players": 3}),
+    *[(name, {}) for name in ("othello", "hearts")],
 ]
 
 
@@ -20,6 +21,14 @@ GAMES = [
 @pytest.mark.slow
 def test_every_game_keeps_the_contracts(name, options):
     check_game(turnloom.load(name, **options), 4)
+
+
+@pytest.mark.parametrize("name", ["gomoku", "hanabi -o players=4"])
+def test_the_quick_check_compiles_nothing(name, sim, monkeypatch):
+    monkeypatch.setattr("turnloom.engine.compiler.compile_loop", None)
+    result = sim(f"check {name} --engine python --games 1")
+    assert result.status == 0
+    assert "endings, front ends." in " ".join(result.out.split())
 
 
 @pytest.mark.parametrize("name", ["eram", "master", "duel", "btc"])

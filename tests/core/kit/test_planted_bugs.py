@@ -113,7 +113,7 @@ ON_THE_ENGINE = [
 ]
 
 
-@pytest.mark.parametrize(("source", "edits"), [(BY_HAND, encoded()), (BY_NUMBERS, [])], ids=["by hand", "engine"])
+@pytest.mark.parametrize(("source", "edits"), [(BY_HAND, encoded()), (BY_NUMBERS, [])], ids=["by hand", "by numbers"])
 @pytest.mark.slow
 def test_the_sound_games_pass(source, edits, tmp_path, monkeypatch):
     assert check_game(install(source, edits, tmp_path, monkeypatch), 10) is None

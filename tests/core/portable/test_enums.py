@@ -59,12 +59,26 @@ def with_attributes(number, _):
     return simple, nested, [each.size for each in Disc], len(Size), max(Disc, key=lambda each: each.size * disc)
 
 
+def add_from(disc, discs):
+    discs.append(disc)
+    if disc:
+        add_from(Disc(disc - 1), discs)
+
+
+def filled_by_a_helper(number, _):
+    numbers = []
+    discs: list[Disc] = []
+    add_from(Disc(number), numbers)
+    add_from(Disc(number), discs)
+    return numbers, [disc.size for disc in discs]
+
+
 def size_of(number):
     return Size(number)
 
 
 @pytest.mark.slow
-@pytest.mark.parametrize("function", [as_numbers, with_attributes])
+@pytest.mark.parametrize("function", [as_numbers, with_attributes, filled_by_a_helper])
 def test_members_mean_the_same_compiled(function):
     for number in range(3):
         assert runner(function, True)(number, np.arange(1, 5)) == function(number, np.arange(1, 5))

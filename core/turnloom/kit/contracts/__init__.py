@@ -1,5 +1,6 @@
 """Holding a game or a bot to the contracts. `sim check` runs these, and so can pytest."""
 
+from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
 from math import isfinite
@@ -9,6 +10,7 @@ import turnloom
 from turnloom.agents import agent_factory
 from turnloom.endings import MAX_MOVES
 from turnloom.engine import Game as EngineGame
+from turnloom.engine import State as EngineState
 from turnloom.engine.members import check_rules
 from turnloom.engine.policies import is_policy
 from turnloom.errors import NotationError, SetupError
@@ -109,7 +111,7 @@ def _walk(
             )
         with contract("actions", seed, played):
             actions = state.observe(turn.player).actions
-            require(len(actions) > 0, "the player to move has no action")
+            require(len(actions) > 0, f"the player to move has no action{'' if len(actions) else _refusals(state)}")
             action, *others = [actions[rng.randrange(min(len(actions), reach or len(actions)))] for _ in range(4)]
         if len(played) == due:
             due += 1 + (due + offset % _THOROUGH) // density
@@ -120,6 +122,15 @@ def _walk(
     with contract("endings", seed, played):
         require(state.outcome, "there is neither a turn nor an outcome")
     yield state, met[-3:], played
+
+
+def _refusals(state: State) -> str:
+    """Count the reasons for which a game with named moves refuses them all."""
+    game = state.game
+    if not (isinstance(state, EngineState) and isinstance(game, EngineGame) and game.position_type._move_kinds):
+        return ""
+    reasons = Counter(game.refusal(state.position, move) for move in range(game.move_limit))
+    return f": the moves are refused as {', '.join(f'{reason} ({count:,})' for reason, count in reasons.most_common())}"
 
 
 def _check_refusals(game: Game) -> None:

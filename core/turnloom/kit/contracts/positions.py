@@ -15,6 +15,7 @@ from turnloom.front.drawing import render_of, terminal_of
 from turnloom.kit.contracts.breaches import contract, image, require
 from turnloom.protocols import Action, Observation, State
 
+_BY_THE_SEED = "draw on the seed alone, as `self.random` does"
 _DRAWN = 3
 _MOST_LISTED = 1000
 
@@ -44,7 +45,10 @@ def check_position(state: State, tried: list[Action], rng: Random, played: list[
             require(image(state) == before, f"`{action}` changed the state that it was applied to")
             _check_constants(state, after)
         with contract("determinism", seed, played):
-            require(state.apply(action) == after, f"`{action}` gave two different states")
+            require(
+                state.apply(action) == after,
+                f"`{action}` gave two different states: {_BY_THE_SEED}",
+            )
     with contract("records", seed, played):
         require([step.move for step in state.history] == played, "the history is not the moves played")
         require(turnloom.resume(turnloom.record(state).to_json()) == state, "the record resumes as another state")
