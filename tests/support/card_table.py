@@ -14,7 +14,7 @@ DECK, FIRST, SECOND, HELD_OUT, FACE_UP = PILES = range(5)
 VIEWERS = ((), (0,), (1,), (1,), (None, 0, 1))
 OPERATIONS = (
     "draw", "give", "give openly", "give at", "put under", "give all", "swap", "shuffle", "sort", "show", "show all",
-    "reveal", "whether low", "whether each is low", "holds", "remove", "add",
+    "reveal", "whether low", "whether each is low", "holds", "remove", "reveal all", "add",
 )  # fmt: skip
 BY_FACE = ("give", "give openly", "holds", "remove")
 LOW = (0, 1)
@@ -80,6 +80,8 @@ class Table(engine.Position):
                 pile.shown_to_hold(number)
             case 15:
                 pile.remove(number)
+            case 16:
+                pile.reveal()
             case _:
                 pile.add(number)
 
@@ -113,8 +115,9 @@ def seen(before, after, seat, operation, source, target, number):
     shown = {
         "give": number if seat in VIEWERS[source] + VIEWERS[target] else None,
         "show": card if seat == number // 2 else None,
-        "show all": cards if seat == number // 2 else None,
+        "show all": (tuple(sorted(cards)) if source in (FIRST, SECOND) else cards) if seat == number // 2 else None,
         "reveal": card,
+        "reveal all": tuple(sorted(cards)) if source in (FIRST, SECOND) else cards,
         "whether low": card in LOW,
         "whether each is low": tuple(each in LOW for each in cards),
     }.get(operation, number if operation in BY_FACE else None)

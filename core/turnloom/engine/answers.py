@@ -34,7 +34,7 @@ class Answers:
         fields = {each.alias: getattr(first, each.name) for each in attrs.fields(type(first))}
         learnt: dict[bytes | None, bool] = {None: False}
         for words in filter(None, stopped):
-            move = self._ask(type(first)(**fields | {"words": words, "knowledge": ()}), stopped[words].mover)
+            move = self._ask(type(first)(**fields | {"words": words, "_knowledge": ()}), stopped[words].mover)
             learnt[words] = move is not None and note(words, self.table, move)
         self._count += len(learnt)
         return [learnt[view] for view in views]

@@ -169,8 +169,10 @@ def _dealt(game: Game, seeds: Sequence[int], setups: Sequence[Data | None], kept
     rows, starts = buffer(game.blank * len(seeds), game.is_compiled), range(0, size * len(seeds), size)
     kernel(loops.deal_all, game.position_type, game.is_compiled)(game.blank, rows, streams(game.name, seeds))
     words = words_in(rows)
-    for setup, at in zip(setups, starts, strict=True) if setups.count(None) < len(setups) else ():
-        if setup is not None:
+    for seed, setup, at in zip(seeds, setups, starts, strict=True) if setups.count(None) < len(setups) else ():
+        if setup is not None and game.position_type.schema.has_piles:  # who knows each card depends on the deal
+            words[at : at + size] = words_in(game.deal(seed, setup).words)
+        elif setup is not None:
             game.pin(game.position_type(words[at : at + size]), setup)
     wanted = zip(seeds, setups, starts, strict=True) if kept else ()
     deals = [

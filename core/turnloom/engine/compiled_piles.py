@@ -21,10 +21,10 @@ from numba.extending import (
 )
 
 from turnloom.engine.arrays import is_enum
-from turnloom.engine.cards.piles import Pile, SeenPile, trait_named
+from turnloom.engine.cards.piles import AMBIGUOUS, Pile, SeenPile, has_traits, trait_named
 from turnloom.engine.cards.slots import LENGTH, SLOTS
 from turnloom.portable.advice import OWN_ADVICE
-from turnloom.portable.attributes import attributes_of, enums_within
+from turnloom.portable.attributes import attributes_of
 from turnloom.portable.functions import PORTABLE
 from turnloom.portable.pipeline import INLINED
 from turnloom.portable.refusals import FieldArray, MemberType
@@ -33,6 +33,7 @@ from turnloom.portable.sequences import WORD, SequenceType, array_at, call, chec
 _WORDS, _POINTER = FieldArray(types.int64, 1, "C"), types.CPointer(types.int64)
 _OPTIONS = INLINED | {"_nrt": True}
 """A method may be given a list of cards, whose references are counted."""
+_NO_TRAIT = -(2**62)
 _READING = ("index", "count", "matches", "may_be", "capacity", "_checked", "_number_at", "_find")
 """The methods that a view's piles have."""
 
@@ -178,15 +179,15 @@ def _is_wanted(self, number, wanted):  # type: ignore[no-untyped-def]
     if not isinstance(wanted, types.Integer):
         return _is_among
     enum = getattr(wanted, "enum", None)
-    if enum is self.cards or not (enum or _has_traits(self.cards)):
+    if enum is self.cards or not (enum or has_traits(self.cards)):
         return lambda self, number, wanted: number == wanted
     if not enum:  # it may be a card in plain Python, or a trait
-        raise errors.TypingError(f"{OWN_ADVICE}say what this number is, as in `{self.cards.__name__}(number)`")
+        raise errors.TypingError(OWN_ADVICE + AMBIGUOUS.format(self.cards.__name__))
     try:
         values = attributes_of(self.cards)[trait_named(self.cards, enum)]
     except TypeError as error:
         raise errors.TypingError(f"{OWN_ADVICE}{error}") from error
-    traits = np.array([values.get(card, min(enum) - 2) for card in range(-1, max(self.cards) + 1)], np.int64)
+    traits = np.array([values.get(card, _NO_TRAIT) for card in range(-1, max(self.cards) + 1)], np.int64)
     return lambda self, number, wanted: traits[np.uint64(number + 1)] == wanted
 
 
@@ -199,11 +200,12 @@ def _require_like(self, other):  # type: ignore[no-untyped-def]
 
 def _is_among(self, number, wanted):  # type: ignore[no-untyped-def]
     for card in wanted:  # noqa: SIM110
-        if card == number:
+        if self._is_wanted(number, card):
             return True
     return False
 
 
-def _has_traits(cards: Any) -> bool:
-    columns = attributes_of(cards).values() if is_enum(cards) else ()
-    return bool(enums_within([value for column in columns for value in column.values()]) - {cards})
+@overload_method(_PileType, "_is_card", jit_options=INLINED)
+def _is_card(self, number):  # type: ignore[no-untyped-def]
+    is_card = np.array([card in self.cards for card in range(max(self.cards) + 1)])
+    return lambda self, number: 0 <= number < len(is_card) and is_card[number]

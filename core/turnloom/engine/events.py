@@ -10,7 +10,7 @@ from turnloom.front.words import format_field
 from turnloom.portable import portable
 from turnloom.protocols import Data
 
-EVERY_SEAT = -1
+EVERY_SEAT = 2**62
 _RESERVED = ("self", "to", "event", "text")
 
 
@@ -62,7 +62,7 @@ def told(report: Any, events: Iterable[Event]) -> Told:
     return (ToldInPrivate if any(event.seat != EVERY_SEAT for event in heard) else Told)(report, heard)
 
 
-def tell(heard: list[Event], name: str, declared: Any, /, *values: Any, **named: Any) -> None:
+def tell(heard: list[Event], players: int, name: str, declared: Any, /, *values: Any, **named: Any) -> None:
     """Stand in for a declared event, and add the call to `heard`."""
     try:
         if len(values) > len(declared.event_names):  # or else one too many would be taken for `to`
@@ -71,6 +71,8 @@ def tell(heard: list[Event], name: str, declared: Any, /, *values: Any, **named:
     except TypeError:
         call = f"self.{name}({', '.join(declared.event_names)})"
         raise TypeError(f"call this event as `{call}`, or add `to=seat`") from None
+    if seat != EVERY_SEAT and seat not in range(players):
+        raise IndexError(f"the event `{name}` is for seat {seat}, which is not in the game")
     heard.append(Event(int(seat), name, _kept(given)))
 
 

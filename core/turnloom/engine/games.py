@@ -59,6 +59,8 @@ class Game:
     def __init_subclass__(cls) -> None:
         for name in cls.position_type.schema.own if hasattr(cls, "position_type") else ():
             cls.observation_type.expose(name)
+        if hasattr(cls, "position_type") and cls.position_type.schema.has_piles:
+            cls.state_type._keep_informing()
 
     @property
     def players(self) -> int:
@@ -151,7 +153,7 @@ class Game:
             dealt, position = self.position_type(bytes(words)), self.position_type(words)
             self.pin(position, setup)
             known = after_pinning(position, dealt, known) if known else known
-        return self.deal_type(self, seed, setup is not None, bytes(words), not chance, knowledge=known)
+        return self.deal_type(self, seed, setup is not None, bytes(words), not chance, _knowledge=known)
 
     def for_search(self, observation: Any, rng: Random) -> Position:
         """What `redeal` starts from. A game may give a subclass of its position, with what it has deduced."""
@@ -206,7 +208,8 @@ class Game:
 
     def for_old_logs(self) -> Self:
         """Return the same game as log formats 1 and 2 judge it. It runs plainly, and refuses no rules."""
-        return type(self)(self.options, False, True)
+        vars(game := type(self)(self.options))["is_for_old_logs"] = True
+        return game
 
     def try_payoffs(self) -> None:
         """Raise RulesError if some random games show that the scores need a `score_range`."""

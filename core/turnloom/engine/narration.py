@@ -28,7 +28,7 @@ def narrated(game: Any, words: bytearray, known: Known, chance: Any = None) -> S
         shuffled = chance.shuffle if chance else partial(shuffle, position.rng)
         own["_make_pile"] = partial(TrackedPile, story.knowledge, shuffled)
     for name, declared in position._events:
-        own[name] = partial(tell, story.events, name, declared)
+        own[name] = partial(tell, story.events, position.players, name, declared)
     if chance:
         own.update(random=chance.random, shuffle=chance.shuffle)
     return story

@@ -344,7 +344,11 @@ class Position:
     def copy_from(self, other: Position) -> None:
         """Take the values of all the game's fields that a position of a parent class has."""
         for name in (*_PLAYED, *other.schema.own):
-            self.set(name, getattr(other, name))
+            if not other.schema.fields[name].seen_by:
+                self.set(name, getattr(other, name))
+        if other.schema.has_piles:  # as they are, with who knows each card
+            piles, start = other.words[other._piles_start :], self._piles_start  # type: ignore[attr-defined]
+            self.words[start : start + len(piles)] = piles
 
     def set(self, name: str, value: Any) -> None:
         """Give a field a value, an array its items, or a pile its cards."""

@@ -130,5 +130,5 @@ def _empty_piles(field: Field, shape: list[int], players: int) -> list[int]:
         else:  # a spectator is none of the others, or else a player could watch their own hand
             others = sum(map(bit_of, range(players))) - bit_of(seat)
             viewers = bit_of(seat) if field.seen_by is OWNER else others
-        words += empty(shape[-1], viewers, max(field.kind) + 1)
+        words += empty(shape[-1], viewers, max(field.kind) + 1, field.seen_by is OWNER)
     return words

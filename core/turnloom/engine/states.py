@@ -2,7 +2,7 @@
 
 from array import array
 from collections.abc import Callable, Sequence
-from functools import lru_cache, partial
+from functools import lru_cache, partial, wraps
 from random import Random
 from threading import local
 from typing import TYPE_CHECKING, Any, NamedTuple, Self
@@ -23,7 +23,7 @@ from turnloom.engine.running import room_for_moves
 from turnloom.engine.sequences import LazySequence
 from turnloom.engine.values import as_data
 from turnloom.engine.visibility import as_seen_by, dropped_out
-from turnloom.errors import IllegalAction, SetupError, describe
+from turnloom.errors import IllegalAction, SetupError, UsageError, describe
 from turnloom.front.drawing import draw
 from turnloom.protocols import Data, Outcome, Step, Turn
 
@@ -69,7 +69,7 @@ class Deal(_Value):
     words: bytes
     """Of the first position."""
     recordable: bool
-    _knowledge: Known = attrs.field(default=(), kw_only=True, eq=False)
+    _knowledge: Known = attrs.field(default=(), kw_only=True, eq=False, alias="_knowledge")
 
     @property
     def setup(self) -> Data:
@@ -134,7 +134,7 @@ class State(_Progress):
     deal: Any
     words: bytes
     past: tuple[Entry, ...]
-    _knowledge: Known = attrs.field(default=(), kw_only=True, eq=False)
+    _knowledge: Known = attrs.field(default=(), kw_only=True, eq=False, alias="_knowledge")
 
     @_kept
     def outcome(self) -> Outcome | None:
@@ -190,10 +190,19 @@ class State(_Progress):
     def observe(self, player: int | None) -> Any:
         """What this seat may know; or with None, what a spectator may."""
         view = self.game.observation_type(*self.seen_by(player))
-        if self.game.position_type.schema.has_piles:
-            observers = 0, 0 if player is None else view.player + 1
-            vars(view)["_knowledge"] = tuple([knowledge_of(self.position, self._knowledge, each) for each in observers])
+        return self._informed(view) if self.game.position_type.schema.has_piles else view
+
+    def _informed(self, view: Any) -> Any:
+        """Give an observation what its seat can deduce of the piles, and return it."""
+        observers = 0, 0 if view.player is None else view.player + 1
+        vars(view)["_knowledge"] = tuple([knowledge_of(self.position, self._knowledge, each) for each in observers])
         return view
+
+    @classmethod
+    def _keep_informing(cls) -> None:
+        """Make a subclass's own `observe` give its observations the knowledge of the piles too."""
+        if (observe := cls.observe) is not State.observe and not hasattr(observe, "__wrapped__"):
+            cls.observe = wraps(observe)(lambda state, player: state._informed(observe(state, player)))  # type: ignore[method-assign]
 
     def seen_by(self, player: int | None) -> tuple[Any, Any, bytes, tuple[Entry, ...], Outcome | None]:
         """The fields of an `Observation`."""
@@ -226,11 +235,12 @@ def _sealed_from(
 def _without_secrets(player: int | None, past: tuple[Entry, ...], game: Any) -> tuple[Entry, ...]:
     """Return the past without the events that others were told, and the arguments of others' secret moves."""
     secrets, entries = game.secret_moves, list(past)
-    for place in [place for place, each in enumerate(past) if each[1] in secrets or type(each[2]) is ToldInPrivate]:
+    numbers = [each[1] if isinstance(each[1], int) else game.number_of(each[1]) for each in past]
+    for place in [n for n, each in enumerate(past) if numbers[n] in secrets or type(each[2]) is ToldInPrivate]:
         seat, action, report, seal = past[place]
         if type(report) is ToldInPrivate:
             report = told(report.report, [event for event in report.events if event.seat in (EVERY_SEAT, player)])
-        entries[place] = _entry((seat, action if seat == player else secrets.get(action, action), report, seal))
+        entries[place] = _entry((seat, action if seat == player else secrets.get(numbers[place], action), report, seal))
     return tuple(entries)
 
 
@@ -254,7 +264,7 @@ class Observation(_Progress):
     words: bytes
     past: tuple[Entry, ...]
     outcome: Outcome | None
-    _knowledge: Known = attrs.field(default=(), kw_only=True, eq=False)
+    _knowledge: Known = attrs.field(default=(), kw_only=True, eq=False, alias="_knowledge")
     """A spectator's, and then the seat's own."""
 
     @classmethod
@@ -309,8 +319,10 @@ class Observation(_Progress):
     @cached
     def _plan(self) -> bytes:
         """The words of the plan by which samples deal the cards that the seat does not know."""
-        if not self._knowledge or not (own := self._knowledge[1]):
+        if not self.game.position_type.schema.has_piles:
             return b""
+        if not self._knowledge or not (own := self._knowledge[1]):
+            raise UsageError("in a game with piles, only an observation from `state.observe` can be sampled")
         seat, position = -1 if self.player is None else self.player, self.position
         return array("q", plan_for(position.words, position._piles_start, own, seat)).tobytes()
 

@@ -10,6 +10,7 @@ from turnloom.errors import MissingLibrary, NotPortable, describe
 from turnloom.portable.reach import codes_in, names_in
 
 FRACTION = "fields and arrays hold only whole numbers: divide with `//`, or use `int(...)`"
+CHANGED_IN_A_LOOP = "the pile changed during a loop over it: loop over `list(...)` of it"
 NOT_A_NUMBER = "`{}` is not a field of one number: declare it, or if it is an array, assign to its `[:]`"
 _USE_RNG = "draw with `self.random(n)` in the rules, or with `turnloom.rng.below(rng, n)` in a policy"
 _USE_LOOPS = "use whole numbers, floats, tuples, the position's arrays, and ordinary loops"

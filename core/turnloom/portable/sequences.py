@@ -11,10 +11,10 @@ from numba.core.typing.templates import AbstractTemplate, infer_global
 from numba.extending import lower_builtin, models, overload, register_model
 from numba.np.arrayobj import populate_array
 
+from turnloom.portable.advice import CHANGED_IN_A_LOOP
 from turnloom.portable.refusals import FieldArray
 
 WORD = ir.IntType(64)
-CHANGED_IN_A_LOOP = "the pile changed during a loop over it: loop over `list(...)` of it"
 
 
 class SequenceType(types.IterableType):

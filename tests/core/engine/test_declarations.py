@@ -107,6 +107,18 @@ def test_a_wrong_pile_is_refused_by_name(setup, words):
         turnloom.load("hearts").start(setup=setup)
 
 
+def test_a_secret_move_stays_secret_with_a_games_own_actions():
+    class Own(Caving):
+        def action(self, move):
+            return (int(move),)
+
+        def number_of(self, action):
+            return action[0]
+
+    state = Own(Options()).start(1).apply((0,)).apply((GAME.parse("spy p3 gem no"),))
+    assert str(state.observe(1).history[1].move) == "spy ? ? ?"
+
+
 def test_a_setup_may_name_only_some_cells():
     view = turnloom.load("gomoku").start(setup={"stones": {"B1": "white"}}).observe(0)
     assert list(view.stones) == [0, 2] + [0] * 223
@@ -119,6 +131,7 @@ def test_a_setup_may_name_only_some_cells():
         ("self.last = loot", "self.last = 'gem'", "`last` holds a whole number or an enum's member, not 'gem'"),
         ("self.rolled(self.dice)", "self.rolled(*self.dice)", r"call this event as `self.rolled\(dice\)`"),
         ("Phase.ROLLING, (self", "2, (self", r"no action: the moves are refused as wrong-phase \(51\)"),
+        ("to=self.mover", "to=engine.END", "`whispered` is for seat -1"),
         ("self.last = loot", "self.depths[0] += 1", "changed `depths`, which is constant"),
     ],
 )

@@ -6,9 +6,11 @@ from random import Random
 
 import numpy as np
 import pytest
+from attrs import frozen
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+import turnloom
 from card_table import (
     BY_FACE,
     DECK,
@@ -28,8 +30,9 @@ from card_table import (
     move_of,
 )
 from turnloom import engine
-from turnloom.engine.cards import dealing
+from turnloom.engine.cards import Card, Rank, dealing
 from turnloom.engine.views import view_of
+from turnloom.errors import RulesError
 from turnloom.kit.contracts.breaches import image
 
 DISTINCT, COPIES = (0, 1, 2, 3), (0, 0, 2, 2)
@@ -118,6 +121,10 @@ STORIES = {
     "a card that was seen may be the one that is picked in secret": [
         *DEALT[:2], ("show", FIRST, 0, 2), ("give", FIRST, DECK, 0), ("shuffle", DECK, 0, 0),
     ],
+    "a hand that is laid face up can be played from": [
+        *DEALT, ("give", FIRST, DECK, 0), ("give all", FIRST, FACE_UP, 0), ("give", FACE_UP, SECOND, 0),
+        ("draw", FACE_UP, SECOND, 0),
+    ],
     "a hint says which cards are low": [
         ("draw", DECK, HELD_OUT, 0), ("draw", DECK, HELD_OUT, 0), ("whether each is low", HELD_OUT, 0, 0),
     ],
@@ -129,6 +136,65 @@ STORIES = {
         *DEALT[:2], ("whether each is low", FIRST, 0, 0), DEALT[0], ("give", FIRST, FACE_UP, 0),
     ],
 }  # fmt: skip
+
+
+@pytest.mark.parametrize("showing", ["show all", "reveal all"])
+def test_a_hand_that_is_shown_does_not_tell_which_card_was_drawn_last(showing):
+    for states, _ in by_what_was_seen(every_history(DISTINCT, [*DEALT, (showing, FIRST, 0, 2)]), 1):
+        assert len({arrangement(state)[FIRST] for state in states}) == 6
+        assert len({(view.words, image(view._knowledge)) for view in [state.observe(1) for state in states]}) == 1
+
+
+def test_knowledge_does_not_grow_with_cards_that_have_left_the_game():
+    rounds = [("add", DECK, 0, 1), ("shuffle", DECK, 0, 0), ("remove", DECK, 0, 0)] * 200
+    *_, last = play(Cards(Options()).start(1), DEALT[:2] + rounds, Random(1))
+    assert len(last.observe(1)._knowledge[1].cards) <= 32
+    assert Counter(sum(arrangement(last.observe(1).sample(Random(1))), ())) == Counter(sum(arrangement(last), ()))
+
+
+def test_a_setup_shows_no_card_that_the_seeds_own_deal_would_have():
+    game = turnloom.load("hearts")
+    setup = game.start(2).deal.setup
+    assert len({image(game.start(seed, setup).observe(None).hand) for seed in range(12)}) == 1
+    assert {card for hand in game.start(0, setup).observe(None).hand for card in hand} == {None}
+
+
+def test_samples_are_whole_with_a_games_own_observe_and_for_search():
+    @frozen(slots=False)
+    class Observation(engine.Observation):
+        knowledge: int
+
+    class State(engine.State):
+        def observe(self, player):
+            return Observation(*self.seen_by(player), 1)
+
+    class Deduced(Table):
+        more = engine.hidden(3)
+
+        def redeal(self, seat):
+            assert sorted(card for pile in PILES for card in self.pile(pile)) == list(DISTINCT)
+            raise StopIteration
+
+    class Game(Cards):
+        state_type, observation_type = State, Observation
+
+        def for_search(self, observation, rng):
+            (position := Deduced.blank(2)).copy_from(observation.position)
+            return position
+
+    view = Game(Options()).start(1).apply(move_of("draw", DECK, FIRST)).observe(0)
+    assert sorted(sum(arrangement(view.sample(Random(1))), ())) == list(DISTINCT)
+    with pytest.raises(RulesError, match="StopIteration"):
+        engine.playouts(view, 1, Random(1), engine="python")
+
+
+def test_a_pile_tells_cards_from_traits_and_refuses_what_is_neither():
+    hand = turnloom.load("hearts").start(setup={"hand": [["2C", "AS", "KS"], [], [], []]}).position.copy().hand[0]
+    assert (hand.count((Rank.ACE, Rank.KING)), hand.count([Card.AS, Card.QS]), 0 in hand) == (2, 1, False)
+    with pytest.raises(TypeError, match="a card or a trait"):
+        hand.count(14)
+    with pytest.raises(ValueError, match="not one of this pile's cards"):
+        turnloom.load("goofspiel").start().position.copy().bids[0].add(0)
 
 
 def hands_in_any_order(cards):

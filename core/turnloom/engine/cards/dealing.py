@@ -33,7 +33,7 @@ Classes = dict[int, list[tuple[int, int]]]
 
 
 def plan_for(words: Any, first_pile: int, knowledge: Knowledge, seat: int) -> list[int]:
-    """Return the plan by which `deal` fills in a seat's view of the words."""
+    """Return the plan by which `deal` fills in a seat's view of the words. Its places count from the first pile."""
     classes: Classes = {}
     remembered, jumbles = list[tuple[int, int]](), list[int]()
     for start in starts(words, first_pile):
@@ -43,7 +43,7 @@ def plan_for(words: Any, first_pile: int, knowledge: Knowledge, seat: int) -> li
             else:
                 classes.setdefault(slot & ~knowledge.located, []).append((place, slot & ~knowledge.located))
         if words[start + JUMBLED] and not words[start + VIEWERS] & bit_of(seat):
-            jumbles += start + SLOTS, words[start + JUMBLED]
+            jumbles += start - first_pile + SLOTS, words[start + JUMBLED]
     edges, places, tokens, barred = list[int](), list[int](), list[int](), list[int]()
     for union in connected(classes):
         merged = _merged({allowed: slots for allowed, slots in classes.items() if allowed & union})
@@ -55,7 +55,7 @@ def plan_for(words: Any, first_pile: int, knowledge: Knowledge, seat: int) -> li
                 barred += [each for token in bits_of(allowed & ~own) for each in (len(places), numbers[token])]
                 places.append(place)
     plan = [len(tokens), len(places) + len(remembered), *[0] * (_EDGES - _PLACES), *edges]
-    places += [place for place, _ in remembered]
+    places = [place - first_pile for place in (*places, *[place for place, _ in remembered])]
     cards = [knowledge.cards[token] for token in (*tokens, *[token for _, token in remembered])]
     for start, table in enumerate((places, cards, range(len(places)), barred, jumbles, ()), _PLACES):
         plan[start] = len(plan)
@@ -136,7 +136,7 @@ def _add_edges(edges: list[int], tokens: list[int], sizes: dict[int, int], first
 
 @portable(allocates=False)
 def deal(words: Buffer, plan: Buffer, rng: Buffer) -> None:
-    """Fill in the cards that a seat's view of the words lacks. The plan also serves as scratch space."""
+    """Fill in the cards that a seat's view of the piles' words lacks. The plan also serves as scratch space."""
     dealt, tries = plan[_DEALT], 0
     while not _try_dealing(plan, rng):
         tries += 1
@@ -170,4 +170,4 @@ def _try_dealing(plan: Buffer, rng: Buffer) -> bool:
 @portable(allocates=False)
 def deal_unseen(self: Any, seen: Buffer) -> None:
     """Fill in the piles of a position that has just been loaded from `seen`, in which a plan follows the words."""
-    deal(self.words, seen[self._size :], self.rng)
+    deal(self.words[self._piles_start :], seen[self._size :], self.rng)

@@ -40,7 +40,22 @@ class Knowledge:
             tokens |= 1 << token
         return tokens
 
+    def _forget_departed(self) -> None:
+        """Number the tokens afresh, without those that have left the game."""
+        in_slots = {~slot for slots in self.piles.values() for slot in slots if slot < 0}
+        kept = [token for token in range(len(self.cards)) if token in in_slots or not self.located >> token & 1]
+        numbers = {token: number for number, token in enumerate(kept)}
+
+        def renumbered(slot: int) -> int:
+            return ~numbers[~slot] if slot < 0 else sum(1 << numbers[each] for each in bits_of(slot & ~self.located))
+
+        self.piles = {pile: tuple(map(renumbered, slots)) for pile, slots in self.piles.items()}
+        self.cards = tuple(self.cards[token] for token in kept)
+        self.located = sum(1 << numbers[token] for token in in_slots)
+
     def create(self, pile: int, card: int) -> None:
+        if len(self.cards) % 32 == 31 and len(self.cards) > 2 * sum(map(len, self.piles.values())):
+            self._forget_departed()
         self.piles[pile] = (*self.piles.get(pile, ()), ~len(self.cards))
         self.located |= 1 << len(self.cards)
         self.cards += (card,)
@@ -75,10 +90,6 @@ class Knowledge:
         """Learn that a slot holds one of these tokens."""
         if (slot := self.piles[pile][index]) >= 0:
             self.replace(pile, index, slot & tokens)
-
-    def count_located(self, pile: int, indexes: Iterable[int], card: int) -> int:
-        slots = self.piles[pile]
-        return sum(slots[index] < 0 and self.cards[~slots[index]] == card for index in indexes)
 
     def find(self, pile: int, indexes: Sequence[int], card: int) -> int:
         """Learn that a card is in one of these slots. Return the slot that the seat from now on takes to be that one.

@@ -11,6 +11,7 @@ from turnloom.engine.cards.slots import (
     CAPACITY,
     EVERYONE,
     FACE,
+    IS_HAND,
     JUMBLED,
     KINDS,
     KNOWN,
@@ -25,7 +26,8 @@ from turnloom.engine.cards.slots import (
     known_slot,
 )
 from turnloom.portable import Buffer, portable
-from turnloom.portable.attributes import attributes_of
+from turnloom.portable.advice import CHANGED_IN_A_LOOP
+from turnloom.portable.attributes import attributes_of, enums_within
 from turnloom.rng import shuffle
 
 EVERY_CARD = 2**62
@@ -34,7 +36,7 @@ TOP = 2**62
 """In place of where to put a card: after the last."""
 UNSEEN = -1
 """In place of a card that a seat does not know."""
-CHANGED_IN_A_LOOP = "the pile changed during a loop over it: loop over `list(...)` of it"
+AMBIGUOUS = "a bare number could be a card or a trait: call its enum, as in `{}(number)`"
 
 
 @cache
@@ -45,6 +47,13 @@ def trait_named(cards: Any, trait: type) -> str:
     if len(names) != 1:
         raise TypeError(f"a {trait.__name__} is neither a card of this pile nor exactly one of their attributes")
     return names[0]
+
+
+@cache
+def has_traits(cards: Any) -> bool:
+    """Say whether some cards have an attribute whose values are another enum's members."""
+    columns = attributes_of(cards).values() if is_enum(cards) else ()
+    return bool(enums_within([value for column in columns for value in column.values()]) - {cards})
 
 
 @cache
@@ -115,7 +124,7 @@ class Pile:
     @portable(allocates=False)
     def add(self, card: int, copies: int = 1) -> None:
         """Bring a new card into the game, on top, in sight of all. To move a card, use `draw` or `give`."""
-        if not 0 <= card < self._words[KINDS]:
+        if not self._is_card(card):
             raise ValueError("that is not one of this pile's cards")
         for _ in range(copies):
             self._create(int(card))
@@ -156,7 +165,7 @@ class Pile:
     @portable(allocates=False)
     def give_all(self, target: Pile) -> None:
         """Move every card onto another pile, in the same order."""
-        if target._words[LENGTH]:
+        if target._words[LENGTH] or target._words[VIEWERS] == EVERYONE:
             self._settle(0)
         jumbled, count, self._words[JUMBLED] = self._words[JUMBLED], self._words[LENGTH], 0
         for _ in range(count):
@@ -199,15 +208,14 @@ class Pile:
         """Let one seat look at the card at an index, or at the whole pile."""
         if not 0 <= seat < MOST_SEATS:
             raise IndexError("there is no such seat")
-        for each in self._indexes(index):
-            self._show(each, bit_of(seat))
+        self._show_each(index, bit_of(seat))
 
     @portable(allocates=False)
     def reveal(self, index: int = EVERY_CARD) -> None:
         """Show everyone the card at an index, or the whole pile."""
-        for each in self._indexes(index):
-            self._settle(each)
-            self._show(each, EVERYONE)
+        if index != EVERY_CARD or not self._words[IS_HAND]:
+            self._settle(self._indexes(index).start)
+        self._show_each(index, EVERYONE)
 
     @portable(allocates=False)
     def show_whether(self, which: Any, index: int = EVERY_CARD) -> None:
@@ -233,7 +241,7 @@ class Pile:
 
     @portable(allocates=False)
     def shown_to_hold(self, card: Any) -> None:
-        """Note that everyone can tell that the pile has this card."""
+        """Note that everyone can tell that the pile has this card. It goes to the top, where they see it."""
         self._pick(self.index(card), EVERYONE)
 
     # The steps that those are made of. `tracking.py` follows each one that changes what a seat knows.
@@ -320,7 +328,7 @@ class Pile:
         words = self._words
         length, viewers, capacity = words[LENGTH], words[VIEWERS], words[CAPACITY]
         if length == 1 or viewers == EVERYONE:  # all can tell where it lay
-            self._show(index, witnesses)
+            self._show_each(index, witnesses)
             return index
         picked, ruled_out = words[SLOTS + index], words[SLOTS + capacity + index]
         for place in range(SLOTS, SLOTS + length - 1):
@@ -356,9 +364,26 @@ class Pile:
                 words[place + words[CAPACITY]] = ruled_out
 
     @portable(allocates=False)
-    def _show(self, index: int, seats: int) -> None:
-        is_jumbled = index < self._words[JUMBLED]
-        self._words[SLOTS + index] |= seats << KNOWN if is_jumbled else seats * KNOWN_BOTH_WAYS
+    def _show_each(self, index: int, seats: int) -> None:
+        words = self._words
+        if index == EVERY_CARD and words[IS_HAND] and words[LENGTH] > 1:  # its order would tell which was drawn last
+            self._jumble()
+        for each in self._indexes(index):
+            is_public = each >= words[JUMBLED] or seats == EVERYONE
+            words[SLOTS + each] |= seats * KNOWN_BOTH_WAYS if is_public else seats << KNOWN
+        for each in self._indexes(index):
+            self._arrive(each)
+
+    @portable(allocates=False)
+    def _jumble(self) -> None:
+        words, ruled_out = self._words, -1
+        words[JUMBLED] = words[LENGTH]
+        for place in range(SLOTS, SLOTS + words[LENGTH]):
+            if not words[place] >> KNOWN & 1:
+                words[place] = words[place] & (1 << PUBLICLY_KNOWN) - 1 | words[VIEWERS] << PUBLICLY_KNOWN
+            ruled_out &= words[place + words[CAPACITY]]
+        for place in range(SLOTS, SLOTS + words[LENGTH]):
+            words[place + words[CAPACITY]] = ruled_out
 
     @portable(allocates=False)
     def _permute(self) -> None:
@@ -379,23 +404,29 @@ class Pile:
         return self._words[SLOTS : SLOTS + self._words[LENGTH]]  # type: ignore[no-any-return]
 
     def _replace(self, cards: Sequence[int]) -> None:
-        """Give the pile other cards. If they are as many, each is known to whoever knew the one that it replaces."""
+        """Give the pile other cards, which only the seats that see it know."""
         words = self._words
-        known = [slot & ~FACE for slot in self._slots]
-        if len(cards) != len(known):
-            known, words[JUMBLED] = [words[VIEWERS] * KNOWN_BOTH_WAYS] * len(cards), 0
-        if list(cards) != list(self):
-            slots = [card + 1 | seats for card, seats in zip(cards, known, strict=True)]
-            words[LENGTH], words[SLOTS:] = len(cards), array("q", slots + [0] * (2 * self.capacity - len(cards)))
+        slots = [card + 1 | words[VIEWERS] * KNOWN_BOTH_WAYS for card in cards]
+        words[SLOTS:] = array("q", slots + [0] * (2 * self.capacity - len(slots)))
+        words[LENGTH], words[JUMBLED] = len(slots), 0
+
+    def _is_card(self, number: int) -> bool:
+        return number in self._cards
 
     def _card(self, number: int) -> Any:
         return self._members[number]
 
     def _wanted(self, which: Any) -> Any:
         """Return `which` in the form that `_is_wanted` takes."""
-        if isinstance(which, IntEnum) and type(which) is not self._cards:
-            return _with_trait(self._cards, type(which), which)
-        return (which,) if isinstance(which, int) else frozenset(which)
+        if isinstance(which, IntEnum):
+            return (which,) if type(which) is self._cards else _with_trait(self._cards, type(which), which)
+        if not isinstance(which, int):
+            return frozenset().union(*map(self._wanted, which))
+        if which != UNSEEN and has_traits(self._cards):
+            if which:
+                raise TypeError(AMBIGUOUS.format(self._cards.__name__))
+            return ()  # it is the "none" of a trait's field
+        return (which,)
 
     def _is_wanted(self, number: int, wanted: Any) -> bool:
         return number in wanted

@@ -13,9 +13,9 @@ from typing import Any
 
 from turnloom.portable import portable
 
-LENGTH, JUMBLED, VIEWERS, CAPACITY, KINDS, SLOTS = range(6)
+LENGTH, JUMBLED, VIEWERS, CAPACITY, KINDS, IS_HAND, SLOTS = range(7)
 """The header: the number of cards; how many are jumbled, from the bottom; the seats that see the pile; the most cards
-that it holds; and the highest card plus 1."""
+that it holds; the highest card plus 1; and whether it is a hand, which only its owner sees."""
 MOST_SEATS = 22
 EVERYONE = (1 << MOST_SEATS + 1) - 1
 """A set of seats has a bit for a spectator, and then one for each seat."""
@@ -38,8 +38,8 @@ def size_of(capacity: int) -> int:
     return SLOTS + 2 * capacity
 
 
-def empty(capacity: int, viewers: int, kinds: int) -> list[int]:
-    return [0, 0, viewers, capacity, kinds] + [0] * (2 * capacity)
+def empty(capacity: int, viewers: int, kinds: int, is_hand: bool) -> list[int]:
+    return [0, 0, viewers, capacity, kinds, is_hand] + [0] * (2 * capacity)
 
 
 @portable(allocates=False)
@@ -50,10 +50,16 @@ def as_known_to(slot: int, seats: int) -> int:
 
 
 @portable(allocates=False)
+def order_of(slot: int) -> int:
+    """Return the key by which known slots are sorted: their card, and then whether all know it."""
+    return 2 * (slot & FACE) + (slot >> KNOWN & 1)
+
+
+@portable(allocates=False)
 def known_slot(words: Any, pile: int, index: int, seats: int) -> int:
     """Return what a set of one seat may know of a slot of the pile that begins at `pile`.
 
-    Of jumbled cards whose order it cannot know, the seat gets first those that it knows, from the highest slot down.
+    Of jumbled cards whose order it cannot know, the seat gets first those that it knows, in ascending order.
     """
     first, jumbled = pile + SLOTS, words[pile + JUMBLED]
     if index >= jumbled or words[pile + VIEWERS] & seats:
@@ -63,7 +69,7 @@ def known_slot(words: Any, pile: int, index: int, seats: int) -> int:
             slot, rank = as_known_to(words[place], seats), 0
             for other in range(first, first + jumbled):
                 rival = as_known_to(words[other], seats)
-                rank += rival & FACE != 0 and (rival > slot or (rival == slot and other < place))
+                rank += rival & FACE != 0 and (order_of(rival), other) < (order_of(slot), place)
             if rank == index:
                 return slot
     return words[pile + VIEWERS] * KNOWN_BOTH_WAYS  # type: ignore[no-any-return]

@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Callable, Sequence
+from functools import lru_cache
 from typing import Any
 
 from turnloom.engine.cards.knowledge import Knowledge, connected
@@ -65,10 +66,6 @@ class TrackedPile(Pile):
             for index in range(count if self._words[VIEWERS] else 0):
                 self._arrive(index)
 
-    def _show(self, index: int, seats: int) -> None:
-        super()._show(index, seats)
-        self._arrive(index)
-
     def _permute(self) -> None:
         slots = self._slots
         for index, slot in enumerate(slots if len(slots) > 1 else ()):
@@ -76,10 +73,8 @@ class TrackedPile(Pile):
         self._shuffle(slots)
 
     def _note_shown(self, index: int, wanted: Any, is_match: bool) -> None:
-        cards = self._observers[0].cards  # all observers number the tokens alike
-        tokens = sum(1 << token for token, card in enumerate(cards) if (card in wanted) == is_match)
         for knowledge in self._observers:
-            knowledge.keep_only(self._start, index, tokens)
+            knowledge.keep_only(self._start, index, _tokens(knowledge.cards, frozenset(wanted), is_match))
 
     def _arrive(self, index: int) -> None:
         known = self._words[SLOTS + index] >> KNOWN
@@ -88,17 +83,22 @@ class TrackedPile(Pile):
                 _look(knowledge, observer, self._words, self._start, index)
 
 
+@lru_cache(maxsize=256)
+def _tokens(cards: tuple[int, ...], wanted: frozenset[int], is_match: bool) -> int:
+    return sum(1 << token for token, card in enumerate(cards) if (card in wanted) == is_match)
+
+
 def _look(knowledge: Knowledge, observer: int, words: Any, start: int, index: int) -> None:
     """Let an observer learn of a card that it knows, in the pile that has these words."""
-    slot, jumbled = words[SLOTS + index], range(words[JUMBLED])
-    card = (slot & FACE) - 1
+    jumbled = range(words[JUMBLED])
     if index not in jumbled:
         if knowledge.piles[start][index] >= 0:
-            knowledge.locate(start, (index,), card)
+            knowledge.locate(start, (index,), (words[SLOTS + index] & FACE) - 1)
         return
-    seen = FACE | 1 << KNOWN + observer
-    copies = sum(each & seen == slot & seen for each in words[SLOTS : SLOTS + len(jumbled)])
-    if knowledge.count_located(start, jumbled, card) < copies:
+    # All the jumbled cards that it knows are learnt together, and in an order that does not tell theirs.
+    known = [(slot & FACE) - 1 for slot in words[SLOTS : SLOTS + len(jumbled)] if slot >> KNOWN + observer & 1]
+    located = [knowledge.cards[~slot] for slot in knowledge.piles[start][: len(jumbled)] if slot < 0]
+    for card in sorted((Counter(known) - Counter(located)).elements()):
         knowledge.locate(start, jumbled, card)
 
 
@@ -120,9 +120,10 @@ def knowledge_of(position: Any, known: Known, observer: int) -> Knowledge:
 
 
 def after_pinning(position: Any, dealt: Any, known: Known) -> Known:
-    """Return what is known of a position to which a setup has given other cards than it was `dealt`.
+    """Return what is known of a position that a setup has described, in place of the one that was `dealt`.
 
-    The setup's cards count as shuffled together wherever the deal's were, if the same cards are in each such pool.
+    If the setup differs only in how the deal's shuffles fell, the seats know what the deal would have shown them.
+    Otherwise that could be a secret, so they know only the piles that they see.
     """
     first = position._piles_start
     if position.words[first:] == dealt.words[first:]:
@@ -134,10 +135,17 @@ def after_pinning(position: Any, dealt: Any, known: Known) -> Known:
         for index, slot in enumerate(slots)
     }
     pools = [[place for place in sets if sets[place] & union] for union in connected(sets.values())]
-    is_alike = cards.keys() == before.keys() and all(
-        Counter(map(cards.get, pool)) == Counter(map(before.get, pool)) for pool in pools
-    )
-    return _pooled(position, pools if is_alike else None), *[None] * position.players
+    is_alike = position.words[:first] == dealt.words[:first] and cards.keys() == before.keys()
+    # A jumbled pile's slots do not lie where a spectator takes them to, so its pools could not be compared.
+    is_alike &= cards == before or not any(dealt.words[start + JUMBLED] for start, _ in cards)
+    if not (is_alike and all(Counter(map(cards.get, pool)) == Counter(map(before.get, pool)) for pool in pools)):
+        return _pooled(position, None), *[None] * position.players
+    if cards == before:
+        position.words[first:] = dealt.words[first:]
+        return known
+    for (start, index), card in cards.items():
+        position.words[start + SLOTS + index] = dealt.words[start + SLOTS + index] & ~FACE | card + 1
+    return _pooled(position, pools), *[None] * position.players
 
 
 def _pooled(position: Any, pools: list[list[tuple[int, int]]] | None) -> Knowledge:

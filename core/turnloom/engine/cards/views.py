@@ -18,6 +18,7 @@ from turnloom.engine.cards.slots import (
     as_known_to,
     bit_of,
     known_slot,
+    order_of,
     size_of,
     starts,
 )
@@ -35,7 +36,7 @@ def piles_seen_by(position: Any, seat: int) -> bytes:
             first, jumbled = start + SLOTS, 0 if words[start + VIEWERS] & seats else words[start + JUMBLED]
             slots = [as_known_to(slot, seats) for slot in words[first : first + length]]
             # This gives what `known_slot` would, without its search for each slot.
-            known = sorted([slot for slot in slots[:jumbled] if slot >> KNOWN & seats], reverse=True)
+            known = sorted([slot for slot in slots[:jumbled] if slot >> KNOWN & seats], key=order_of)
             slots[:jumbled] = known + [words[start + VIEWERS] * KNOWN_BOTH_WAYS] * (jumbled - len(known))
             words[first : first + length] = array("q", slots)
     return words.tobytes()
