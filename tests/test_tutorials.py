@@ -46,7 +46,8 @@ def give_it_a_face(programs, folder):
     assert "FAILS front ends: TypeError" in sim("check tricks").stdout
     (folder / "tricks/face.py").write_text(face)
     assert sim("check tricks").returncode == sim("replay games.jsonl --html games.html").returncode == 0
-    assert "Score:" in sim("play tricks --bot random", "\n".join(map(str, [*range(30)] * 9))).stdout
+    cards = [rank + suit for rank in "23456789tjqka" for suit in "cdhs"]
+    assert "Score:" in sim("play tricks --bot random", "\n".join(cards * 5)).stdout
 
 
 @pytest.mark.parametrize("page", ["write-a-bot.md", "add-a-game.md"])

@@ -20,7 +20,7 @@ def bold(view, rng, luck=0.5, most=3):
     view.memory[0] += 1
     moves = view.legal_moves()
     if view.hand[view.player][0] > 1 and view.memory[0] <= most and below(rng, 100) < 100 * luck:
-        return moves[len(moves) - 1]
+        return max(moves, key=lambda move: view.unpack(move)[0] == view.move_kinds.raise_)
     return view.random_move(rng)
 
 @engine.policy
