@@ -1,5 +1,6 @@
 """The passes that Numba runs on a portable function: its own, and ours that keep Python's meaning."""
 
+import math
 from typing import Any
 
 from numba.core import errors
@@ -85,7 +86,9 @@ class HelperCompiler(KernelCompiler):
     """
 
     def __init__(self, typing: Any, target: Any, _: Any, *rest: Any) -> None:
-        super().__init__(typing, target, _LinkedOnly(target.codegen(), "helper"), *rest)
+        super().__init__(typing, target, library := _LinkedOnly(target.codegen(), "helper"), *rest)
+        if not self.state.flags.nrt:  # `allocates=False` asks for inlining, whatever the size
+            library.most_inlined = math.inf
 
 
 INLINED: Any = {"_nrt": False, "forceinline": True, "no_cfunc_wrapper": True, "pipeline_class": HelperCompiler}
@@ -110,12 +113,13 @@ def connect_helpers(result: Any) -> None:
         result.library.codegen.set_env(environment.env_name, environment)
 
 
-_MOST_INLINED = 6000
-"""The most instructions, with all that is inlined into them, that are copied to each place that calls them."""
 _inlined_sizes: dict[str, int] = {}
 
 
 class _LinkedOnly(JITCodeLibrary):
+    most_inlined: float = 6000
+    """The most instructions, with all that is inlined into them, that are copied to each place that calls them."""
+
     def add_ir_module(self, module: Any) -> None:
         """Call a large helper and do not inline it, or else the code could double with each level of calls."""
         for function in module.functions:
@@ -123,7 +127,7 @@ class _LinkedOnly(JITCodeLibrary):
                 steps = [step for block in function.blocks for step in block.instructions]
                 callees = [getattr(step.callee, "name", "") for step in steps if step.opname == "call"]
                 size = len(steps) + sum(_inlined_sizes.get(name, 0) for name in callees)
-                if size > _MOST_INLINED:
+                if size > self.most_inlined:
                     function.attributes.discard("alwaysinline")
                 else:
                     _inlined_sizes[function.name] = size
