@@ -326,23 +326,23 @@ class Pile:
     def _pick(self, index: int, witnesses: int) -> int:
         """Bring a card to the top, known to the `witnesses`, and jumble the rest. Return the card's new index."""
         words = self._words
-        length, viewers, capacity = words[LENGTH], words[VIEWERS], words[CAPACITY]
+        length, viewers = words[LENGTH], words[VIEWERS]
         if length == 1 or viewers == EVERYONE:  # all can tell where it lay
             self._show_each(index, witnesses)
             return index
-        picked, ruled_out = words[SLOTS + index], words[SLOTS + capacity + index]
-        for place in range(SLOTS, SLOTS + length - 1):
-            source = place + (place >= SLOTS + index)
-            slot = words[source]
+        picked, top = words[SLOTS + index], SLOTS + length - 1
+        for place in range(SLOTS + index, top):
+            words[place] = words[place + 1]
+        for place in range(SLOTS, top):
+            slot = words[place]
             known = slot >> KNOWN & witnesses
             if not (slot ^ picked) & FACE:  # a seat that knew of a copy must suppose that this was it
                 known, picked = known & picked >> KNOWN, picked | known << KNOWN
             publicly = EVERYONE if known & 1 else viewers
             words[place] = slot & FACE | known << KNOWN | publicly << PUBLICLY_KNOWN
-            ruled_out &= words[source + capacity]
-        words[SLOTS + length - 1] = picked & FACE | witnesses * KNOWN_BOTH_WAYS
-        for place in range(SLOTS + capacity, SLOTS + capacity + length):
-            words[place] = ruled_out
+        words[top] = picked & FACE | witnesses * KNOWN_BOTH_WAYS
+        if words[JUMBLED] < length:  # or else that has been done
+            self._share_what_was_shown(length)
         words[JUMBLED] = length - 1 if length > 2 else 0
         return length - 1  # type: ignore[no-any-return]
 
@@ -354,14 +354,22 @@ class Pile:
     @portable(allocates=False)
     def _mix(self, count: int) -> None:
         """Make the seats that do not see the pile lose track of its first `count` cards."""
-        words, ruled_out = self._words, -1
+        words = self._words
         words[JUMBLED] = 0
         if count > 1:
             for place in range(SLOTS, SLOTS + count):
                 words[place] = words[place] & FACE | words[VIEWERS] * KNOWN_BOTH_WAYS
-                ruled_out &= words[place + words[CAPACITY]]
-            for place in range(SLOTS, SLOTS + count):
-                words[place + words[CAPACITY]] = ruled_out
+            self._share_what_was_shown(count)
+
+    @portable(allocates=False)
+    def _share_what_was_shown(self, count: int) -> None:
+        """Leave each of the first `count` slots with only what was ruled out of all of them."""
+        words, ruled_out = self._words, -1
+        first = SLOTS + words[CAPACITY]
+        for place in range(first, first + count):
+            ruled_out &= words[place]
+        for place in range(first, first + count):
+            words[place] = ruled_out
 
     @portable(allocates=False)
     def _show_each(self, index: int, seats: int) -> None:
@@ -376,14 +384,12 @@ class Pile:
 
     @portable(allocates=False)
     def _jumble(self) -> None:
-        words, ruled_out = self._words, -1
+        words = self._words
         words[JUMBLED] = words[LENGTH]
         for place in range(SLOTS, SLOTS + words[LENGTH]):
             if not words[place] >> KNOWN & 1:
                 words[place] = words[place] & (1 << PUBLICLY_KNOWN) - 1 | words[VIEWERS] << PUBLICLY_KNOWN
-            ruled_out &= words[place + words[CAPACITY]]
-        for place in range(SLOTS, SLOTS + words[LENGTH]):
-            words[place + words[CAPACITY]] = ruled_out
+        self._share_what_was_shown(words[LENGTH])
 
     @portable(allocates=False)
     def _permute(self) -> None:
