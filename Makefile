@@ -1,6 +1,6 @@
 PYTHON ?= $(or $(shell command -v python$$(cat .python-version)),python3)
 BIN := .venv/bin
-PYTEST := $(BIN)/pytest --dist=worksteal
+PYTEST := $(BIN)/pytest --numprocesses=auto --dist=worksteal
 
 .PHONY: run test test-all lint bench drills reference install
 
@@ -8,12 +8,11 @@ run: install
 	$(BIN)/sim run eram --levels 1-500
 
 test: .venv/testing
-	$(BIN)/python -m compileall -q core sim plugins  # or each process that a test starts may do it again
-	$(PYTEST) --numprocesses=auto -m 'not slow'
+	$(BIN)/python -m compileall -q core sim plugins examples/classics  # or each process that a test starts may do it again
+	$(PYTEST) -m 'not slow'
 
 test-all: test .venv/developing tests/node_modules
-	# Many of these wait for a browser or a clock, so they get one process more than there are cores.
-	$(PYTEST) --numprocesses=$$($(BIN)/python -c 'import os; print(os.process_cpu_count() + 1)') -m slow
+	$(PYTEST) -m slow
 
 lint: .venv/developing tests/node_modules
 	$(BIN)/ruff check .

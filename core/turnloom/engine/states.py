@@ -202,7 +202,8 @@ class State(_Progress):
     def _keep_informing(cls) -> None:
         """Make a subclass's own `observe` give its observations the knowledge of the piles too."""
         if (observe := cls.observe) is not State.observe and not hasattr(observe, "__wrapped__"):
-            cls.observe = wraps(observe)(lambda state, player: state._informed(observe(state, player)))  # type: ignore[method-assign]
+            informing: Any = wraps(observe)(lambda state, player: state._informed(observe(state, player)))
+            cls.observe = informing  # type: ignore[method-assign]
 
     def seen_by(self, player: int | None) -> tuple[Any, Any, bytes, tuple[Entry, ...], Outcome | None]:
         """The fields of an `Observation`."""

@@ -29,6 +29,7 @@ from numba.extending import (
 from turnloom.portable.attributes import attributes_of
 from turnloom.portable.refusals import FieldArray, MemberType
 from turnloom.portable.sequences import (
+    INLINED_BUILT_IN,
     WORD,
     call,
     constant_table,
@@ -39,7 +40,6 @@ from turnloom.portable.variables import calling
 
 _WIDEST = 2**16
 """The widest spread of values for which an enum's attributes are tabulated."""
-_INLINED: Any = {"_nrt": False, "forceinline": True}
 _NO_MEMBER = "that number is no member of {}"
 
 
@@ -156,7 +156,7 @@ def _from_numbas_member(context: Any, builder: Any, given: Any, _: Any, value: A
     return context.cast(builder, value, given.dtype, types.int64)
 
 
-@overload(len, jit_options=_INLINED)
+@overload(len, jit_options=INLINED_BUILT_IN)
 def _count_members(enum: Any) -> Any:
     if not isinstance(enum, _ClassType):
         return None
@@ -180,7 +180,7 @@ def _class_value(context: Any, *_: Any) -> Any:
     return context.get_dummy_value()
 
 
-@overload(operator.contains, jit_options=_INLINED)
+@overload(operator.contains, jit_options=INLINED_BUILT_IN)
 def _has_member(enum: Any, number: Any) -> Any:
     if not (isinstance(enum, _ClassType) and isinstance(number, types.Integer)):
         return None

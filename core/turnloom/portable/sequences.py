@@ -15,6 +15,7 @@ from turnloom.portable.advice import CHANGED_IN_A_LOOP
 from turnloom.portable.refusals import FieldArray
 
 WORD = ir.IntType(64)
+INLINED_BUILT_IN: Any = {"_nrt": False, "forceinline": True}
 
 
 class SequenceType(types.IterableType):
@@ -87,7 +88,7 @@ def _is_empty(context: Any, builder: Any, signature: Any, given: list[Any]) -> A
     return builder.not_(_is_not_empty(context, builder, signature, given))
 
 
-@overload(sum, jit_options={"_nrt": False, "forceinline": True})
+@overload(sum, jit_options=INLINED_BUILT_IN)
 def _sum(iterable: Any, start: Any = 0) -> Any:
     def add_up(iterable: Any, start: Any = 0) -> Any:
         for item in iterable:
