@@ -208,7 +208,7 @@ def test_openings_are_the_same_on_either_engine(sim, tmp_path):
 
 @pytest.mark.slow
 def test_a_gauntlet_and_mixed_tables(sim):
-    bots = "--bot casual --bot random --bot bots.py:first --games 4 --jobs 1 --seed 1 --json"
+    bots = "--bot casual --bot random --bot entropy --games 4 --jobs 1 --seed 1 --json"
     gauntlet = {each["bot"]: each for each in sim(f"tournament btc {bots} --against casual").json["bots"]}
     assert (list(gauntlet["random"]["against"]), gauntlet["casual"]["elo"]["value"]) == (["casual"], 0)
     mixed = sim(f"tournament btc -o players=3 {bots}").json
@@ -224,9 +224,7 @@ def test_a_log_from_before_openings_and_mixed_tables_resumes(sim, tmp_path):
         ]
         == 0
     )
-    command = (
-        "tournament btc -o players=3 --bot casual --bot random --bot bots.py:first --jobs 1 --log b --json --games"
-    )
+    command = "tournament btc -o players=3 --bot casual --bot random --bot entropy --jobs 1 --log b --json --games"
     sim(command, 2)
     paired = [line for line in (tmp_path / "b").read_text().splitlines() if len(set(json.loads(line)["agents"])) < 3]
     (tmp_path / "b").write_text("\n".join([*paired, ""]))
