@@ -1,5 +1,6 @@
 PYTHON ?= $(or $(shell command -v python$$(cat .python-version)),python3)
 BIN := .venv/bin
+SLOW ?= slow
 PYTEST := $(BIN)/pytest --numprocesses=auto --dist=worksteal
 
 .PHONY: run test test-all lint bench drills reference install
@@ -12,7 +13,7 @@ test: .venv/testing
 	$(PYTEST) -m 'not slow'
 
 test-all: test .venv/developing tests/node_modules
-	$(PYTEST) -m slow
+	$(PYTEST) -m '$(SLOW)'
 
 lint: .venv/developing tests/node_modules
 	$(BIN)/ruff check .

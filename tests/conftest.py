@@ -30,6 +30,8 @@ def pytest_collection_modifyitems(items):
     for item in items:
         if "browser" in item.fixturenames or "postgres" in item.name:
             item.add_marker(pytest.mark.slow)
+        if "browser" in item.fixturenames and "[postgresql]" in item.name:  # its twin runs on SQLite
+            item.add_marker(pytest.mark.lengthy)
 
 
 class Result(NamedTuple):

@@ -48,6 +48,7 @@ def test_a_bot_plays_in_the_browser_and_the_game_resumes(sim, browser, tmp_path)
 
 
 @needs_pyodide
+@pytest.mark.lengthy
 def test_a_pack_is_the_campaign(sim, browser, tmp_path):
     sim(f"bundle eram site --pyodide {PYODIDE} --pack {DATA}/pack-format-1.lock")
     with served(tmp_path / "site") as url, browser.new_context() as context:

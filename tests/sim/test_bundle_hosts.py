@@ -67,6 +67,7 @@ def play_a_move(page):
     page.get_by_text(ASKED).first.wait_for()
 
 
+@pytest.mark.lengthy
 def test_it_starts_on_a_host_that_has_no_media_type_for_mjs_or_wasm(btc, browser, tmp_path):
     """Stock nginx lacks the first, and before version 1.21 it lacked both."""
     with nginx(btc, tmp_path, "types { text/html html; application/javascript js; }") as url:
@@ -86,6 +87,7 @@ def test_it_opens_again_offline_where_index_html_is_redirected(btc, browser, tmp
         web.shows("New game")
 
 
+@pytest.mark.lengthy
 def test_it_plays_in_a_frame_whose_storage_is_blocked_and_says_so(btc, browser, tmp_path):
     profile = tmp_path / "profile"
     (profile / "Default").mkdir(parents=True)
@@ -100,6 +102,7 @@ def test_it_plays_in_a_frame_whose_storage_is_blocked_and_says_so(btc, browser, 
             assert frame.get_by_text("cannot save").is_visible()
 
 
+@pytest.mark.lengthy
 def test_progress_follows_a_game_to_a_new_path_and_no_namesake_gets_it(btc, browser, tmp_path):
     for upload in ("1", "2"):
         (tmp_path / upload).symlink_to(btc)

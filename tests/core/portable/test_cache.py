@@ -46,6 +46,7 @@ def test_the_cache_is_announced_reused_never_stale_and_optional(tmp_path):
     "damage", [lambda data: b"", lambda data: data[:-99], lambda data: data.replace(b"ELF", b"\0\0\0")]
 )
 @pytest.mark.slow
+@pytest.mark.lengthy
 def test_a_damaged_cache_is_rebuilt(damage, tmp_path):
     write_game(tmp_path)
     advance(tmp_path, tmp_path / "cache")

@@ -43,6 +43,7 @@ def out_of_room(host, token):
 
 
 @pytest.mark.parametrize("outage", [stopped, frozen, out_of_room])
+@pytest.mark.lengthy
 def test_an_outage_is_charged_to_nobody_and_then_the_clock_runs_again(outage, fresh):
     with fresh() as host:
         first, second, _ = host.create("connect_four", seconds=2)
@@ -66,6 +67,7 @@ def test_a_clock_waits_until_its_player_has_opened_their_link(fresh):
         assert look(host, watcher, "?after=1")["forfeit"]["player"] == 1
 
 
+@pytest.mark.lengthy
 def test_a_page_counts_down_waits_for_changes_and_outlasts_a_lost_answer(browser, fresh):
     with fresh() as host, browser.new_context() as context:
         first, second, _ = host.create("connect_four", seconds=180)

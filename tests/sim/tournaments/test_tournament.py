@@ -62,6 +62,7 @@ def test_names_stay_text(sim, tmp_path):
 
 @pytest.mark.parametrize("deals", [12, 100, 3000])
 @pytest.mark.slow
+@pytest.mark.lengthy
 def test_intervals_cover_the_truth_when_a_deals_games_go_together(deals):
     rng, elo = np.random.default_rng(1), np.array([100.0, 0.0, -100.0])
     true = 1 / (1 + 10 ** ((elo - elo[:, None]) / 400))
@@ -169,6 +170,7 @@ def test_bounds_in_logistic_elo_keep_their_meaning_and_the_verdict_claims_no_mor
 @pytest.mark.parametrize("spread", [0.01, 0.3])
 @pytest.mark.parametrize(("elo", "wrong"), [(0, "better"), (40, "not-better")])
 @pytest.mark.slow
+@pytest.mark.lengthy
 def test_the_normalised_tests_error_rates_hold_at_any_spread(elo, wrong, spread):
     lead = spread * elo * math.sqrt(2) * math.log(10) / 800
     draw = skewed(Random(1), 0.5, 0.5 + lead - spread, 0.5 + lead + spread)
@@ -195,6 +197,7 @@ def verdicts_of(draw, tests, *bounds, **kind):
 @pytest.mark.slow
 @pytest.mark.parametrize("normalised", [False, True])
 @pytest.mark.parametrize(("chance", "rare"), [(0.02, 0.25), (0.01, 0), (0.02, 1), (0.2, 0.45)])
+@pytest.mark.lengthy
 def test_both_error_rates_hold_on_skewed_payoffs(chance, rare, normalised):
     """A rare deal is far from all the others. The usual one is chosen to put the true lead at each bound in turn."""
     for elo, wrong in ((0, "better"), (40, "not-better")):

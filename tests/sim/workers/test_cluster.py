@@ -78,6 +78,7 @@ def test_a_missing_extra_gives_the_install_command():
 
 
 @pytest.mark.parametrize(("lost", "words"), [("scheduler", "lost the connection"), ("worker", "no workers left")])
+@pytest.mark.lengthy
 def test_a_cluster_that_goes_away_ends_the_run_with_a_sentence(lost, words, tmp_path):
     def dask(*words):
         return subprocess.Popen([sys.executable, "-m", "dask", *words, "--host=127.0.0.1"], stderr=subprocess.DEVNULL)

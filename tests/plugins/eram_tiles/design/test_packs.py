@@ -205,6 +205,7 @@ def test_a_strict_run_fails_on_a_flag_and_never_by_chance(sim):
 
 
 @pytest.mark.slow
+@pytest.mark.lengthy
 def test_a_strict_run_finds_the_same_flags_from_every_seed(sim):
     def flags(seed, more):
         levels = sim(f"run eram --levels 396-420 --playouts 40 --spread --seed {seed} --jobs 1 --json {more}").json[
