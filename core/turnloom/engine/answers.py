@@ -19,7 +19,7 @@ _MOST_VIEWS = 2**19
 
 
 class Answers:
-    """Those of some seats' bots, in one game. When the table fills, it begins again."""
+    """The moves that some seats' bots have chosen in one game, by view. A full table is emptied."""
 
     def __init__(self, bots: Mapping[int, Agent]) -> None:
         self.table, self._bots, self._count = buffer(4 * _MOST_VIEWS, True), bots, 0

@@ -25,13 +25,13 @@ _MOVES_A_GAME = 100
 
 
 class Games(NamedTuple):
-    """By game. One with no outcome did not end well: play it through `State` to learn why."""
+    """The results of many games, with an item for each. To learn why a game has no outcome, play it through `State`."""
 
     outcomes: list[Outcome | None]
     lengths: list[int]
     deals: Sequence[Any]
     moves: list[Sequence[str]]
-    """These two are filled only if they were asked for."""
+    """Each game's moves in notation. `moves` and `deals` are filled only if `written` was asked for."""
 
 
 def play_many(

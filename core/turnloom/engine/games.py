@@ -246,7 +246,7 @@ class Game:
 
     @classmethod
     def tidy_score(cls, score: float) -> float:
-        """As a log writes it."""
+        """Return a score as a log writes it: a whole number has no decimal point."""
         return int(score) if score.is_integer() else score
 
     @cached

@@ -136,7 +136,7 @@ class Position:
         return 0
 
     def candidates(self, rng: Buffer, moves: Buffer) -> int:
-        """As `list_moves`, but only those that a search should try. `moves` has room for 64 at least."""
+        """Write the moves that a search should try to `moves`, which has room for 64 at least. Return their count."""
         if self.lists_moves:
             return self.list_moves(moves)
         for index in range(MOST_CANDIDATES):
@@ -200,7 +200,7 @@ class Position:
 
     @portable(allocates=False)
     def random_move(self, rng: Buffer, moves: Buffer) -> int:
-        """Or -1, if there is none."""
+        """Return a legal move, each equally likely, or -1 if there is none."""
         count = self.list_moves(moves) if self.lists_moves else self.count_moves()
         if count <= 0:
             return -1
@@ -330,12 +330,12 @@ class Position:
 
     @classmethod
     def blank(cls, players: int, **sizes: int) -> Self:
-        """With every field 0. `sizes` are the lengths that the fields name."""
+        """Return a position with every field 0. `sizes` are the lengths that the fields name."""
         return cls(bytearray(cls.schema.blank(players, tuple(sizes.items()))))
 
     @classmethod
     def changed(cls, words: bytes, **fields: Any) -> bytes:
-        """These words, with new values in some fields."""
+        """Return a copy of a position's words, with new values in some fields."""
         position = cls(bytearray(words))
         for name, value in fields.items():
             position.set(name, value)

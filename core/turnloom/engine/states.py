@@ -41,9 +41,9 @@ class Entry(NamedTuple):
     seat: int
     action: Any
     report: Any
-    """As `Game.report` gave it."""
+    """What `Game.report` kept of the position after the move."""
     seal: int = 0
-    """Its number among the sealed moves, from 1; or 0."""
+    """The move's number among the sealed moves, from 1; or 0 if it was not sealed."""
 
 
 _entry = partial(tuple.__new__, Entry)  # skips a constructor that is written in Python
@@ -67,7 +67,7 @@ class Deal(_Value):
     seed: int
     pinned: bool
     words: bytes
-    """Of the first position."""
+    """The words of the first position."""
     recordable: bool
     _knowledge: Known = attrs.field(default=(), kw_only=True, eq=False, alias="_knowledge")
 
@@ -91,7 +91,7 @@ class _Progress(_Value):
 
     @cached
     def position(self) -> Any:
-        """It cannot be changed."""
+        """The position that these words hold, which cannot be changed."""
         return self.game.position_type(self.words)
 
     @_kept

@@ -72,7 +72,7 @@ class Fault(NamedTuple):
 CHECKED: dict[Callable[..., Any], str] = {}
 """Each function that is compiled with checks, as an unmarked one is, and the digest of its code."""
 ORIGINALS: dict[Callable[..., Any], Callable[..., Any]] = {}
-"""For each function that a rewrite has made, the author's function whose lines it has."""
+"""A map from each function that a rewrite has made to the author's function whose lines it has."""
 
 
 def original_of(function: Callable[..., Any]) -> Callable[..., Any]:

@@ -138,7 +138,7 @@ class _LinkedOnly(JITCodeLibrary):
         return self
 
     def set_env(self, *_: Any) -> None:
-        """It has no machine code to set anything in: see `connect_helpers`."""
+        """Do nothing, as a helper has no machine code of its own. `connect_helpers` does this work later."""
 
     def get_pointer_to_function(self, name: str) -> int:
         self._ensure_finalized()

@@ -29,7 +29,7 @@ _TOKENS, _FILLED, _PLACES, _CARDS, _DEALT, _BARRED, _JUMBLES, _END, _EDGES = ran
 _CHANCE, _FIRST, _SO_FAR, _NEXT, _EDGE_WORDS = range(5)
 
 Classes = dict[int, list[tuple[int, int]]]
-"""For each set of tokens, its slots: each as its place in the words, and its own set."""
+"""A map from a set of tokens to the slots that allow it. A slot is its place in the words, and its own set."""
 
 
 def plan_for(words: Any, first_pile: int, knowledge: Knowledge, seat: int) -> list[int]:

@@ -22,7 +22,7 @@ class Knowledge:
 
     def __init__(self) -> None:
         self.piles: dict[int, tuple[int, ...]] = {}
-        """For each slot: `~token` if that is known, or else a bit set in which the `located` tokens mean nothing."""
+        """Each pile's slots. A slot is `~token` if its token is known, or else a bit set, less the `located` tokens."""
         self.cards: tuple[int, ...] = ()
         """The card of each token."""
         self.located = 0

@@ -31,11 +31,11 @@ from turnloom.portable.attributes import attributes_of, enums_within
 from turnloom.rng import shuffle
 
 EVERY_CARD = 2**62
-"""In place of an index: the whole pile."""
+"""The index that stands for the whole pile."""
 TOP = 2**62
-"""In place of where to put a card: after the last."""
+"""The place that stands for the top of a pile, after its last card."""
 UNSEEN = -1
-"""In place of a card that a seat does not know."""
+"""The number that stands for a card that a seat does not know."""
 AMBIGUOUS = "a bare number could be a card or a trait: call its enum, as in `{}(number)`"
 
 
